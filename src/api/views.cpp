@@ -1,0 +1,139 @@
+#include "api/views.hpp"
+
+#include <cstdlib>
+
+#include "api/guard.hpp"
+
+namespace pixmill::api {
+namespace {
+
+// Keeps every offset, and the size of four planes, well inside 64 bits.
+constexpr int64_t kLongestStride = int64_t{1} << 44;
+
+// The bytes of one plane, as rows at ascending addresses.
+struct Footprint {
+    uint64_t start;
+    uint64_t stride;
+    uint64_t rows;
+    uint64_t row_bytes;
+
+    [[nodiscard]] uint64_t end() const { return start + (rows - 1) * stride + row_bytes; }
+};
+
+Footprint footprint(const Side& side, const FrameView& view, int index) {
+    const Plane& plane = side.format->planes[index];
+    const int rows = plane.rows(side.height);
+    const std::byte* lowest = view[index].row(view[index].stride < 0 ? rows - 1 : 0);
+    return {reinterpret_cast<uintptr_t>(lowest), static_cast<uint64_t>(std::abs(view[index].stride)),
+            static_cast<uint64_t>(rows), static_cast<uint64_t>(plane.row_bytes(side.width))};
+}
+
+// Exact, so that two crops side by side in one frame, or its two fields, count as apart.
+bool overlap(const Footprint& a, const Footprint& b) {
+    if (a.end() <= b.start || b.end() <= a.start) return false;
+    for (uint64_t row = 0, start = a.start; row < a.rows; ++row, start += a.stride) {
+        const uint64_t first_end = b.start + b.row_bytes;
+        const uint64_t next = start < first_end ? 0 : (start - first_end) / b.stride + 1;
+        if (next < b.rows && b.start + next * b.stride < start + a.row_bytes) return true;
+    }
+    return false;
+}
+
+void check_overlap(const Plan& plan, const Job& job) {
+    const int written = plan.destination.format->plane_count;
+    for (int plane = 1; plane < written; ++plane) {
+        for (int other = 0; other < plane; ++other) {
+            if (overlap(footprint(plan.destination, job.destination, plane),
+                        footprint(plan.destination, job.destination, other))) {
+                refuse("planes ", other, " and ", plane, " of the destination overlap");
+            }
+        }
+    }
+    if (plan.is_fill() || job.source_memory != job.destination_memory) return;
+    for (int read = 0; read < plan.source.format->plane_count; ++read) {
+        for (int plane = 0; plane < written; ++plane) {
+            if (!overlap(footprint(plan.source, job.source, read),
+                         footprint(plan.destination, job.destination, plane))) {
+                continue;
+            }
+            const auto same = [](const PlaneView& a, const PlaneView& b) {
+                return a.data == b.data && a.stride == b.stride;
+            };
+            std::string reason = plan.why_not_in_place();
+            if (reason.empty() && std::equal(job.source.begin(), job.source.end(), job.destination.begin(), same))
+                return;
+            if (reason.empty()) reason = "their pointers or strides differ";
+            refuse("source plane ", read, " and destination plane ", plane,
+                   " overlap, and cannot be converted in place: ", reason);
+        }
+    }
+}
+
+FrameView upright_view(const Side& side, const pixmill_frame& frame, bool flip, std::string_view what) {
+    FrameView view = stored_view(*side.format, side.width, frame, what);
+    if (flip == side.format->bottom_up) return view;
+    for (int plane = 0; plane < side.format->plane_count; ++plane) {
+        view[plane] = {view[plane].row(side.format->planes[plane].rows(side.height) - 1), -view[plane].stride};
+    }
+    return view;
+}
+
+}  // namespace
+
+int64_t checked_stride(const Format& format, int plane, int width, int64_t stride, std::string_view what) {
+    if (stride == 0) return format.planes[plane].default_stride(width);
+    if (stride > kLongestStride || stride < -kLongestStride) {
+        refuse("the stride of plane ", plane, " of the ", what, ", ", stride, " bytes, is beyond the limit of 2^44");
+    }
+    const int row_bytes = format.planes[plane].row_bytes(width);
+    if (std::abs(stride) < row_bytes) {
+        refuse("the stride of plane ", plane, " of the ", what, " is ", stride, " bytes, shorter than a row: ", width,
+               " pixels of ", format.name(), " take ", row_bytes);
+    }
+    return stride;
+}
+
+FrameView stored_view(const Format& format, int width, const pixmill_frame& frame, std::string_view what) {
+    FrameView view{};
+    for (int plane = 0; plane < format.plane_count; ++plane) {
+        if (frame.planes[plane] == nullptr) {
+            refuse("plane ", plane, " of the ", what, " is a null pointer; ", format.name(), " has ",
+                   format.plane_count, format.plane_count == 1 ? " plane" : " planes");
+        }
+        view[plane] = {static_cast<std::byte*>(frame.planes[plane]),
+                       checked_stride(format, plane, width, frame.strides[plane], what)};
+    }
+    return view;
+}
+
+Job make_job(const Plan& plan, const pixmill_frame* source, const pixmill_frame* destination) {
+    Job job{};
+    job.rows = {0, plan.destination.height};
+    const pixmill_frame written = read_struct(destination, "destination frame");
+    job.source_memory = job.destination_memory = read_enum<Memory>(written.memory, "pixmill_memory");
+    if (!plan.is_fill()) {
+        const pixmill_frame read = read_struct(source, "source frame");
+        job.source_memory = read_enum<Memory>(read.memory, "pixmill_memory");
+        job.source = upright_view(plan.source, read, plan.flips, "source");
+    }
+    job.destination = upright_view(plan.destination, written, false, "destination");
+    check_overlap(plan, job);
+    return job;
+}
+
+RowRange checked_rows(const Plan& plan, int first_row, int rows) {
+    const Side& side = plan.destination;
+    if (first_row < 0 || rows < 0 || first_row > side.height || rows > side.height - first_row) {
+        refuse(rows, " rows from row ", first_row, " do not lie within the frame's ", side.height);
+    }
+    const int step = side.format->step_y();
+    for (const int edge : {first_row, first_row + rows}) {
+        if (edge % step != 0 && edge != side.height) {
+            refuse("a range of rows with an edge at row ", edge, " would split a chroma row of ", side.format->name(),
+                   "; use multiples of ", step);
+        }
+    }
+    return {first_row, first_row + rows};
+}
+
+}  // namespace pixmill::api

@@ -1,0 +1,1 @@
+target_sources(pixmill_objects PRIVATE names.cpp table.cpp)

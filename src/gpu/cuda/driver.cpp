@@ -1,0 +1,130 @@
+#include "gpu/cuda/driver.hpp"
+
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "common/text.hpp"
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
+
+namespace pixmill::cuda {
+namespace {
+
+constexpr int kOldestDriver = 10000;
+
+#ifdef _WIN32
+constexpr const char* kSystemLibrary = "nvcuda.dll";
+void* open_library(const char* path) { return LoadLibraryA(path); }
+std::string open_error(const char* path) { return concat(path, ": error ", GetLastError()); }
+void* find_symbol(void* library, const char* symbol) {
+    return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), symbol));
+}
+#else
+constexpr const char* kSystemLibrary = "libcuda.so.1";
+void* open_library(const char* path) { return dlopen(path, RTLD_NOW | RTLD_LOCAL); }
+std::string open_error(const char* /*path*/) { return dlerror(); }  // NOLINT(concurrency-mt-unsafe): per thread
+void* find_symbol(void* library, const char* symbol) { return dlsym(library, symbol); }
+#endif
+
+struct Loaded {
+    void* library = nullptr;
+    Driver calls;
+    std::string why_not;
+};
+
+std::string describe_result(const Driver& calls, Result result) {
+    const char* label = nullptr;
+    const char* text = nullptr;
+    if (calls.error_name(result, &label) != kSuccess || calls.error_text(result, &text) != kSuccess) {
+        return concat("CUDA error ", result);
+    }
+    return concat(text, " (", label, ")");
+}
+
+// Returns the reason for a failure.
+std::string load(Loaded& loaded) {
+    const char* chosen = std::getenv("PIXMILL_CUDA_DRIVER");  // NOLINT(concurrency-mt-unsafe): pixmill never sets it
+    const char* path = chosen != nullptr && *chosen != '\0' ? chosen : kSystemLibrary;
+    loaded.library = open_library(path);
+    if (loaded.library == nullptr) return concat("the NVIDIA CUDA driver could not be loaded (", open_error(path), ")");
+
+    Driver& calls = loaded.calls;
+    std::string missing;
+    const auto bind = [&]<class Call>(Call& call, const char* symbol) {
+        call = reinterpret_cast<Call>(find_symbol(loaded.library, symbol));
+        if (call == nullptr && missing.empty()) missing = symbol;
+    };
+#define PIXMILL_CUDA_BIND(member, symbol, parameters) bind(calls.member, #symbol);
+    PIXMILL_CUDA_CALLS(PIXMILL_CUDA_BIND)
+#undef PIXMILL_CUDA_BIND
+    if (calls.driver_version != nullptr && calls.driver_version(&calls.version) == kSuccess &&
+        calls.version < kOldestDriver) {
+        return concat("the NVIDIA driver is too old: it has CUDA ", calls.version / 1000, ".",
+                      calls.version % 1000 / 10, ", and pixmill needs ", kOldestDriver / 1000, ".0 or later");
+    }
+    if (!missing.empty()) return concat(path, " lacks ", missing, ": the CUDA driver is too old or damaged");
+    bind(calls.context_id, "cuCtxGetId");
+
+    const Result started = calls.init(0);
+    if (started != kSuccess) return concat("the CUDA driver did not start: ", describe_result(calls, started));
+    return {};
+}
+
+const Loaded& loaded_driver() {
+    // Never unloaded: the driver's own threads run until the process ends.
+    static const Loaded* const loaded = [] {
+        auto* result = new Loaded;
+        result->why_not = load(*result);
+        return result;
+    }();
+    if (!loaded->why_not.empty()) fail(Status::unavailable, loaded->why_not);
+    return *loaded;
+}
+
+}  // namespace
+
+const Driver& driver() { return loaded_driver().calls; }
+
+void* driver_symbol(const char* symbol) { return find_symbol(loaded_driver().library, symbol); }
+
+void check(Result result, std::string_view doing) {
+    if (result == kSuccess) return;
+    fail(result == kOutOfMemory ? Status::out_of_memory : Status::device, "the CUDA driver failed while ", doing, ": ",
+         describe_result(driver(), result));
+}
+
+ContextScope::ContextScope(Context context) {
+    Context current = nullptr;
+    check(driver().context_current(&current), "asking for the current context");
+    if (current == context) return;
+    check(driver().context_push(context), "entering a context");
+    pushed_ = true;
+}
+
+ContextScope::~ContextScope() {
+    Context left = nullptr;
+    if (pushed_) driver().context_pop(&left);
+}
+
+Context primary_context(int device) {
+    static auto* const mutex = new std::mutex;
+    static auto* const retained = new std::map<int, Context>;
+    const std::lock_guard lock(*mutex);
+    Context& context = (*retained)[device];
+    if (context == nullptr) {
+        int handle = 0;
+        Context started = nullptr;
+        check(driver().device_get(&handle, device), concat("looking for device ", device));
+        check(driver().primary_context_retain(&started, handle), concat("starting device ", device));
+        context = started;
+    }
+    return context;
+}
+
+}  // namespace pixmill::cuda

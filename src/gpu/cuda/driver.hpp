@@ -1,0 +1,140 @@
+// The part of the CUDA driver API that pixmill calls, loaded at run time so that no toolkit or driver is needed to
+// build or start. It stands alone, so the benchmark and the tests use it too, in the role of a caller's own CUDA code.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+struct CUctx_st;
+struct CUevent_st;
+struct CUfunc_st;
+struct CUmod_st;
+struct CUstream_st;
+
+namespace pixmill::cuda {
+
+using Result = int;
+using DevicePointer = unsigned long long;  // NOLINT(google-runtime-int): CUdeviceptr
+using Context = CUctx_st*;
+using Event = CUevent_st*;
+using Function = CUfunc_st*;
+using Module = CUmod_st*;
+using Stream = CUstream_st*;
+
+constexpr Result kSuccess = 0;
+constexpr Result kOutOfMemory = 2;
+constexpr Result kNoDevice = 100;
+constexpr Result kNotReady = 600;
+
+constexpr unsigned kStreamNonBlocking = 1;
+constexpr unsigned kEventDisableTiming = 2;
+
+enum class DeviceAttribute : int { multiprocessors = 16, major = 75, minor = 76 };
+enum class PointerAttribute : int { context = 1, memory_type = 2, device_pointer = 3, device = 9 };
+enum class MemoryType : unsigned { none = 0, host = 1, device = 2 };
+enum class JitOption : int { error_log = 5, error_log_bytes = 6 };
+
+// CUDA_MEMCPY2D
+struct Copy2D {
+    struct End {
+        size_t x_bytes = 0;
+        size_t y = 0;
+        MemoryType memory = MemoryType::none;
+        const void* host = nullptr;
+        DevicePointer device = 0;
+        void* array = nullptr;
+        size_t pitch = 0;
+    };
+    End source;
+    End destination;
+    size_t row_bytes = 0;
+    size_t rows = 0;
+};
+
+// X(member, exported symbol, parameters)
+#define PIXMILL_CUDA_CALLS(X)                                                                                   \
+    X(init, cuInit, (unsigned))                                                                                 \
+    X(driver_version, cuDriverGetVersion, (int*))                                                               \
+    X(error_name, cuGetErrorName, (Result, const char**))                                                       \
+    X(error_text, cuGetErrorString, (Result, const char**))                                                     \
+    X(device_count, cuDeviceGetCount, (int*))                                                                   \
+    X(device_get, cuDeviceGet, (int*, int))                                                                     \
+    X(device_name, cuDeviceGetName, (char*, int, int))                                                          \
+    X(device_memory, cuDeviceTotalMem_v2, (size_t*, int))                                                       \
+    X(device_attribute, cuDeviceGetAttribute, (int*, DeviceAttribute, int))                                     \
+    X(primary_context_retain, cuDevicePrimaryCtxRetain, (Context*, int))                                        \
+    X(context_create, cuCtxCreate_v2, (Context*, unsigned, int))                                                \
+    X(context_destroy, cuCtxDestroy_v2, (Context))                                                              \
+    X(context_current, cuCtxGetCurrent, (Context*))                                                             \
+    X(context_push, cuCtxPushCurrent_v2, (Context))                                                             \
+    X(context_pop, cuCtxPopCurrent_v2, (Context*))                                                              \
+    X(context_device, cuCtxGetDevice, (int*))                                                                   \
+    X(module_load, cuModuleLoadDataEx, (Module*, const void*, unsigned, JitOption*, void**))                    \
+    X(module_unload, cuModuleUnload, (Module))                                                                  \
+    X(module_function, cuModuleGetFunction, (Function*, Module, const char*))                                   \
+    X(launch, cuLaunchKernel,                                                                                   \
+      (Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**, void**)) \
+    X(pointer_attributes, cuPointerGetAttributes, (unsigned, PointerAttribute*, void**, DevicePointer))         \
+    X(allocate, cuMemAlloc_v2, (DevicePointer*, size_t))                                                        \
+    X(free, cuMemFree_v2, (DevicePointer))                                                                      \
+    X(allocate_host, cuMemHostAlloc, (void**, size_t, unsigned))                                                \
+    X(free_host, cuMemFreeHost, (void*))                                                                        \
+    X(copy_async, cuMemcpyAsync, (DevicePointer, DevicePointer, size_t, Stream))                                \
+    X(copy_2d_async, cuMemcpy2DAsync_v2, (const Copy2D*, Stream))                                               \
+    X(set_bytes_async, cuMemsetD8Async, (DevicePointer, unsigned char, size_t, Stream))                         \
+    X(stream_create, cuStreamCreate, (Stream*, unsigned))                                                       \
+    X(stream_destroy, cuStreamDestroy_v2, (Stream))                                                             \
+    X(stream_context, cuStreamGetCtx, (Stream, Context*))                                                       \
+    X(stream_synchronize, cuStreamSynchronize, (Stream))                                                        \
+    X(stream_wait_event, cuStreamWaitEvent, (Stream, Event, unsigned))                                          \
+    X(launch_host_function, cuLaunchHostFunc, (Stream, void (*)(void*), void*))                                 \
+    X(event_create, cuEventCreate, (Event*, unsigned))                                                          \
+    X(event_destroy, cuEventDestroy_v2, (Event))                                                                \
+    X(event_record, cuEventRecord, (Event, Stream))                                                             \
+    X(event_synchronize, cuEventSynchronize, (Event))                                                           \
+    X(event_elapsed_ms, cuEventElapsedTime, (float*, Event, Event))
+
+struct Driver {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a name and a parameter list
+#define PIXMILL_CUDA_MEMBER(member, symbol, parameters) Result(*member) parameters = nullptr;
+    PIXMILL_CUDA_CALLS(PIXMILL_CUDA_MEMBER)
+#undef PIXMILL_CUDA_MEMBER
+
+    // Null before CUDA 12. A context's address may be used again after it is destroyed; this number never is.
+    Result (*context_id)(Context, unsigned long long*) = nullptr;  // NOLINT(google-runtime-int)
+    int version = 0;                                               // 1000 * major + 10 * minor
+};
+
+// Loads and starts the driver on first use. Throws Status::unavailable with the reason, each time, if there is none.
+// The environment variable PIXMILL_CUDA_DRIVER names another library in place of the system's.
+const Driver& driver();
+
+// Null if the driver lacks the symbol. For calls that only one caller needs.
+void* driver_symbol(const char* symbol);
+
+// Throws Status::out_of_memory or Status::device, with `doing` and the driver's own words, unless the call succeeded.
+void check(Result result, std::string_view doing);
+
+// Makes a context current for its lifetime, and then restores the thread's own.
+class ContextScope {
+public:
+    explicit ContextScope(Context context);
+    ~ContextScope();
+    ContextScope(const ContextScope&) = delete;
+    ContextScope& operator=(const ContextScope&) = delete;
+
+private:
+    bool pushed_ = false;
+};
+
+// Retained on first use and never released: starting it again would take a third of a second.
+Context primary_context(int device);
+
+inline DevicePointer device_pointer(const void* address) { return reinterpret_cast<uintptr_t>(address); }
+
+inline std::byte* address_of(DevicePointer pointer) {
+    return reinterpret_cast<std::byte*>(static_cast<uintptr_t>(pointer));  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace pixmill::cuda

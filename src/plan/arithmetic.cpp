@@ -1,0 +1,227 @@
+#include "plan/arithmetic.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <optional>
+
+#include "common/half.hpp"
+
+namespace pixmill {
+namespace {
+
+// How far arithmetic may stray from the exact code before rounding. The promise is 1/32.
+constexpr double kAllowedError = 1.0 / 32 - 1.0 / 4096;
+constexpr double kInt16Limit = 32767;
+constexpr double kInt32Limit = 2147483647;
+constexpr int kLongestShift = 22;
+
+bool is_whole(double value) { return std::abs(value - std::round(value)) < 1e-9; }
+
+class Chooser {
+public:
+    Chooser(const std::array<ExactChannel, kComponents>& exact, Dither dither, Plan& plan)
+        : exact_(exact), dither_(dither), plan_(plan), to_(*plan.destination.format) {}
+
+    void run() {
+        std::vector<std::vector<int>> groups;
+        for (int index = 0; index < kComponents; ++index) {
+            if (!to_.components[index].present()) continue;
+            start_channel(index);
+            if (exact_[index].terms.empty()) {
+                make_constant(index);
+            } else if (!try_move(index)) {
+                const auto joins = [&](const std::vector<int>& group) { return share_matrix(group.front(), index); };
+                auto group = std::find_if(groups.begin(), groups.end(), joins);
+                if (group == groups.end()) group = groups.emplace(groups.end());
+                group->push_back(index);
+            }
+        }
+        for (const auto& group : groups) {
+            if (try_fixed(group)) continue;
+            for (const int index : group) make_real(index);
+        }
+    }
+
+private:
+    // The rows of a matrix on one grid get one kind of arithmetic and one shift, so that they can share products.
+    [[nodiscard]] bool share_matrix(int first, int second) const {
+        const Component& a = to_.components[first];
+        const Component& b = to_.components[second];
+        const bool mixes = exact_[first].terms.size() > 1 && exact_[second].terms.size() > 1;
+        return mixes && a.step_x == b.step_x && a.step_y == b.step_y;
+    }
+
+    void start_channel(int index) {
+        Bounds bounds = exact_[index].bounds;
+        if (to_.sample == Sample::half) {
+            const auto limited = [](double value) { return std::clamp<double>(value, -kLargestHalf, kLargestHalf); };
+            bounds = {limited(bounds.low), limited(bounds.high)};
+        }
+        Channel& channel = plan_.channels[index];
+        channel.low = static_cast<float>(bounds.low) + 0.0F;  // Adding zero turns -0 into +0.
+        channel.high = static_cast<float>(bounds.high) + 0.0F;
+        for (const ExactTerm& term : exact_[index].terms) channel.terms.push_back({.input = term.input});
+    }
+
+    // Of an input before its lift.
+    [[nodiscard]] Bounds input_span(int index) const {
+        const Input& input = plan_.inputs[index];
+        const Format& from = *plan_.source.format;
+        if (from.is_float())
+            return {-std::ldexp(kLargestHalf, input.weight_bits()), std::ldexp(kLargestHalf, input.weight_bits())};
+        const double largest = std::ldexp(from.largest_code(input.component), input.weight_bits());
+        return {-static_cast<double>(input.offset), largest - input.offset};
+    }
+
+    [[nodiscard]] Bounds result_span(const ExactChannel& exact) const {
+        Bounds span{exact.bias, exact.bias};
+        for (const ExactTerm& term : exact.terms) {
+            const Bounds input = input_span(term.input);
+            span.low += std::min(term.factor * input.low, term.factor * input.high);
+            span.high += std::max(term.factor * input.low, term.factor * input.high);
+        }
+        return span;
+    }
+
+    void make_constant(int index) {
+        Channel& channel = plan_.channels[index];
+        const double bias = exact_[index].bias;
+        const double value =
+            std::clamp<double>(to_.is_float() ? bias : std::floor(bias + 0.5), channel.low, channel.high);
+        const float single = std::abs(value) < kFlushBelow ? 0.0F : static_cast<float>(value);
+        if (to_.sample == Sample::float32) {
+            channel.constant = std::bit_cast<uint32_t>(single);
+        } else {
+            channel.constant = to_.sample == Sample::half ? float_to_half(single) : static_cast<uint32_t>(value);
+        }
+    }
+
+    bool try_move(int index) {
+        const ExactChannel& exact = exact_[index];
+        const Format& from = *plan_.source.format;
+        const Input& input = plan_.inputs[exact.terms[0].input];
+        const double factor = exact.terms[0].factor;
+        if (exact.terms.size() > 1 || input.resamples() || exact.bias != factor * input.offset) return false;
+        Channel& channel = plan_.channels[index];
+        if (from.is_float() || to_.is_float()) {
+            if (from.sample != to_.sample || factor != 1 || std::isfinite(exact.bounds.low)) return false;
+        } else {
+            if (factor < 1 || factor != std::exp2(std::ilogb(factor))) return false;
+            channel.shift = std::ilogb(factor);
+            const int largest_stored = (1 << from.components[input.component].depth) - 1;
+            channel.clamps = exact.bounds.low > 0 || exact.bounds.high < largest_stored * factor;
+        }
+        channel.arithmetic = Arithmetic::move;
+        return true;
+    }
+
+    [[nodiscard]] bool needs_no_rounding(const ExactChannel& exact) const {
+        const auto whole_factor = [](const ExactTerm& term) { return is_whole(term.factor); };
+        return !plan_.source.format->is_float() && is_whole(exact.bias) &&
+               std::all_of(exact.terms.begin(), exact.terms.end(), whole_factor);
+    }
+
+    [[nodiscard]] bool dithers(int index) const {
+        return dither_ == Dither::ordered && !to_.is_float() && !needs_no_rounding(exact_[index]);
+    }
+
+    // Empty if a number overflows or the error is too large. Inputs are lifted to `weight_bits`.
+    [[nodiscard]] std::optional<Channel> in_fixed_point(int index, int weight_bits, int shift) const {
+        const ExactChannel& exact = exact_[index];
+        Channel channel = plan_.channels[index];
+        const double wanted_bias = std::ldexp(exact.bias + 0.5, shift);
+        const double bias = std::floor(wanted_bias + 1e-6);
+        Bounds error{bias - wanted_bias, bias - wanted_bias};
+        Bounds sum{bias, bias};
+        double reach = std::abs(bias);
+        for (size_t at = 0; at < exact.terms.size(); ++at) {
+            const int lift = weight_bits - plan_.inputs[exact.terms[at].input].weight_bits();
+            const Bounds span = input_span(exact.terms[at].input);
+            const double low = std::ldexp(span.low, lift);
+            const double high = std::ldexp(span.high, lift);
+            const double wanted = std::ldexp(exact.terms[at].factor, shift - lift);
+            const double factor = std::round(wanted);
+            if (std::max({-low - 1, high, std::abs(factor)}) > kInt16Limit) return std::nullopt;
+            channel.terms[at].fixed = static_cast<int32_t>(factor);
+            error.low += std::min((factor - wanted) * low, (factor - wanted) * high);
+            error.high += std::max((factor - wanted) * low, (factor - wanted) * high);
+            sum.low += std::min(factor * low, factor * high);
+            sum.high += std::max(factor * low, factor * high);
+            reach += std::abs(factor) * (high - low);
+        }
+        if (reach > kInt32Limit || std::ldexp(std::max(-error.low, error.high), -shift) > kAllowedError)
+            return std::nullopt;
+        channel.arithmetic = Arithmetic::fixed;
+        channel.shift = shift;
+        channel.fixed_bias = static_cast<int32_t>(bias);
+        channel.clamps =
+            std::ldexp(sum.low, -shift) < channel.low || std::floor(std::ldexp(sum.high, -shift)) > channel.high;
+        return channel;
+    }
+
+    // An even factor wastes a bit, and dropping it changes no result. Averages end with a factor of 1.
+    static void shorten(Channel& channel) {
+        for (; channel.shift > 0 && channel.terms[0].fixed % 2 == 0; --channel.shift) {
+            channel.terms[0].fixed /= 2;
+            channel.fixed_bias >>= 1;
+        }
+    }
+
+    bool try_fixed(const std::vector<int>& group) {
+        if (plan_.source.format->is_float() || to_.is_float()) return false;
+        int weight_bits = 0;
+        for (const int index : group) {
+            if (dithers(index)) return false;
+            for (const ExactTerm& term : exact_[index].terms) {
+                weight_bits = std::max(weight_bits, plan_.inputs[term.input].weight_bits());
+            }
+        }
+        for (int shift = kLongestShift; shift > 0; --shift) {
+            std::vector<Channel> channels;
+            for (const int index : group) {
+                if (auto channel = in_fixed_point(index, weight_bits, shift)) channels.push_back(std::move(*channel));
+            }
+            if (channels.size() != group.size()) continue;
+            for (size_t at = 0; at < group.size(); ++at) {
+                if (channels[at].terms.size() == 1) shorten(channels[at]);
+                for (const Term& term : channels[at].terms) {
+                    plan_.inputs[term.input].lift = weight_bits - plan_.inputs[term.input].weight_bits();
+                }
+                plan_.channels[group[at]] = channels[at];
+            }
+            return true;
+        }
+        return false;
+    }
+
+    void make_real(int index) {
+        const ExactChannel& exact = exact_[index];
+        Channel& channel = plan_.channels[index];
+        channel.arithmetic = Arithmetic::real;
+        channel.dithers = dithers(index);
+        channel.flushes = plan_.source.format->is_float() && to_.is_float();
+        const bool rounds = !to_.is_float() && !channel.dithers;
+        channel.real_bias = static_cast<float>(exact.bias + (rounds ? 0.5 : 0)) + 0.0F;
+        for (size_t at = 0; at < exact.terms.size(); ++at) {
+            channel.terms[at].real = static_cast<float>(exact.terms[at].factor);
+        }
+        // Rounding to nearest forgives almost half a code beyond the bounds; a float or a dithered code has no slack.
+        const Bounds span = result_span(exact);
+        const double slack = rounds ? 0.25 : -1e-3 * std::max(std::abs(span.low), std::abs(span.high));
+        channel.clamps = span.low < channel.low - slack || span.high > channel.high + slack;
+    }
+
+    const std::array<ExactChannel, kComponents>& exact_;
+    Dither dither_;
+    Plan& plan_;
+    const Format& to_;
+};
+
+}  // namespace
+
+void choose_arithmetic(const std::array<ExactChannel, kComponents>& exact, Dither dither, Plan& plan) {
+    Chooser(exact, dither, plan).run();
+}
+
+}  // namespace pixmill

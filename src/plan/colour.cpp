@@ -1,0 +1,100 @@
+#include "plan/colour.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace pixmill {
+namespace {
+
+constexpr Mix kUnchanged{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+struct LumaWeights {
+    double red;
+    double blue;
+
+    [[nodiscard]] double green() const { return 1 - red - blue; }
+};
+
+LumaWeights luma_weights(Matrix matrix) {
+    switch (matrix) {
+    case Matrix::bt601: return {0.299, 0.114};
+    case Matrix::bt2020: return {0.2627, 0.0593};
+    case Matrix::smpte240m: return {0.212, 0.087};
+    case Matrix::fcc: return {0.30, 0.11};
+    default: return {0.2126, 0.0722};
+    }
+}
+
+Mix to_rgb(const Side& side) {
+    if (side.format == nullptr || side.format->model == Model::rgb) return kUnchanged;
+    if (side.format->model == Model::gray) return {{{1, 0, 0}, {1, 0, 0}, {1, 0, 0}}};
+    if (side.matrix == Matrix::identity) return {{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}};
+    const LumaWeights k = luma_weights(side.matrix);
+    const double red = 2 - 2 * k.red;
+    const double blue = 2 - 2 * k.blue;
+    return {{{1, 0, red}, {1, -blue * k.blue / k.green(), -red * k.red / k.green()}, {1, blue, 0}}};
+}
+
+Mix from_rgb(const Side& side) {
+    if (side.format->model == Model::rgb) return kUnchanged;
+    if (side.matrix == Matrix::identity) return {{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}};
+    const LumaWeights k = luma_weights(side.matrix);
+    const double red = 2 - 2 * k.red;
+    const double blue = 2 - 2 * k.blue;
+    return {
+        {{k.red, k.green(), k.blue}, {-k.red / blue, -k.green() / blue, 0.5}, {0.5, -k.green() / red, -k.blue / red}}};
+}
+
+bool is_chroma(const Side& side, int component) {
+    return side.format->model == Model::yuv && side.matrix != Matrix::identity && (component == 1 || component == 2);
+}
+
+}  // namespace
+
+Mix colour_mix(const Side& source, const Side& destination) {
+    const Mix first = to_rgb(source);
+    const Mix second = from_rgb(destination);
+    Mix mix{};
+    for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 3; ++column) {
+            double sum = 0;
+            for (int via = 0; via < 3; ++via) sum += second[row][via] * first[via][column];
+            mix[row][column] = std::abs(sum - std::round(sum)) < 1e-12 ? std::round(sum) : sum;
+        }
+    }
+    return mix;
+}
+
+Coding coding(const Side& side, int component) {
+    const Format& format = *side.format;
+    if (format.is_float()) return {};
+    const int depth = format.components[component].depth;
+    const bool chroma = is_chroma(side, component);
+    const double zero = chroma ? std::ldexp(1, depth - 1) : 0;
+    if (side.range != Range::limited || component == kAlpha)
+        return {static_cast<double>(format.largest_code(component)), zero};
+    return {std::ldexp(chroma ? 224 : 219, depth - 8), chroma ? zero : std::ldexp(16, depth - 8)};
+}
+
+Bounds code_bounds(const Side& side, int component, Clip clip) {
+    const Format& format = *side.format;
+    const Bounds nominal = is_chroma(side, component) ? Bounds{-0.5, 0.5} : Bounds{0, 1};
+    if (format.is_float()) {
+        constexpr double kInfinity = std::numeric_limits<double>::infinity();
+        return clip == Clip::nominal ? nominal : Bounds{-kInfinity, kInfinity};
+    }
+    const int depth = format.components[component].depth;
+    const double largest = format.largest_code(component);
+    if (clip == Clip::nominal) {
+        const Coding code = coding(side, component);
+        const auto nearest = [&](double value) { return std::floor(code.scale * value + code.zero + 0.5); };
+        return {nearest(nominal.low), std::min(nearest(nominal.high), largest)};
+    }
+    if (clip == Clip::sdi && component != kAlpha && depth >= 8) {
+        return {std::ldexp(1, depth - 8), std::min(std::ldexp(255, depth - 8) - 1, largest)};
+    }
+    return {0, largest};
+}
+
+}  // namespace pixmill

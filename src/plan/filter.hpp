@@ -1,0 +1,56 @@
+// Resampling along one axis, as a short repeating pattern of integer weights.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+namespace pixmill {
+
+struct Tap {
+    int offset = 0;  // From the period's first source sample.
+    int weight = 1;
+
+    bool operator==(const Tap&) const = default;
+};
+
+// Each period makes one destination sample per phase and then advances by `advance` source samples.
+struct Filter {
+    std::vector<std::vector<Tap>> phases{{Tap{}}};  // Offsets ascend.
+    int advance = 1;
+    int weight_bits = 0;    // The weights of each phase add up to 1 << weight_bits.
+    bool by_field = false;  // An edge repeats the nearest row of the same field.
+
+    bool operator==(const Filter&) const = default;
+
+    [[nodiscard]] int period() const { return static_cast<int>(phases.size()); }
+    [[nodiscard]] bool is_identity() const { return period() == 1 && advance == 1 && weight_bits == 0; }
+    [[nodiscard]] const std::vector<Tap>& taps(int index) const { return phases[index % period()]; }
+
+    // Where a tap of destination sample `index` falls, were the source endless.
+    [[nodiscard]] int unclamped_index(int index, const Tap& tap) const {
+        return index / period() * advance + tap.offset;
+    }
+
+    // The same among `count` source samples, whose edges repeat.
+    [[nodiscard]] int source_index(int index, const Tap& tap, int count) const {
+        int source = unclamped_index(index, tap);
+        if (by_field) {
+            const int field = source & 1;
+            source = std::min(std::max(source, field), count - 1 - ((count - 1 - field) & 1));
+        }
+        return std::clamp(source, 0, count - 1);
+    }
+};
+
+// The samples of one component along one axis.
+struct Grid {
+    int step = 1;  // Pixels per sample.
+    bool centred = false;
+};
+
+Filter make_filter(Grid from, Grid to, bool nearest);
+
+// Down an interlaced frame, where each field is resampled alone and 4:2:0 chroma sits as MPEG-2 has it.
+Filter make_field_filter(int from_step, int to_step, bool nearest);
+
+}  // namespace pixmill

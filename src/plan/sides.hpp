@@ -1,0 +1,19 @@
+// Checks the images that a caller describes and resolves their defaults.
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include "plan/plan.hpp"
+
+namespace pixmill {
+
+// `role` names the image in the message: "source", "destination" or "image".
+void check_size(int width, int height, std::string_view role);
+
+// Each tag that neither the caller nor the name gave is marked as assumed, whether or not it matters.
+std::pair<Side, Side> resolve_sides(const Image& source, const Image& destination);
+
+Side resolve_fill_side(const Image& destination);
+
+}  // namespace pixmill

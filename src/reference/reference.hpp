@@ -1,0 +1,11 @@
+// The definition of the bytes: a plan run one sample at a time, in plain scalar code.
+#pragma once
+
+#include "plan/plan.hpp"
+
+namespace pixmill::reference {
+
+// Needs the standard floating-point mode.
+void convert(const Plan& plan, const FrameView& source, const FrameView& destination, RowRange rows);
+
+}  // namespace pixmill::reference

@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+
+# pixmill_add_test(NAME SOURCES...) builds build/bin/NAME from GoogleTest sources and registers it with CTest.
+function(pixmill_add_test name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE pixmill_objects GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+# Each folder with a CMakeLists.txt tests one part of the product.
+file(GLOB test_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(test_list IN LISTS test_lists)
+  cmake_path(GET test_list PARENT_PATH test_folder)
+  add_subdirectory(${test_folder})
+endforeach()
