@@ -1,0 +1,241 @@
+#include "support/cases.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "common/text.hpp"
+#include "format/names.hpp"
+#include "support/random.hpp"
+
+namespace pixmill::test {
+namespace {
+
+// Each round of 16 cases has ten that walk through all pairs, and six of the kinds that chance would seldom give.
+constexpr int kRound = 16;
+constexpr int kWalking = 10;
+constexpr int kSameSamples = 13;
+constexpr int kInPlace = 14;
+constexpr int kFill = 15;
+
+// The formats that back ends have special paths for.
+constexpr auto kPopular = std::to_array<std::string_view>(
+    {"vuya_4444_32f_709", "bgra_4444_32f", "ayuv64le", "yuv420p", "yuv420p10le", "yuv422p10le", "p010le", "nv12",
+     "uyvy422", "yuyv422", "v210", "r12l", "rgb12msble", "rgb48le", "rgb24", "bgra", "rgbpf16le", "rgbpf32le"});
+
+const Format& shuffled(int position, uint64_t seed) {
+    std::vector<int> order(all_formats().size());
+    std::iota(order.begin(), order.end(), 0);
+    Random random(seed);
+    for (int last = static_cast<int>(order.size()) - 1; last > 0; --last)
+        std::swap(order[last], order[random.below(last + 1)]);
+    return all_formats()[order[position % order.size()]];
+}
+
+bool same_grids(const Format& a, const Format& b) { return a.step_x() == b.step_x() && a.step_y() == b.step_y(); }
+
+bool same_samples(const Format& a, const Format& b) {
+    return same_grids(a, b) && a.model == b.model && a.sample == b.sample &&
+           a.components[0].depth == b.components[0].depth;
+}
+
+bool same_blocks(const Format& a, const Format& b) {
+    return same_grids(a, b) && a.bottom_up == b.bottom_up &&
+           std::ranges::equal(a.planes, b.planes, [](const Plane& p, const Plane& q) {
+               return p.block_pixels == q.block_pixels && p.block_bytes == q.block_bytes &&
+                      p.row_pixels == q.row_pixels;
+           });
+}
+
+const Format& pick_related(Random& random, const Format& format, bool (*related)(const Format&, const Format&)) {
+    std::vector<const Format*> choices;
+    for (const Format& other : all_formats()) {
+        if (related(format, other)) choices.push_back(&other);
+    }
+    return *random.pick(choices);
+}
+
+std::pair<const Format*, const Format*> pick_formats(Random& random, int index, uint64_t seed) {
+    const int kind = index % kRound;
+    if (kind < kWalking) {
+        const int step = index / kRound * kWalking + kind;
+        const int lap = step / static_cast<int>(all_formats().size());
+        return {&shuffled(step, seed), &shuffled(step + lap, ~seed)};
+    }
+    if (kind < kSameSamples)
+        return {find_format(random.pick(kPopular)).format, find_format(random.pick(kPopular)).format};
+    const Format& first = all_formats()[random.below(static_cast<int>(all_formats().size()))];
+    if (kind == kFill) return {&first, &first};
+    return {&first, &pick_related(random, first, kind == kInPlace ? same_blocks : same_samples)};
+}
+
+int pick_side(Random& random, int most, int nice_multiple) {
+    if (random.one_in(5)) return random.between(1, std::min(most, 9));
+    if (random.one_in(2) && most >= nice_multiple) return nice_multiple * random.between(1, most / nice_multiple);
+    return random.between(1, most);
+}
+
+void pick_tags(Random& random, const Format& format, Image& image) {
+    const bool takes_identity = format.model != Model::gray && !format.subsampled();
+    if (random.one_in(2)) image.matrix = static_cast<Matrix>(random.between(1, takes_identity ? 6 : 5));
+    if (random.one_in(2)) image.range = random.pick({Range::limited, Range::full});
+    if (random.one_in(2)) image.siting = random.pick({Siting::left, Siting::center, Siting::topleft});
+}
+
+Options pick_options(Random& random, const Format& from, const Format& to) {
+    Options options;
+    options.flip = random.one_in(5);
+    options.interlaced = random.one_in(4) && from.step_y() <= 2 && to.step_y() <= 2;
+    if (random.one_in(4)) options.chroma_up = ChromaUp::nearest;
+    if (random.one_in(4)) options.dither = Dither::ordered;
+    if (random.one_in(3)) options.clip = random.pick({Clip::sdi, Clip::nominal});
+    if (to.is_float() && random.one_in(2)) {
+        for (float& scale : options.scale) scale = random.pick({1.0F, 4.3668F, 255.0F, -2.0F, 0.5F, 0.0F});
+        for (float& bias : options.bias) bias = random.pick({0.0F, -2.1179F, 0.5F, -128.0F});
+    }
+    return options;
+}
+
+Placement pick_placement(Random& random, const Format& format, const Image& image) {
+    Placement placement;
+    if (random.one_in(2)) {
+        placement.stride_multiple = random.pick({1, 16, 64, 256});
+    } else {
+        const int unit = random.pick({1, 1, 2, 4, 8});
+        placement.padding = unit * random.below(20);
+        placement.misalignment = unit * random.below(16);
+    }
+    if (random.one_in(4)) placement.negative_planes = random.one_in(2) ? kAllPlanes : random.below(kAllPlanes);
+    if (random.one_in(6)) {
+        const int across = format.cell_pixels();
+        const int down = format.step_y() > 1 ? 2 * format.step_y() : 1;  // Whole rows of both fields.
+        placement.surround = {across * random.below(4), down * random.below(3),
+                              image.width % across == 0 ? random.below(9) : 0,
+                              image.height % down == 0 ? random.below(4) : 0};
+    }
+    return placement;
+}
+
+// In place allows no flip and no resampling, which a new matrix or siting would bring.
+void make_in_place(Case& c, const Format& format) {
+    c.in_place = true;
+    c.options.flip = false;
+    c.destination_placement = c.source_placement;
+    if (!format.subsampled()) return;
+    c.destination.matrix = Matrix::unspecified;
+    c.destination.siting = Siting::unspecified;
+}
+
+std::string describe(const Image& image, const Placement& placement) {
+    std::string text = image.format;
+    if (image.matrix != Matrix::unspecified) text += concat(" ", image.matrix);
+    if (image.range != Range::unspecified) text += concat(" ", image.range);
+    if (image.siting != Siting::unspecified) text += concat(" ", image.siting);
+    text += concat(" (padding ", placement.padding, ", strides in ", placement.stride_multiple, "s, misaligned by ",
+                   placement.misalignment);
+    if (placement.negative_planes != 0) text += concat(", negative plane mask ", placement.negative_planes);
+    if (placement.guard != Guard::none) text += placement.guard == Guard::row_end ? ", guard after" : ", guard before";
+    if (const Surround& around = placement.surround; around != Surround{}) {
+        text += concat(", cropped by ", around.left, ",", around.top, ",", around.right, ",", around.bottom);
+    }
+    return text + ")";
+}
+
+std::string describe(const std::array<float, 4>& values) {
+    return concat(values[0], ",", values[1], ",", values[2], ",", values[3]);
+}
+
+}  // namespace
+
+Case make_case(int index, const CaseLimits& limits) {
+    Random random(Random(limits.seed).bits() ^ Random(index).bits());
+    const auto [from, to] = pick_formats(random, index, limits.seed);
+    const int kind = index % kRound;
+    const int width = pick_side(random, limits.max_width, random.pick({2, 8, 48, 64}));
+    const int height = pick_side(random, limits.max_height, 4);
+    Case c = plain_case({std::string(from->name()), width, height}, {std::string(to->name())});
+    c.index = index;
+    c.content_seed = random.bits();
+    if (from->is_float() && random.one_in(3)) c.content = Content::special;
+
+    // Most real conversions set little, and so do most of the cases that aim at special paths.
+    const bool aims_at_special_path = kind >= kWalking && kind <= kSameSamples;
+    if (random.one_in(aims_at_special_path ? 2 : 8)) {
+        if (random.one_in(3)) c.options.chroma_up = ChromaUp::nearest;
+    } else {
+        pick_tags(random, *from, c.source);
+        pick_tags(random, *to, c.destination);
+        c.options = pick_options(random, *from, *to);
+    }
+    c.source_placement = pick_placement(random, *from, c.source);
+    c.destination_placement = pick_placement(random, *to, c.destination);
+    if (random.one_in(6)) {
+        c.first_row = to->step_y() * random.below(divide_up(height, to->step_y()));
+        const int left = height - c.first_row;
+        c.rows = std::min(left, to->step_y() * random.between(1, divide_up(left, to->step_y())));
+    }
+    if (kind == kInPlace) make_in_place(c, *from);
+    if (kind == kFill) {
+        const auto level = [&] {
+            return static_cast<float>(random.one_in(3) ? random.below(2) : random.real(-0.1, 1.1));
+        };
+        c.fill = Colour{level(), level(), level(), level()};
+    }
+    return c;
+}
+
+Case plain_case(const Image& source, const Image& destination, const Options& options) {
+    Case c{.source = source, .destination = destination, .options = options, .rows = source.height};
+    c.destination.width = source.width;
+    c.destination.height = source.height;
+    return c;
+}
+
+std::string describe(const Case& c) {
+    std::string text = concat("case ", c.index, ": ", c.destination.width, "x", c.destination.height, " ");
+    text += c.fill ? "fill " + describe({c.fill->red, c.fill->green, c.fill->blue, c.fill->alpha})
+                   : describe(c.source, c.source_placement);
+    text += " to " + describe(c.destination, c.destination_placement);
+    const Options& options = c.options;
+    if (options.flip) text += ", flip";
+    if (options.interlaced) text += ", interlaced";
+    if (options.chroma_up != ChromaUp::linear) text += concat(", chroma-up ", options.chroma_up);
+    if (options.dither != Dither::none) text += concat(", dither ", options.dither);
+    if (options.clip != Clip::none) text += concat(", clip ", options.clip);
+    if (options.scale != Options{}.scale) text += ", scale " + describe(options.scale);
+    if (options.bias != Options{}.bias) text += ", bias " + describe(options.bias);
+    if (!c.whole()) text += concat(", ", c.rows, " rows from ", c.first_row);
+    if (c.in_place) text += ", in place";
+    if (c.content == Content::special) text += ", special floats";
+    return text;
+}
+
+Converter make_converter(const Case& c, const Engine& engine) {
+    Options options = c.options;
+    options.backend = engine.backend;
+    options.cpu_target = engine.cpu_target;
+    options.threads = engine.threads;
+    return c.fill ? Converter::filler(c.destination, *c.fill, options) : Converter(c.source, c.destination, options);
+}
+
+CaseFrames::CaseFrames(const Case& c)
+    : source(c.source, c.source_placement), destination(c.destination, c.destination_placement), in_place(c.in_place) {
+    source.randomise(c.content_seed, c.content);
+    if (in_place) destination.set_bytes(source.bytes());
+}
+
+void run(const Case& c, const Converter& converter, const Frame& source, const Frame& destination) {
+    if (c.whole()) {
+        converter(source, destination);
+    } else {
+        converter.convert_rows(source, destination, c.first_row, c.rows);
+    }
+}
+
+CaseFrames run(const Case& c, const Engine& engine) {
+    CaseFrames frames(c);
+    run(c, make_converter(c, engine), frames.input().frame(), frames.destination.frame());
+    return frames;
+}
+
+}  // namespace pixmill::test
