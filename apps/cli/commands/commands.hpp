@@ -1,0 +1,10 @@
+// One function per command; main.cpp lists them.
+#pragma once
+
+#include "args/command.hpp"
+
+namespace pixmill::cli {
+
+Command devices_command();
+
+}  // namespace pixmill::cli

@@ -1,0 +1,74 @@
+#define FMT_HEADER_ONLY
+#include "common/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pixmill::cli {
+
+std::string format_erased(fmt::string_view pattern, fmt::format_args arguments) {
+    return fmt::vformat(pattern, arguments);
+}
+
+// A failure stays in the stream's error flag, which main checks.
+void put(std::FILE* stream, std::string_view characters) {
+    static_cast<void>(std::fwrite(characters.data(), 1, characters.size(), stream));
+}
+
+void note(std::string_view line) { put(stderr, text("pixmill: {}\n", line)); }
+
+std::string lower_case(std::string_view characters) {
+    std::string result(characters);
+    for (char& letter : result) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return result;
+}
+
+std::string_view trimmed(std::string_view characters) {
+    constexpr std::string_view kSpace = " \t\r\n";
+    const size_t first = characters.find_first_not_of(kSpace);
+    if (first == std::string_view::npos) return {};
+    return characters.substr(first, characters.find_last_not_of(kSpace) - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view characters, char separator) {
+    std::vector<std::string_view> parts;
+    for (size_t start = 0; start <= characters.size();) {
+        const size_t end = std::min(characters.find(separator, start), characters.size());
+        parts.push_back(characters.substr(start, end - start));
+        start = end + 1;
+    }
+    return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string result;
+    for (const std::string& part : parts) {
+        if (&part != &parts.front()) result += separator;
+        result += part;
+    }
+    return result;
+}
+
+std::string one_of(const std::vector<std::string>& parts) {
+    if (parts.size() < 2) return join(parts, "");
+    return join({parts.begin(), parts.end() - 1}, ", ") + " or " + parts.back();
+}
+
+std::string counted(long long count, std::string_view noun) {
+    return text("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string printable(std::string_view characters) {
+    constexpr size_t kLongest = 40;
+    std::string result;
+    for (const char letter : characters.substr(0, kLongest)) {
+        const bool plain = letter >= ' ' && letter <= '~';
+        result += plain ? std::string(1, letter) : text("\\x{:02x}", static_cast<unsigned char>(letter));
+    }
+    return characters.size() > kLongest ? result + "..." : result;
+}
+
+}  // namespace pixmill::cli

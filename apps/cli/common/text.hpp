@@ -1,0 +1,47 @@
+// Formatting and printing. Use these in place of fmt::format and fmt::print: {fmt}'s engine is compiled once, in
+// text.cpp, so the program needs no libfmt at run time and the other files stay cheap to compile.
+#pragma once
+
+#define FMT_ASSERT(condition, message) ((void)0)  // Its handler would be the one symbol needed from libfmt.
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pixmill::cli {
+
+std::string format_erased(fmt::string_view pattern, fmt::format_args arguments);
+
+template <class... Arguments>
+std::string text(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+    return format_erased(pattern, fmt::make_format_args(arguments...));
+}
+
+void put(std::FILE* stream, std::string_view characters);
+
+// To standard output.
+template <class... Arguments>
+void print(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+    put(stdout, format_erased(pattern, fmt::make_format_args(arguments...)));
+}
+
+// One line to standard error, under the program's name.
+void note(std::string_view line);
+
+std::string lower_case(std::string_view characters);
+std::string_view trimmed(std::string_view characters);
+std::vector<std::string_view> split(std::string_view characters, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+// "a", "a or b", "a, b or c"
+std::string one_of(const std::vector<std::string>& parts);
+
+// "1 frame", "2 frames"
+std::string counted(long long count, std::string_view noun);
+
+// Untrusted bytes, shortened and made safe for a terminal.
+std::string printable(std::string_view characters);
+
+}  // namespace pixmill::cli
