@@ -21,6 +21,7 @@ add_executable(pixmill_cli
   commands/devices.cpp)
 set_target_properties(pixmill_cli PROPERTIES OUTPUT_NAME pixmill)
 target_link_libraries(pixmill_cli PRIVATE pixmill_cli_common Threads::Threads)
+add_subdirectory(bench)
 
 # The pixels are the library's work, so optimising harder here would only slow the build.
 if(NOT MSVC)

@@ -16,6 +16,7 @@ constexpr int kWrongCall = 2;
 Commands all_commands() {
     Commands commands;
     commands.push_back(devices_command());
+    commands.push_back(bench_command());
     return commands;
 }
 

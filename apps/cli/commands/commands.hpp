@@ -5,6 +5,7 @@
 
 namespace pixmill::cli {
 
+Command bench_command();
 Command devices_command();
 
 }  // namespace pixmill::cli

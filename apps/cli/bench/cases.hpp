@@ -1,0 +1,43 @@
+// What the benchmark converts.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "pixmill/types.hpp"
+
+namespace pixmill::bench {
+
+// In place of a source format: the destination is filled with one colour.
+constexpr std::string_view kFill = "fill";
+
+constexpr int kUsualWidth = 3840;
+constexpr int kUsualHeight = 2160;
+
+struct Case {
+    Image source{};  // Its size is the destination's too.
+    Image destination{};
+    Options options{};
+    bool unaligned = false;       // Rows without padding, in frames that start `offset` past an aligned address.
+    std::optional<int> offset{};  // In bytes; by default, one word of the frame's format.
+    int batch = 1;                // Frames per call.
+
+    [[nodiscard]] bool is_fill() const { return source.format == kFill; }
+};
+
+// Each of these returns copies of `model` with the formats set, and a size wherever the model has none.
+
+Case pair_case(Case model, std::string_view from, std::string_view to);
+
+// The jobs that users run most, and a fill.
+std::vector<Case> headline_cases(const Case& model);
+
+// Different pairs, the same on every machine. As many of them as there are formats use each format at both ends.
+std::vector<Case> sweep_cases(const Case& model, int pairs, uint32_t seed);
+
+// Share `part` (from 1) of `parts`. The shares have no case in common, and together they hold all.
+std::vector<Case> slice(const std::vector<Case>& cases, int part, int parts);
+
+}  // namespace pixmill::bench

@@ -1,0 +1,122 @@
+#include "bench/cuda_rig.hpp"
+
+namespace pixmill::bench {
+namespace {
+
+using cuda::check;
+using cuda::device_pointer;
+
+constexpr int kL2CacheBytes = 38;  // CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE
+
+// A launch blocks when the driver's queue is full, or under a profiler. The gate must then open by itself.
+constexpr std::chrono::milliseconds kLongestGate{100};
+
+std::string describe_card(int device) {
+    auto info = PIXMILL_INIT(pixmill_device_info);
+    detail::check(pixmill_device_describe(PIXMILL_BACKEND_CUDA, device, &info));
+    return std::string(info.name) + " (" + info.detail + ")";
+}
+
+std::shared_ptr<CUstream_st> make_stream() {
+    cuda::Stream stream = nullptr;
+    check(cuda::driver().stream_create(&stream, cuda::kStreamNonBlocking), "creating a stream");
+    return {stream, cuda::driver().stream_destroy};
+}
+
+std::shared_ptr<CUevent_st> make_event() {
+    cuda::Event event = nullptr;
+    check(cuda::driver().event_create(&event, 0), "creating an event");
+    return {event, cuda::driver().event_destroy};
+}
+
+}  // namespace
+
+CudaRig::CudaRig(int device)
+    : card_(describe_card(device)),
+      driver_(cuda::driver()),
+      context_(cuda::primary_context(device)),
+      stream_(make_stream()),
+      start_(make_event()),
+      stop_(make_event()) {}
+
+CudaRig::~CudaRig() {
+    // After a failure the gate may still be in the stream, with a pointer to this object.
+    open_gate();
+    driver_.stream_synchronize(stream());
+}
+
+int CudaRig::attribute(int which) const {
+    int device = 0;
+    int value = 0;
+    check(driver_.context_device(&device), "asking for the device");
+    check(driver_.device_attribute(&value, static_cast<cuda::DeviceAttribute>(which), device), "describing a device");
+    return value;
+}
+
+size_t CudaRig::cache_bytes() const { return attribute(kL2CacheBytes); }
+
+std::string CudaRig::method() const {
+    return "device frames, timed by events around launches queued ahead, in turns with cuMemcpyAsync";
+}
+
+Buffer CudaRig::allocate(size_t bytes) {
+    cuda::DevicePointer pointer = 0;
+    check(driver_.allocate(&pointer, bytes), "allocating " + std::to_string(bytes >> 20) + " MiB for frames");
+    return {cuda::address_of(pointer), [](std::byte* data) { cuda::driver().free(device_pointer(data)); }};
+}
+
+void CudaRig::set(std::byte* to, std::byte value, size_t bytes) {
+    check(driver_.set_bytes_async(device_pointer(to), static_cast<unsigned char>(value), bytes, stream()),
+          "setting memory");
+    wait();
+}
+
+void CudaRig::transfer(std::byte* to, const std::byte* from, size_t bytes) {
+    copy(to, from, bytes);
+    wait();
+}
+
+void CudaRig::copy(std::byte* to, const std::byte* from, size_t bytes) {
+    check(driver_.copy_async(device_pointer(to), device_pointer(from), bytes, stream()), "copying");
+}
+
+void CudaRig::convert(const Converter& converter, std::span<const Frame> sources, std::span<const Frame> destinations) {
+    converter.enqueue(sources, destinations, stream());
+}
+
+void CudaRig::wait() { check(driver_.stream_synchronize(stream()), "running the benchmark"); }
+
+// A kernel can be shorter than the call that launches it, so the stream is held back until all the steps are queued.
+double CudaRig::time(const Step& step, int repeats) {
+    close_gate();
+    step();  // The first timed step then follows work of its own kind, as the others do.
+    check(driver_.event_record(start_.get(), stream()), "recording an event");
+    for (int repeat = 0; repeat < repeats; ++repeat) step();
+    check(driver_.event_record(stop_.get(), stream()), "recording an event");
+    open_gate();
+    wait();
+    float ms = 0;
+    check(driver_.event_elapsed_ms(&ms, start_.get(), stop_.get()), "reading an event's time");
+    return ms;
+}
+
+void CudaRig::close_gate() {
+    {
+        const std::lock_guard lock(gate_mutex_);
+        gate_open_ = false;
+    }
+    const auto hold = [](void* argument) {
+        auto& rig = *static_cast<CudaRig*>(argument);
+        std::unique_lock lock(rig.gate_mutex_);
+        rig.gate_opened_.wait_for(lock, kLongestGate, [&] { return rig.gate_open_; });
+    };
+    check(driver_.launch_host_function(stream(), hold, this), "holding a stream back");
+}
+
+void CudaRig::open_gate() {
+    const std::lock_guard lock(gate_mutex_);
+    gate_open_ = true;
+    gate_opened_.notify_one();
+}
+
+}  // namespace pixmill::bench

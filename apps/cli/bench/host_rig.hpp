@@ -1,0 +1,35 @@
+#pragma once
+
+#include "bench/rig.hpp"
+
+namespace pixmill::bench {
+
+// Frames in ordinary memory, the wall clock, and memcpy on so many threads.
+class HostRig : public Rig {
+public:
+    explicit HostRig(int threads);
+    ~HostRig() override;
+
+    [[nodiscard]] Memory memory() const override { return Memory::host; }
+    [[nodiscard]] size_t cache_bytes() const override;
+    [[nodiscard]] std::string card() const override { return {}; }
+    [[nodiscard]] std::string method() const override;
+
+    Buffer allocate(size_t bytes) override;
+    void set(std::byte* to, std::byte value, size_t bytes) override;
+    void transfer(std::byte* to, const std::byte* from, size_t bytes) override;
+
+    void copy(std::byte* to, const std::byte* from, size_t bytes) override;
+    void convert(const Converter& converter, std::span<const Frame> sources,
+                 std::span<const Frame> destinations) override;
+    void wait() override {}
+
+    double time(const Step& step, int repeats) override;
+
+private:
+    class Copiers;
+    int threads_;
+    std::unique_ptr<Copiers> copiers_;
+};
+
+}  // namespace pixmill::bench

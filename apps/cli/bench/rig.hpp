@@ -1,0 +1,57 @@
+// Where the timed frames live, and how time is taken there.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "pixmill/pixmill.hpp"
+
+namespace pixmill::bench {
+
+// One call of what is being timed.
+using Step = std::function<void()>;
+
+// Aligned to at least 256 bytes. It must not outlive its rig.
+using Buffer = std::shared_ptr<std::byte>;
+
+class Rig {
+public:
+    Rig() = default;
+    Rig(const Rig&) = delete;
+    Rig& operator=(const Rig&) = delete;
+    virtual ~Rig() = default;
+
+    [[nodiscard]] virtual Memory memory() const = 0;
+    [[nodiscard]] virtual size_t cache_bytes() const = 0;
+    [[nodiscard]] virtual std::string card() const = 0;  // Empty if no GPU is used.
+    [[nodiscard]] virtual std::string method() const = 0;
+
+    // For setting up and checking; these wait. Either end of a transfer may be in host memory.
+    virtual Buffer allocate(size_t bytes) = 0;
+    virtual void set(std::byte* to, std::byte value, size_t bytes) = 0;
+    virtual void transfer(std::byte* to, const std::byte* from, size_t bytes) = 0;
+
+    // What is timed. These may return before the work is done; `convert` may be called from several threads.
+    virtual void copy(std::byte* to, const std::byte* from, size_t bytes) = 0;
+    virtual void convert(const Converter& converter, std::span<const Frame> sources,
+                         std::span<const Frame> destinations) = 0;
+    virtual void wait() = 0;
+
+    // The milliseconds that `repeats` steps in a row take.
+    virtual double time(const Step& step, int repeats) = 0;
+};
+
+class Stopwatch {
+public:
+    [[nodiscard]] double ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace pixmill::bench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "bench/cases.hpp"
+#include "pixmill/pixmill.hpp"
+
+namespace pixmill::bench {
+
+// How one end of a case lies in a piece of a ring: its frames one after another. A fill's source takes no bytes.
+class Shape {
+public:
+    Shape(const Case& job, const Image& image);
+
+    [[nodiscard]] const Layout& layout() const { return layout_; }
+    [[nodiscard]] size_t offset() const { return offset_; }
+    [[nodiscard]] size_t piece_bytes() const { return frames_ * frame_step_; }
+
+    // Of all the frames, without the padding between rows.
+    [[nodiscard]] size_t sample_bytes() const;
+
+    [[nodiscard]] Frame frame(const std::byte* piece, Memory memory, size_t index = 0) const;
+
+private:
+    Layout layout_{};
+    size_t frames_;
+    size_t offset_ = 0;
+    size_t frame_step_ = 0;
+};
+
+// The size of the words that hold a format's samples.
+int word_bytes(const FormatInfo& format);
+
+}  // namespace pixmill::bench
