@@ -1,7 +1,20 @@
 target_sources(pixmill_objects PRIVATE
   cuda/converter.cpp
   cuda/devices.cpp
-  cuda/driver.cpp)
+  cuda/driver.cpp
+  cuda/launcher.cpp
+  cuda/modules.cpp
+  cuda/ownership.cpp
+  cuda/ptx.cpp
+  ir/builder.cpp
+  ir/evaluate.cpp
+  lower/bits.cpp
+  lower/channel.cpp
+  lower/program.cpp
+  lower/source.cpp
+  lower/thread.cpp
+  lower/tile.cpp
+  lower/transfer.cpp)
 
 # The driver loader alone, for programs that need CUDA calls of their own beside pixmill's public interface.
 add_library(pixmill_cuda_driver STATIC EXCLUDE_FROM_ALL cuda/driver.cpp)

@@ -16,7 +16,7 @@
 namespace pixmill::cuda {
 namespace {
 
-constexpr int kOldestDriver = 10000;
+constexpr int kOldestDriver = 12000;
 
 #ifdef _WIN32
 constexpr const char* kSystemLibrary = "nvcuda.dll";
@@ -69,7 +69,6 @@ std::string load(Loaded& loaded) {
                       calls.version % 1000 / 10, ", and pixmill needs ", kOldestDriver / 1000, ".0 or later");
     }
     if (!missing.empty()) return concat(path, " lacks ", missing, ": the CUDA driver is too old or damaged");
-    bind(calls.context_id, "cuCtxGetId");
 
     const Result started = calls.init(0);
     if (started != kSuccess) return concat("the CUDA driver did not start: ", describe_result(calls, started));

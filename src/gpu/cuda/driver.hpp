@@ -2,6 +2,7 @@
 // build or start. It stands alone, so the benchmark and the tests use it too, in the role of a caller's own CUDA code.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -16,6 +17,7 @@ namespace pixmill::cuda {
 
 using Result = int;
 using DevicePointer = unsigned long long;  // NOLINT(google-runtime-int): CUdeviceptr
+using ContextId = unsigned long long;      // NOLINT(google-runtime-int): unlike an address, never used again
 using Context = CUctx_st*;
 using Event = CUevent_st*;
 using Function = CUfunc_st*;
@@ -52,47 +54,65 @@ struct Copy2D {
     size_t rows = 0;
 };
 
+// CUlaunchAttribute
+struct LaunchAttribute {
+    static constexpr int kStartEarly = 6;  // Programmatic stream serialization.
+
+    int id = 0;
+    alignas(8) std::array<int, 16> value{};
+};
+
+// CUlaunchConfig
+struct LaunchConfig {
+    std::array<unsigned, 3> grid{};
+    std::array<unsigned, 3> block{};
+    unsigned shared_bytes = 0;
+    Stream stream = nullptr;
+    const LaunchAttribute* attributes = nullptr;
+    unsigned attribute_count = 0;
+};
+
 // X(member, exported symbol, parameters)
-#define PIXMILL_CUDA_CALLS(X)                                                                                   \
-    X(init, cuInit, (unsigned))                                                                                 \
-    X(driver_version, cuDriverGetVersion, (int*))                                                               \
-    X(error_name, cuGetErrorName, (Result, const char**))                                                       \
-    X(error_text, cuGetErrorString, (Result, const char**))                                                     \
-    X(device_count, cuDeviceGetCount, (int*))                                                                   \
-    X(device_get, cuDeviceGet, (int*, int))                                                                     \
-    X(device_name, cuDeviceGetName, (char*, int, int))                                                          \
-    X(device_memory, cuDeviceTotalMem_v2, (size_t*, int))                                                       \
-    X(device_attribute, cuDeviceGetAttribute, (int*, DeviceAttribute, int))                                     \
-    X(primary_context_retain, cuDevicePrimaryCtxRetain, (Context*, int))                                        \
-    X(context_create, cuCtxCreate_v2, (Context*, unsigned, int))                                                \
-    X(context_destroy, cuCtxDestroy_v2, (Context))                                                              \
-    X(context_current, cuCtxGetCurrent, (Context*))                                                             \
-    X(context_push, cuCtxPushCurrent_v2, (Context))                                                             \
-    X(context_pop, cuCtxPopCurrent_v2, (Context*))                                                              \
-    X(context_device, cuCtxGetDevice, (int*))                                                                   \
-    X(module_load, cuModuleLoadDataEx, (Module*, const void*, unsigned, JitOption*, void**))                    \
-    X(module_unload, cuModuleUnload, (Module))                                                                  \
-    X(module_function, cuModuleGetFunction, (Function*, Module, const char*))                                   \
-    X(launch, cuLaunchKernel,                                                                                   \
-      (Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**, void**)) \
-    X(pointer_attributes, cuPointerGetAttributes, (unsigned, PointerAttribute*, void**, DevicePointer))         \
-    X(allocate, cuMemAlloc_v2, (DevicePointer*, size_t))                                                        \
-    X(free, cuMemFree_v2, (DevicePointer))                                                                      \
-    X(allocate_host, cuMemHostAlloc, (void**, size_t, unsigned))                                                \
-    X(free_host, cuMemFreeHost, (void*))                                                                        \
-    X(copy_async, cuMemcpyAsync, (DevicePointer, DevicePointer, size_t, Stream))                                \
-    X(copy_2d_async, cuMemcpy2DAsync_v2, (const Copy2D*, Stream))                                               \
-    X(set_bytes_async, cuMemsetD8Async, (DevicePointer, unsigned char, size_t, Stream))                         \
-    X(stream_create, cuStreamCreate, (Stream*, unsigned))                                                       \
-    X(stream_destroy, cuStreamDestroy_v2, (Stream))                                                             \
-    X(stream_context, cuStreamGetCtx, (Stream, Context*))                                                       \
-    X(stream_synchronize, cuStreamSynchronize, (Stream))                                                        \
-    X(stream_wait_event, cuStreamWaitEvent, (Stream, Event, unsigned))                                          \
-    X(launch_host_function, cuLaunchHostFunc, (Stream, void (*)(void*), void*))                                 \
-    X(event_create, cuEventCreate, (Event*, unsigned))                                                          \
-    X(event_destroy, cuEventDestroy_v2, (Event))                                                                \
-    X(event_record, cuEventRecord, (Event, Stream))                                                             \
-    X(event_synchronize, cuEventSynchronize, (Event))                                                           \
+#define PIXMILL_CUDA_CALLS(X)                                                                           \
+    X(init, cuInit, (unsigned))                                                                         \
+    X(driver_version, cuDriverGetVersion, (int*))                                                       \
+    X(error_name, cuGetErrorName, (Result, const char**))                                               \
+    X(error_text, cuGetErrorString, (Result, const char**))                                             \
+    X(device_count, cuDeviceGetCount, (int*))                                                           \
+    X(device_get, cuDeviceGet, (int*, int))                                                             \
+    X(device_name, cuDeviceGetName, (char*, int, int))                                                  \
+    X(device_memory, cuDeviceTotalMem_v2, (size_t*, int))                                               \
+    X(device_attribute, cuDeviceGetAttribute, (int*, DeviceAttribute, int))                             \
+    X(primary_context_retain, cuDevicePrimaryCtxRetain, (Context*, int))                                \
+    X(context_create, cuCtxCreate_v2, (Context*, unsigned, int))                                        \
+    X(context_destroy, cuCtxDestroy_v2, (Context))                                                      \
+    X(context_current, cuCtxGetCurrent, (Context*))                                                     \
+    X(context_push, cuCtxPushCurrent_v2, (Context))                                                     \
+    X(context_pop, cuCtxPopCurrent_v2, (Context*))                                                      \
+    X(context_device, cuCtxGetDevice, (int*))                                                           \
+    X(module_load, cuModuleLoadDataEx, (Module*, const void*, unsigned, JitOption*, void**))            \
+    X(module_unload, cuModuleUnload, (Module))                                                          \
+    X(module_function, cuModuleGetFunction, (Function*, Module, const char*))                           \
+    X(launch, cuLaunchKernelEx, (const LaunchConfig*, Function, void**, void**))                        \
+    X(context_id, cuCtxGetId, (Context, ContextId*))                                                    \
+    X(pointer_attributes, cuPointerGetAttributes, (unsigned, PointerAttribute*, void**, DevicePointer)) \
+    X(allocate, cuMemAlloc_v2, (DevicePointer*, size_t))                                                \
+    X(free, cuMemFree_v2, (DevicePointer))                                                              \
+    X(allocate_host, cuMemHostAlloc, (void**, size_t, unsigned))                                        \
+    X(free_host, cuMemFreeHost, (void*))                                                                \
+    X(copy_async, cuMemcpyAsync, (DevicePointer, DevicePointer, size_t, Stream))                        \
+    X(copy_2d_async, cuMemcpy2DAsync_v2, (const Copy2D*, Stream))                                       \
+    X(set_bytes_async, cuMemsetD8Async, (DevicePointer, unsigned char, size_t, Stream))                 \
+    X(stream_create, cuStreamCreate, (Stream*, unsigned))                                               \
+    X(stream_destroy, cuStreamDestroy_v2, (Stream))                                                     \
+    X(stream_context, cuStreamGetCtx, (Stream, Context*))                                               \
+    X(stream_synchronize, cuStreamSynchronize, (Stream))                                                \
+    X(stream_wait_event, cuStreamWaitEvent, (Stream, Event, unsigned))                                  \
+    X(launch_host_function, cuLaunchHostFunc, (Stream, void (*)(void*), void*))                         \
+    X(event_create, cuEventCreate, (Event*, unsigned))                                                  \
+    X(event_destroy, cuEventDestroy_v2, (Event))                                                        \
+    X(event_record, cuEventRecord, (Event, Stream))                                                     \
+    X(event_synchronize, cuEventSynchronize, (Event))                                                   \
     X(event_elapsed_ms, cuEventElapsedTime, (float*, Event, Event))
 
 struct Driver {
@@ -101,9 +121,7 @@ struct Driver {
     PIXMILL_CUDA_CALLS(PIXMILL_CUDA_MEMBER)
 #undef PIXMILL_CUDA_MEMBER
 
-    // Null before CUDA 12. A context's address may be used again after it is destroyed; this number never is.
-    Result (*context_id)(Context, unsigned long long*) = nullptr;  // NOLINT(google-runtime-int)
-    int version = 0;                                               // 1000 * major + 10 * minor
+    int version = 0;  // 1000 * major + 10 * minor
 };
 
 // Loads and starts the driver on first use. Throws Status::unavailable with the reason, each time, if there is none.

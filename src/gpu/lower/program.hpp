@@ -1,0 +1,43 @@
+// A plan lowered to one fused kernel, with all that it takes to launch it on any GPU interface.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "gpu/ir/kernel.hpp"
+#include "gpu/lower/tile.hpp"
+
+namespace pixmill::gpu {
+
+// The limit on a kernel's arguments before Volta.
+constexpr int kMostArgumentBytes = 4096;
+
+struct alignas(16) Arguments : std::array<std::byte, kMostArgumentBytes> {};
+
+// In blocks. The third dimension is the number of frames.
+struct GridSize {
+    int x = 0;
+    int y = 0;
+};
+
+class Program {
+public:
+    // A batched kernel looks its frame up by block_z. The plan outlives the program.
+    Program(const Plan& plan, const Tile& tile, bool batched);
+
+    [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+    [[nodiscard]] int most_frames() const { return most_frames_; }
+
+    // Writes the arguments that the frames of a launch share.
+    GridSize set_rows(Arguments& arguments, RowRange rows) const;
+    void set_frame(Arguments& arguments, int index, const FrameView& source, const FrameView& destination) const;
+
+private:
+    const Plan& plan_;
+    Tile tile_;
+    Kernel kernel_;
+    std::vector<uint32_t> constants_;
+    int most_frames_;
+};
+
+}  // namespace pixmill::gpu

@@ -1,0 +1,45 @@
+// pixmill's own declarations of the driver API against the toolkit's header, where the machine has one.
+#include <cuda.h>
+
+#include <cstddef>
+#include <type_traits>
+
+#include "gpu/cuda/driver.hpp"
+
+namespace pixmill::cuda {
+namespace {
+
+template <class Ours, class Theirs>
+constexpr bool same(Ours ours, Theirs theirs) {
+    return static_cast<int>(ours) == static_cast<int>(theirs);
+}
+
+static_assert(same(kOutOfMemory, CUDA_ERROR_OUT_OF_MEMORY) && same(kNotReady, CUDA_ERROR_NOT_READY));
+static_assert(same(kNoDevice, CUDA_ERROR_NO_DEVICE));
+static_assert(same(kStreamNonBlocking, CU_STREAM_NON_BLOCKING) && same(kEventDisableTiming, CU_EVENT_DISABLE_TIMING));
+static_assert(same(DeviceAttribute::multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
+static_assert(same(DeviceAttribute::major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR));
+static_assert(same(DeviceAttribute::minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+static_assert(same(PointerAttribute::context, CU_POINTER_ATTRIBUTE_CONTEXT));
+static_assert(same(PointerAttribute::memory_type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE));
+static_assert(same(PointerAttribute::device_pointer, CU_POINTER_ATTRIBUTE_DEVICE_POINTER));
+static_assert(same(PointerAttribute::device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL));
+static_assert(same(MemoryType::host, CU_MEMORYTYPE_HOST) && same(MemoryType::device, CU_MEMORYTYPE_DEVICE));
+static_assert(same(JitOption::error_log, CU_JIT_ERROR_LOG_BUFFER));
+static_assert(same(JitOption::error_log_bytes, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES));
+static_assert(same(LaunchAttribute::kStartEarly, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION));
+static_assert(std::is_same_v<DevicePointer, CUdeviceptr>);
+
+static_assert(sizeof(Copy2D) == sizeof(CUDA_MEMCPY2D));
+static_assert(offsetof(Copy2D::End, memory) == offsetof(CUDA_MEMCPY2D, srcMemoryType));
+static_assert(offsetof(Copy2D::End, device) == offsetof(CUDA_MEMCPY2D, srcDevice));
+static_assert(offsetof(Copy2D::End, pitch) == offsetof(CUDA_MEMCPY2D, srcPitch));
+static_assert(offsetof(Copy2D, row_bytes) == offsetof(CUDA_MEMCPY2D, WidthInBytes));
+static_assert(sizeof(LaunchAttribute) == sizeof(CUlaunchAttribute));
+static_assert(offsetof(LaunchAttribute, value) == offsetof(CUlaunchAttribute, value));
+static_assert(sizeof(LaunchConfig) == sizeof(CUlaunchConfig));
+static_assert(offsetof(LaunchConfig, stream) == offsetof(CUlaunchConfig, hStream));
+static_assert(offsetof(LaunchConfig, attribute_count) == offsetof(CUlaunchConfig, numAttrs));
+
+}  // namespace
+}  // namespace pixmill::cuda

@@ -1,0 +1,43 @@
+// The seeded cases, reshaped so that they reach both of a plan's kernels and rows of several warps.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "api/converter.hpp"
+#include "support/cases.hpp"
+
+namespace pixmill::test {
+
+inline Case make_gpu_case(int index, uint64_t seed = 1) {
+    Case c = make_case(index, {.max_width = index % 3 == 0 ? 100 : 1200, .max_height = 20, .seed = seed});
+    if (index % 2 == 0) return c;
+    for (Placement* placement : {&c.source_placement, &c.destination_placement}) {
+        *placement = {.stride_multiple = 16, .negative_planes = placement->negative_planes};
+    }
+    // At a multiple of 64 pixels most rows are whole chunks, and at one of 192 all are.
+    if (index % 4 == 1) c.source.width = c.destination.width = round_up(c.destination.width, index % 8 == 1 ? 192 : 64);
+    return c;
+}
+
+// Every pair of the formats that exporters and capture programs use most, at an even and an odd size.
+inline std::vector<Case> main_job_cases() {
+    constexpr std::array kFormats{"vuya_4444_32f", "vuya_4444_32f_709", "bgra_4444_32f", "ayuv64le",
+                                  "yuv420p",       "yuv420p10le",       "yuv422p10le",   "p010le",
+                                  "nv12",          "uyvy422",           "yuyv422",       "v210",
+                                  "r12l",          "rgb12msble",        "rgb48le",       "rgb24",
+                                  "bgra"};
+    std::vector<Case> cases;
+    for (const char* from : kFormats) {
+        for (const char* to : kFormats) {
+            for (const auto& [width, height] : {std::pair{576, 6}, {541, 5}}) {
+                cases.push_back(plain_case({from, width, height}, {to, width, height}));
+            }
+        }
+    }
+    return cases;
+}
+
+inline const Plan& plan_of(const Converter& converter) { return converter.get()->plan(); }
+
+}  // namespace pixmill::test

@@ -1,0 +1,119 @@
+// The kernels, run by the interpreter, against the reference.
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "api/views.hpp"
+#include "gpu/gpu_cases.hpp"
+#include "gpu/interpreter.hpp"
+#include "gpu/lower/program.hpp"
+#include "support/long_mode.hpp"
+
+namespace pixmill::test {
+namespace {
+
+bool is_in_a_row(const Side& side, const FrameView& view, uint64_t address, int bytes) {
+    for (int index = 0; side.format != nullptr && index < side.format->plane_count; ++index) {
+        const Plane& plane = side.format->planes[index];
+        const int rows = plane.rows(side.height);
+        const int64_t pitch = std::abs(view[index].stride);
+        const uint64_t from_lowest =
+            address - reinterpret_cast<uintptr_t>(view[index].row(view[index].stride < 0 ? rows - 1 : 0));
+        if (std::cmp_less(from_lowest / pitch, rows) &&
+            std::cmp_less_equal(from_lowest % pitch + bytes, plane.row_bytes(side.width)))
+            return true;
+    }
+    return false;
+}
+
+// Returns the tile that the jobs took.
+gpu::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs) {
+    const auto fits = [&](const Job& job) {
+        return gpu::fits(gpu::choose_tile(plan, true), job.source, job.destination);
+    };
+    const gpu::Tile tile = gpu::choose_tile(plan, std::all_of(jobs.begin(), jobs.end(), fits));
+    const gpu::Program program(plan, tile, jobs.size() > 1);
+    gpu::Arguments arguments{};
+    int frames = 0;
+    for (const Job& job : jobs) program.set_frame(arguments, frames++, job.source, job.destination);
+    const gpu::GridSize grid = program.set_rows(arguments, jobs[0].rows);
+    interpret(program.kernel(), arguments.data(), {grid.x, grid.y, frames},
+              [&](uint64_t address, int bytes, bool writes) {
+                  for (const Job& job : jobs) {
+                      if (is_in_a_row(writes ? plan.destination : plan.source, writes ? job.destination : job.source,
+                                      address, bytes)) {
+                          return cuda::address_of(address);
+                      }
+                  }
+                  throw std::runtime_error(writes ? "a write outside the rows" : "a read outside the rows");
+              });
+    return tile;
+}
+
+Job job_of(const Case& c, const Plan& plan, const CaseFrames& frames) {
+    const Frame source = frames.input().frame();
+    const Frame destination = frames.destination.frame();
+    Job job = api::make_job(plan, &source, &destination);
+    job.rows = api::checked_rows(plan, c.first_row, c.rows);
+    return job;
+}
+
+gpu::Tile expect_reference_bytes(const Case& c) {
+    SCOPED_TRACE(describe(c));
+    const Converter converter = make_converter(c, {.backend = Backend::reference});
+    const CaseFrames frames(c);
+    const gpu::Tile tile = interpret_jobs(plan_of(converter), {job_of(c, plan_of(converter), frames)});
+    EXPECT_EQ(frames.destination.difference_from(run(c, {.backend = Backend::reference}).destination), "");
+    return tile;
+}
+
+TEST(Lowering, SeededCasesEqualTheReferenceOnEveryRoute) {
+    std::set<gpu::Route> read;
+    std::set<gpu::Route> written;
+    for (int index = 0; index < quick_or_long(2 * kCoveringCases, 20000) && !HasFailure(); ++index) {
+        const gpu::Tile tile = expect_reference_bytes(make_gpu_case(index));
+        read.insert(tile.source[0].route);
+        written.insert(tile.destination[0].route);
+    }
+    EXPECT_EQ(read.size(), 3);
+    EXPECT_EQ(written.size(), 3);
+}
+
+TEST(Lowering, MainJobPairsEqualTheReference) {
+    for (const Case& c : main_job_cases()) expect_reference_bytes(c);
+}
+
+TEST(Lowering, EveryRaggedEndEqualsTheReference) {
+    for (const auto& [from, to] :
+         {std::pair{"v210", "r12l"}, {"r12b", "v210"}, {"rgb24", "yuv410p"}, {"yuv411p", "yuyv422"}}) {
+        for (int width = 1; width <= 50; ++width) {
+            for (const Siting siting : {Siting::left, Siting::center}) {
+                expect_reference_bytes(plain_case({.format = from, .width = width, .height = 3, .siting = siting},
+                                                  {.format = to, .width = width, .height = 3}));
+            }
+        }
+    }
+}
+
+TEST(Lowering, EachFrameOfABatchGetsItsOwnBytes) {
+    for (int index = 0; index < 40; ++index) {
+        std::vector<Case> cases(3, make_gpu_case(index));
+        const Converter converter = make_converter(cases[0], {.backend = Backend::reference});
+        std::vector<CaseFrames> frames;
+        std::vector<Job> jobs;
+        for (Case& c : cases) {
+            c.content_seed += frames.size();
+            jobs.push_back(job_of(c, plan_of(converter), frames.emplace_back(c)));
+        }
+        interpret_jobs(plan_of(converter), jobs);
+        for (size_t frame = 0; frame < cases.size(); ++frame) {
+            EXPECT_EQ(frames[frame].destination.difference_from(
+                          run(cases[frame], {.backend = Backend::reference}).destination),
+                      "")
+                << describe(cases[frame]);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace pixmill::test
