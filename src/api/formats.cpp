@@ -1,9 +1,41 @@
 // Asking about formats.
+#include <mutex>
+#include <string>
+#include <vector>
+
 #include "api/guard.hpp"
+#include "format/describe.hpp"
 #include "format/names.hpp"
 
 using namespace pixmill;
 using namespace pixmill::api;
+
+namespace {
+
+struct FormatTexts {
+    std::vector<std::string> aliases;
+    std::vector<const char*> alias_pointers;
+    std::string layout;
+    std::string checked;
+
+    explicit FormatTexts(const Format& format)
+        : aliases(aliases_of(format)), layout(describe_layout(format)), checked(describe_checks(format)) {
+        for (const std::string& alias : aliases) alias_pointers.push_back(alias.c_str());
+        alias_pointers.push_back(nullptr);
+    }
+};
+
+// Made on first use and never freed, as callers keep the pointers.
+const FormatTexts& texts_of(const Format& format) {
+    static std::mutex mutex;
+    static auto* const made = new std::vector<const FormatTexts*>(all_formats().size());
+    const std::scoped_lock lock(mutex);
+    const FormatTexts*& texts = (*made)[&format - all_formats().data()];
+    if (texts == nullptr) texts = new FormatTexts(format);
+    return *texts;
+}
+
+}  // namespace
 
 size_t pixmill_format_count() { return all_formats().size(); }
 
@@ -15,12 +47,12 @@ pixmill_status pixmill_format_describe(const char* name, pixmill_format_info* in
     return guarded([&] {
         const NamedFormat named = find_format(&required(name, "format's name"));
         const Format& format = *named.format;
-        static const char* const kNoAliases = nullptr;
+        const FormatTexts& texts = texts_of(format);
         pixmill_format_info result{};
         result.name = format.name_text.data();
-        result.aliases = &kNoAliases;
-        result.layout = "";
-        result.checked = "";
+        result.aliases = texts.alias_pointers.data();
+        result.layout = texts.layout.c_str();
+        result.checked = texts.checked.c_str();
         result.model = static_cast<pixmill_model>(format.model);
         result.sample = static_cast<pixmill_sample>(format.sample);
         for (int index = 0; index < kComponents; ++index) result.depths[index] = format.components[index].depth;

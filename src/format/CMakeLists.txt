@@ -1,1 +1,1 @@
-target_sources(pixmill_objects PRIVATE names.cpp table.cpp)
+target_sources(pixmill_objects PRIVATE describe.cpp names.cpp spellings.cpp table.cpp)

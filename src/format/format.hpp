@@ -52,6 +52,9 @@ struct Component {
     [[nodiscard]] constexpr int rows(int height) const { return divide_up(height, step_y); }
 };
 
+// Bits for the programs whose output a layout was compared with.
+enum Writer : unsigned { kFFmpeg = 1, kGStreamer = 2, kUltraGrid = 4, kGraphicsMagick = 8 };
+
 struct Format {
     std::array<char, 24> name_text{};
     Model model = Model::yuv;
@@ -63,6 +66,10 @@ struct Format {
     bool bottom_up = false;
     Matrix matrix = Matrix::unspecified;  // Set where the name implies it.
     Range range = Range::unspecified;     // Likewise.
+    std::string_view aliases{};           // As notation::Row::also takes them.
+    bool lower_case_only = false;         // In any other case, the name has a second meaning.
+    unsigned writers = 0;
+    std::string_view caveat{};  // Set where the layout was never checked against its owner's software.
 
     [[nodiscard]] constexpr std::string_view name() const { return name_text.data(); }
     [[nodiscard]] constexpr bool is_float() const { return sample == Sample::half || sample == Sample::float32; }

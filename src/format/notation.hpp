@@ -85,7 +85,24 @@ public:
         return *this;
     }
 
-    [[nodiscard]] constexpr const Format& format() const { return format_; }
+    // Aliases, with spaces between them. Each is its owners, its spelling and any tags that it carries:
+    // "gst,ug:I420 qt:420f/full".
+    constexpr Row& also(std::string_view aliases) {
+        format_.aliases = aliases;
+        return *this;
+    }
+    constexpr Row& lower_case_only() {
+        format_.lower_case_only = true;
+        return *this;
+    }
+
+    // Ends a row: which programs wrote bytes that match it, and what that leaves open.
+    [[nodiscard]] constexpr Format checked(unsigned writers, std::string_view caveat = {}) {
+        format_.writers = writers;
+        format_.caveat = caveat;
+        return format_;
+    }
+    [[nodiscard]] constexpr Format unchecked(std::string_view caveat) { return checked(0, caveat); }
 
 private:
     constexpr Row(std::string_view name, Sampling sampling, Sample sample, std::string_view letters)
