@@ -1,0 +1,44 @@
+# Defines pixmill_highway: Google Highway, installed or else fetched, set to the instruction sets in PIXMILL_CPU_TARGETS.
+set(known_cpu_targets avx512 avx2 sse4 neon)
+set(PIXMILL_CPU_TARGETS "${known_cpu_targets}" CACHE STRING
+    "Instruction sets to build beside the portable code; those of other processors are ignored")
+
+find_package(hwy 1.0.3 CONFIG QUIET)
+if(TARGET hwy::hwy)
+  set(highway_library hwy::hwy)
+else()
+  message(STATUS "Highway 1.0.3 or later is not installed; fetching it")
+  include(FetchContent)
+  # A function, so that these settings stay with Highway.
+  function(pixmill_fetch_highway)
+    set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+    foreach(part CONTRIB EXAMPLES INSTALL TESTS)
+      set(HWY_ENABLE_${part} OFF)
+    endforeach()
+    set(HWY_FORCE_STATIC_LIBS ON)
+    FetchContent_Declare(highway GIT_REPOSITORY https://github.com/google/highway.git GIT_TAG 1.2.0 GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(highway)
+    target_compile_options(hwy PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-error>)
+    set_target_properties(hwy PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES ${highway_SOURCE_DIR})
+  endfunction()
+  pixmill_fetch_highway()
+  set(highway_library hwy)
+endif()
+
+set(highway_name_avx512 HWY_AVX3_DL)
+set(highway_name_avx2 HWY_AVX2)
+set(highway_name_sse4 HWY_SSE4)
+set(highway_name_neon HWY_NEON)
+set(highway_targets HWY_EMU128)
+foreach(cpu_target IN LISTS PIXMILL_CPU_TARGETS)
+  if(NOT cpu_target IN_LIST known_cpu_targets)
+    message(FATAL_ERROR "PIXMILL_CPU_TARGETS names ${cpu_target}, which is not among ${known_cpu_targets}")
+  endif()
+  string(APPEND highway_targets "|${highway_name_${cpu_target}}")
+endforeach()
+
+add_library(pixmill_highway INTERFACE)
+target_link_libraries(pixmill_highway INTERFACE ${highway_library})
+# GCC before 12.3 miscompiles a vectorised high multiply of the emulated target, which pixmill does not use.
+target_compile_definitions(pixmill_highway INTERFACE
+  "HWY_DISABLED_TARGETS=(~(${highway_targets}))" HWY_WANT_AVX3_DL HWY_BROKEN_EMU128=0)

@@ -1,0 +1,161 @@
+// The kernels that resample, on codes or on floats.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/filter.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/kernels/dispatch.hpp"
+#include "cpu/kernels/ops-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixmill::cpu::HWY_NAMESPACE {
+namespace {
+
+template <Lanes kFrom>
+void widen(const Step& step, const Tile& tile, int turns) {
+    const uint8_t* from = tile.at(step.inputs[0]);
+    uint8_t* to = tile.at(step.outputs[0]);
+    constexpr ptrdiff_t kAdvance = kVectorBytes / 4 * lane_bytes(kFrom);
+    for (int turn = 0; turn < turns; ++turn, from += 2 * kAdvance, to += 2 * kVectorBytes) {
+        store(load_finite<kFrom>(from), to);
+        store(load_finite<kFrom>(from + kAdvance), to + kVectorBytes);
+    }
+}
+
+class Rounder {
+public:
+    HWY_INLINE explicit Rounder(const Rounding& rounding)
+        : bias_(hn::Set(kU16, rounding.bias)),
+          low_(hn::Set(kU16, rounding.low)),
+          high_(hn::Set(kU16, rounding.high)),
+          shift_(rounding.shift),
+          idle_(rounding == Rounding{}) {}
+
+    HWY_INLINE U16 operator()(U16 sum) const {
+        if (idle_) return sum;
+        return hn::Min(hn::Max(hn::ShiftRightSame(hn::Add(sum, bias_), shift_), low_), high_);
+    }
+    HWY_INLINE F32 operator()(F32 sum) const { return sum; }
+
+private:
+    U16 bias_;
+    U16 low_;
+    U16 high_;
+    int shift_;
+    bool idle_;
+};
+
+template <class T, int kTaps>
+class Taps {
+public:
+    using Vector = hn::Vec<hn::ScalableTag<T>>;
+
+    HWY_INLINE Taps(const Step& step, const Tile& tile) {
+        PIXMILL_UNROLL
+        for (int tap = 0; tap < kTaps; ++tap) {
+            from_[tap] = tile.at(step.inputs[tap]);
+            weights_[tap] = hn::Set(kTag, static_cast<T>(step.as<Sum>().weights[tap]));
+        }
+    }
+
+    template <int kStride>
+    [[nodiscard]] HWY_INLINE Vector sum(ptrdiff_t at) const {
+        if constexpr (kStride > 1) {
+            return hn::ConcatEven(kTag, sum<kStride / 2>(at + kStride / 2 * kVectorBytes), sum<kStride / 2>(at));
+        } else {
+            Vector total = hn::Mul(load(kTag, from_[0] + at), weights_[0]);
+            PIXMILL_UNROLL
+            for (int tap = 1; tap < kTaps; ++tap) {
+                total = hn::Add(total, hn::Mul(load(kTag, from_[tap] + at), weights_[tap]));
+            }
+            return total;
+        }
+    }
+
+private:
+    static constexpr hn::ScalableTag<T> kTag{};
+    std::array<Vector, kTaps> weights_;
+    std::array<const uint8_t*, kTaps> from_;
+};
+
+template <class T, int kTaps, int kStride>
+void sum(const Step& step, const Tile& tile, int turns) {
+    const Taps<T, kTaps> taps(step, tile);
+    const Rounder round(step.as<Sum>().rounding);
+    uint8_t* const to = tile.at(step.outputs[0]);
+    for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
+        store(round(taps.template sum<kStride>(at * kStride)), to + at);
+    }
+}
+
+template <class T>
+void stretch(const Step& step, const Tile& tile, int turns) {
+    const hn::ScalableTag<T> d;
+    const auto& settings = step.as<Stretch>();
+    const auto weights = [&](int tap) -> const void* {
+        if constexpr (std::is_same_v<T, float>) return settings.float_weights[tap].data();
+        return settings.code_weights[tap].data();
+    };
+    const auto left_weights = load(d, weights(0));
+    const auto right_weights = load(d, weights(1));
+    Picker left;
+    Picker right;
+    left.set(settings.indices[0].data());
+    right.set(settings.indices[1].data());
+    const Rounder round(settings.rounding);
+    const ptrdiff_t advance = step.inputs[0].advance;
+    const uint8_t* from = tile.at(step.inputs[0]);
+    uint8_t* to = tile.at(step.outputs[0]);
+    for (int turn = 0; turn < turns; ++turn, from += advance, to += kVectorBytes) {
+        const U8 windows = load_windows(from, from + advance / 2);
+        store(round(hn::Add(hn::Mul(hn::BitCast(d, left(windows)), left_weights),
+                            hn::Mul(hn::BitCast(d, right(windows)), right_weights))),
+              to);
+    }
+}
+
+Kernel choose_widen(const Widen& settings) {
+    switch (settings.from) {
+    case Lanes::codes: return widen<Lanes::codes>;
+    case Lanes::halves: return widen<Lanes::halves>;
+    default: return widen<Lanes::floats>;
+    }
+}
+
+template <class T>
+Kernel sum_of(const Sum& settings) {
+    if (settings.stride == 4) return settings.taps == 4 ? sum<T, 4, 4> : sum<T, kMaxTaps, 4>;
+    if (settings.stride == 2) return settings.taps == 2 ? sum<T, 2, 2> : sum<T, 3, 2>;
+    constexpr std::array<Kernel, kMaxTaps> kByTaps{sum<T, 1, 1>, sum<T, 2, 1>, sum<T, 3, 1>, sum<T, 4, 1>,
+                                                   sum<T, 5, 1>};
+    return kByTaps.at(settings.taps - 1);
+}
+
+Kernel choose_sum(const Sum& settings) {
+    return settings.lanes == Lanes::codes ? sum_of<uint16_t>(settings) : sum_of<float>(settings);
+}
+
+Kernel choose_stretch(const Stretch& settings) {
+    return settings.lanes == Lanes::codes ? stretch<uint16_t> : stretch<float>;
+}
+
+}  // namespace
+}  // namespace pixmill::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixmill::cpu {
+
+Kernel find_kernel(const Target& target, const Widen& settings) {
+    return PIXMILL_FOR_TARGET(target, choose_widen)(settings);
+}
+
+Kernel find_kernel(const Target& target, const Sum& settings) {
+    return PIXMILL_FOR_TARGET(target, choose_sum)(settings);
+}
+
+Kernel find_kernel(const Target& target, const Stretch& settings) {
+    return PIXMILL_FOR_TARGET(target, choose_stretch)(settings);
+}
+
+}  // namespace pixmill::cpu
+#endif

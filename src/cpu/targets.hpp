@@ -1,0 +1,23 @@
+// The instruction sets that the kernels are compiled for.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace pixmill::cpu {
+
+constexpr int kMaxVectorBytes = 64;
+
+struct Target {
+    std::string_view name;
+    std::string_view detail;
+    int64_t highway_bit;
+    int vector_bytes;
+    int window_bytes;       // How far a byte shuffle reaches. A vector is one window or two.
+    bool rotates_by_count;  // Else 16-bit lanes are rotated by multiplying them with a power of two.
+};
+
+// The best that this machine runs if the name is empty. Refuses any that it does not.
+const Target& find_target(std::string_view name);
+
+}  // namespace pixmill::cpu
