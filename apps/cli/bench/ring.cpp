@@ -36,13 +36,18 @@ std::vector<std::byte> random_samples(Sample sample) {
     return pattern;
 }
 
-Ring::Ring(Rig& rig, RingSize size, std::span<const std::byte> pattern) : rig_(rig), size_(size) {
-    const size_t bytes = size.rotation + size.largest_piece;
-    buffer_ = rig.allocate(bytes);
-    rig.transfer(start(), pattern.data(), std::min(pattern.size(), bytes));
+Ring::Ring(Rig& rig, RingSize size, std::span<const std::byte> pattern)
+    : rig_(rig), size_(size), buffer_(rig.allocate(size.rotation + size.largest_piece)) {
+    fill(pattern);
+}
+
+void Ring::fill(std::span<const std::byte> pattern) {
+    const size_t bytes = size_.rotation + size_.largest_piece;
+    rig_.transfer(start(), pattern.data(), std::min(pattern.size(), bytes));
     for (size_t filled = pattern.size(); filled < bytes; filled *= 2) {
-        rig.transfer(start() + filled, start(), std::min(filled, bytes - filled));
+        rig_.transfer(start() + filled, start(), std::min(filled, bytes - filled));
     }
+    downloaded_.clear();
 }
 
 std::byte* Ring::next(size_t bytes) {

@@ -20,8 +20,10 @@ std::vector<std::byte> random_samples(Sample sample);
 
 class Ring {
 public:
-    // Filled with `pattern`, over and over.
     Ring(Rig& rig, RingSize size, std::span<const std::byte> pattern);
+
+    // With `pattern`, over and over.
+    void fill(std::span<const std::byte> pattern);
 
     [[nodiscard]] std::byte* start() const { return buffer_.get(); }
 

@@ -1,0 +1,107 @@
+"""Draws pixmill and each case's quickest peer as bars, against the speed of a copy."""
+
+import math
+from html import escape
+
+from results import Case, Row, cases, copy_share, device_title, hardware, job_name
+
+WIDTH = 860
+MARGIN = 16
+BARS_LEFT = 236
+BARS_WIDTH = 470
+BAR = 12
+CASE_GAP = 9
+TICK = 25
+
+# The chart brings its own background, so it reads well whichever theme the page around it has.
+STYLE = """
+svg { --paper: #ffffff; --ink: #1f2328; --faint: #59636e; --grid: #d1d9e0; --own: #0969da; --peer: #bc4c00; }
+@media (prefers-color-scheme: dark) {
+  svg { --paper: #0d1117; --ink: #f0f6fc; --faint: #9198a1; --grid: #3d444d; --own: #4493f8; --peer: #db6d28; }
+}
+text { font: 12px system-ui, "Segoe UI", Helvetica, Arial, sans-serif; fill: #1f2328; fill: var(--ink); }
+.title { font-size: 15px; font-weight: 600; }
+.faint { font-size: 11px; fill: #59636e; fill: var(--faint); }
+.paper { fill: #ffffff; fill: var(--paper); }
+.grid { stroke: #d1d9e0; stroke: var(--grid); }
+.copy { stroke: #1f2328; stroke: var(--ink); stroke-dasharray: 4 3; }
+.own, .nearest { fill: #0969da; fill: var(--own); }
+.peer, .nearby { fill: #bc4c00; fill: var(--peer); }
+.nearest, .nearby { opacity: 0.45; }
+"""
+
+LEGEND = {
+    "own": "pixmill",
+    "nearest": "pixmill, chroma-up nearest",
+    "peer": "quickest peer",
+    "nearby": "quickest peer, on a nearby job",
+}
+
+
+def text(x: float, y: float, words: str, style: str = "", anchor: str = "start") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" class="{style}" text-anchor="{anchor}">{escape(words)}</text>'
+
+
+def box(x: float, y: float, width: float, height: float, style: str) -> str:
+    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" rx="2" class="{style}"/>'
+
+
+def bars_of(case: Case) -> list[tuple[str, Row]]:
+    bars = [("own", case.own)]
+    if case.own_nearest:
+        bars.append(("nearest", case.own_nearest))
+    return bars + [("nearby" if peer["nearby"] else "peer", peer) for peer in case.peers[:1]]
+
+
+def panel(rows: list[Row], top: float) -> tuple[list[str], float]:
+    """Returns the elements and where they end."""
+    all_cases = cases(rows)
+    longest = max(100.0, *(copy_share(row) for case in all_cases for _, row in bars_of(case)))
+    scale = BARS_WIDTH / longest
+    elements = [
+        text(MARGIN, top + 15, f"{device_title(rows[0])}: speed against a copy of the same bytes", "title"),
+        text(MARGIN, top + 32, hardware(rows[0]), "faint"),
+    ]
+    first = y = top + 60
+    for case in all_cases:
+        bars = bars_of(case)
+        elements.append(text(BARS_LEFT - 8, y + len(bars) * BAR / 2 + 3.5, job_name(case.own), anchor="end"))
+        for style, row in bars:
+            length = scale * copy_share(row)
+            label = f"{copy_share(row):.0f}%" + ("" if row["program"] == "pixmill" else f" {row['program']}")
+            elements.append(box(BARS_LEFT, y, length, BAR - 1, style))
+            elements.append(text(BARS_LEFT + length + 5, y + BAR - 2.5, label, "faint"))
+            y += BAR
+        y += CASE_GAP
+
+    grid = []
+    for share in range(0, math.floor(longest) + 1, TICK if longest < 10 * TICK else 100):
+        x = BARS_LEFT + scale * share
+        style = "copy" if share == 100 else "grid"
+        grid.append(f'<path d="M{x:.1f} {first - 4:.1f}V{y - CASE_GAP + 3:.1f}" class="{style}"/>')
+        grid.append(text(x, first - 9, "copy" if share == 100 else f"{share}%", "faint", "middle"))
+    return grid + elements, y
+
+
+def draw(runs: list[list[Row]]) -> str:
+    elements: list[str] = []
+    y = float(MARGIN)
+    for rows in runs:
+        drawn, y = panel(rows, y)
+        elements += drawn
+        y += MARGIN
+    x = float(MARGIN)
+    for style, words in LEGEND.items():
+        elements += [box(x, y - 10, 18, BAR - 1, style), text(x + 24, y, words)]
+        x += 56 + 6.3 * len(words)
+    height = round(y + MARGIN)
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" role="img">',
+            "<title>The speed of pixmill and of other converters, against a copy of the same bytes</title>",
+            f"<style>{STYLE}</style>",
+            box(0, 0, WIDTH, height, "paper"),
+            *elements,
+            "</svg>\n",
+        ]
+    )

@@ -1,0 +1,131 @@
+#!/usr/bin/env python3
+"""Prints Markdown tables of the JSON from `pixmill bench`, pixmill-peers and command_line.py, and draws a chart."""
+
+import argparse
+import json
+import statistics
+from pathlib import Path
+
+import chart
+from results import Case, Row, cases, copy_share, device_title, hardware, job_name
+
+LONGEST_LISTING = 20  # A longer run is summed up.
+
+
+def table(head: list[str], lines: list[list[str]]) -> str:
+    """A title that starts with > marks a column of numbers."""
+    rule = ["--:" if title.startswith(">") else "---" for title in head]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [[title.lstrip(">") for title in head], rule, *lines])
+
+
+def section(title: str, rows: list[Row], body: str) -> str:
+    versions = sorted({f"{row['program']} {row['version']}" for row in rows if "+" not in row.get("program", "+")})
+    sentences = [hardware(rows[0]), rows[0]["method"][0].upper() + rows[0]["method"][1:], ", ".join(versions)]
+    return f"### {title}\n\n{'. '.join(filter(None, sentences))}.\n\n{body}\n"
+
+
+def sized_name(row: Row) -> str:
+    return f"{job_name(row)}, {row['width']}x{row['height']}"
+
+
+def against_copy(row: Row) -> str:
+    """A GPU's figure is a share of the copy's speed, and a CPU's a multiple of its time."""
+    return f"{copy_share(row):.0f}%" if row["backend"] == "cuda" else f"{row['ms'] / row['copy_ms']:.2f}x"
+
+
+def against_copy_title(row: Row) -> str:
+    return ">Of copy speed" if row["backend"] == "cuda" else ">Times the copy"
+
+
+def peer_lines(case: Case) -> list[list[str]]:
+    lines = []
+    for row in [case.own, *([case.own_nearest] if case.own_nearest else []), *case.peers]:
+        name = row["program"]
+        if row in case.peers and case.is_behind(row):
+            name = f"**{name}**"
+        name += f" ({row['settings']})" if row["settings"] else ""
+        name += f" \\[{row['nearby']}\\]" if row["nearby"] else ""
+        error = "" if row["largest_error"] is None else f"{row['largest_error']:.1f}"
+        lines.append([sized_name(row) if row is case.own else "", name, f"{row['ms']:.3g}", against_copy(row), error])
+    return lines
+
+
+def peers_section(rows: list[Row]) -> str:
+    head = ["Case", "Converter", ">ms", against_copy_title(rows[0]), ">Error in codes"]
+    body = table(head, [line for case in cases(rows) for line in peer_lines(case)])
+    key = "A peer in **bold** is ahead of pixmill (for libyuv, of pixmill with chroma-up nearest). "
+    key += "\\[Brackets\\] name the nearby job that a peer did instead."
+    return section(f"{device_title(rows[0])}, beside other converters", rows, f"{body}\n\n{key}")
+
+
+def command_line_section(rows: list[Row]) -> str:
+    lines = []
+    for case in cases(rows):
+        own, ffmpeg = case.own, case.peers[0]
+        times = [f"{own['ms']:.0f}", f"{ffmpeg['ms']:.0f}", f"{ffmpeg['ms'] / own['ms']:.1f}x"]
+        lines.append([sized_name(own), "matrix" if own["matrix"] else "repack", *times])
+    body = table(["Case", "Kind", ">pixmill ms", ">ffmpeg ms", ">pixmill's speed"], lines)
+    return section(f"The command line, {rows[0]['frames']} frames", rows, body)
+
+
+def own_section(rows: list[Row]) -> str:
+    first = rows[0]
+    title = device_title(first) + (", unaligned" if first["unaligned"] else "")
+    title += f", batches of {first['batch']}" if first["batch"] > 1 else ""
+    lead = ""
+    listed = rows
+    if len(rows) > LONGEST_LISTING:
+        title += f", {len(rows)} pairs"
+        median = {**first, "copy_ms": 1, "ms": statistics.median(row["ms"] / row["copy_ms"] for row in rows)}
+        lead = f"The median is {against_copy(median)}. The slowest pairs:\n\n"
+        listed = sorted(rows, key=copy_share)[:5]
+
+    head = ["Case", ">ms", ">Copy ms", against_copy_title(first)]
+    lines = []
+    for row in listed:
+        lines.append([sized_name(row), f"{row['ms']:.3g}", f"{row['copy_ms']:.3g}", against_copy(row)])
+        if first["first_use_ms"] is not None:
+            lines[-1].append(f"{row['first_use_ms']:.0f}")
+    if first["first_use_ms"] is not None:
+        head.append(">First use ms")
+    wrong = [job_name(row) for row in rows if not row["correct"]]
+    warning = f"\n\n**The output was wrong for {', '.join(wrong)}.**" if wrong else ""
+    return section(title, rows, lead + table(head, lines) + warning)
+
+
+def is_peer_run(rows: list[Row]) -> bool:
+    return "nearby" in rows[0]
+
+
+def markdown(rows: list[Row]) -> str:
+    if is_peer_run(rows):
+        return peers_section(rows)
+    return command_line_section(rows) if "frames" in rows[0] else own_section(rows)
+
+
+def read_run(path: str) -> list[Row]:
+    """Files joined by commas are the slices of one run."""
+    try:
+        rows = [row for part in path.split(",") for row in json.loads(Path(part).read_text())]
+    except (OSError, ValueError) as error:
+        raise argparse.ArgumentTypeError(f"cannot read {path}: {error}") from error
+    if not rows or not all(isinstance(row, dict) and "ms" in row for row in rows):
+        raise argparse.ArgumentTypeError(f"{path} holds no benchmark results")
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("runs", nargs="+", type=read_run, metavar="JSON", help="a run's file, or its slices: A,B,C")
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="where to draw the runs of pixmill-peers")
+    arguments = parser.parse_args()
+    if arguments.chart:
+        peer_runs = [rows for rows in arguments.runs if is_peer_run(rows)]
+        if not peer_runs:
+            parser.error("--chart needs a run of pixmill-peers")
+        arguments.chart.write_text(chart.draw(peer_runs))
+    print("\n".join(markdown(rows) for rows in arguments.runs), end="")
+
+
+if __name__ == "__main__":
+    main()
