@@ -6,6 +6,7 @@
 #include "common/errors.hpp"
 #include "common/text.hpp"
 #include "pixmill/types.hpp"
+#include "system/files.hpp"
 
 namespace pixmill::cli {
 namespace {
@@ -14,17 +15,24 @@ constexpr int kFailed = 1;
 constexpr int kWrongCall = 2;
 
 Commands all_commands() {
-    Commands commands;
-    commands.push_back(devices_command());
-    commands.push_back(bench_command());
-    return commands;
+    return {convert_command(),
+            generate_command(),
+            compare_command(),
+            formats_command(),
+            devices_command(),
+            explain_command(),
+            check_command(),
+            bench_command(),
+            manual_command(all_commands),
+            completion_command(all_commands)};
 }
 
 int run(const std::vector<std::string>& arguments) {
+    system::prepare_process();
     const Commands commands = all_commands();
     const Command* command = parse_arguments(commands, arguments);
     const int status = command != nullptr ? command->run() : 0;
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Failure("cannot write to standard output");
+    system::flush_standard_output();
     return status;
 }
 
@@ -44,6 +52,8 @@ int main(int argc, char** argv) {
     using namespace pixmill::cli;
     try {
         return run({argv + 1, argv + argc});
+    } catch (const ClosedPipe&) {
+        return 0;
     } catch (const UsageError& error) {
         return report(error.what(), kWrongCall);
     } catch (const pixmill::Error& error) {

@@ -5,7 +5,17 @@
 
 namespace pixmill::cli {
 
-Command bench_command();
+Command convert_command();
+Command generate_command();
+Command compare_command();
+Command formats_command();
 Command devices_command();
+Command explain_command();
+Command check_command();
+Command bench_command();
+
+// These two describe all the commands, themselves included.
+Command manual_command(Commands (*all_commands)());
+Command completion_command(Commands (*all_commands)());
 
 }  // namespace pixmill::cli

@@ -10,14 +10,14 @@
 namespace pixmill::cli {
 namespace {
 
-struct Row {
+struct DeviceRow {
     std::string backend;
     std::optional<DeviceInfo> device;
     std::string reason;  // Why there is no device.
 };
 
-std::vector<Row> find_devices() {
-    std::vector<Row> rows;
+std::vector<DeviceRow> find_devices() {
+    std::vector<DeviceRow> rows;
     for (const Backend backend : {Backend::reference, Backend::cpu, Backend::cuda, Backend::vulkan}) {
         const std::string backend_name(name(backend));
         try {
@@ -29,7 +29,7 @@ std::vector<Row> find_devices() {
     return rows;
 }
 
-JsonObject as_json(const Row& row) {
+JsonObject device_json(const DeviceRow& row) {
     if (!row.device) return {{"backend", row.backend}, {"available", false}, {"reason", row.reason}};
     return {{"backend", row.backend},
             {"available", true},
@@ -40,9 +40,9 @@ JsonObject as_json(const Row& row) {
 
 int list_devices(bool json) {
     std::vector<JsonObject> objects;
-    for (const Row& row : find_devices()) {
+    for (const DeviceRow& row : find_devices()) {
         if (json) {
-            objects.push_back(as_json(row));
+            objects.push_back(device_json(row));
         } else if (row.device) {
             const std::string_view detail = row.device->detail;
             print("{:<10} {}  {}{}{}\n", row.backend, row.device->index, row.device->name, detail.empty() ? "" : ": ",

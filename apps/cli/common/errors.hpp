@@ -1,4 +1,4 @@
-// The two ways in which a command fails. main prints the message and ends with the status.
+// The ways in which a command fails. main prints the message and ends with the status.
 #pragma once
 
 #include <stdexcept>
@@ -16,5 +16,8 @@ class Failure : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+// Whoever reads our output has had enough: no message, and status 0.
+class ClosedPipe : public std::exception {};
 
 }  // namespace pixmill::cli

@@ -71,4 +71,12 @@ std::string printable(std::string_view characters) {
     return characters.size() > kLongest ? result + "..." : result;
 }
 
+std::string shell_word(std::string_view characters) {
+    constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyz0123456789_-+./:,%=";
+    const bool plain = !characters.empty() && lower_case(characters).find_first_not_of(kPlain) == std::string::npos;
+    if (plain) return std::string(characters);
+    const auto parts = split(characters, '\'');
+    return "'" + join({parts.begin(), parts.end()}, "'\\''") + "'";
+}
+
 }  // namespace pixmill::cli

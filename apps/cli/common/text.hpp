@@ -44,4 +44,7 @@ std::string counted(long long count, std::string_view noun);
 // Untrusted bytes, shortened and made safe for a terminal.
 std::string printable(std::string_view characters);
 
+// A word that a POSIX shell reads back as these characters.
+std::string shell_word(std::string_view characters);
+
 }  // namespace pixmill::cli

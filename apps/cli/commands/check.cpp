@@ -1,0 +1,143 @@
+// pixmill check
+#include <algorithm>
+#include <memory>
+#include <mutex>
+
+#include "args/conversion_flags.hpp"
+#include "commands/check_cases.hpp"
+#include "commands/commands.hpp"
+#include "common/errors.hpp"
+#include "common/parallel.hpp"
+#include "common/text.hpp"
+#include "pixmill/pixmill.hpp"
+
+namespace pixmill::cli {
+namespace {
+
+struct CheckSettings {
+    Options options{.device = -1};  // All devices, unless --device names one.
+    int64_t pairs = 0;
+    int64_t seed = 0;
+};
+
+// One device of one back end, and how it has done.
+struct Candidate {
+    std::string label;
+    Options options;
+    int64_t failures = 0;
+    size_t first_index = 0;
+    std::string first_failure{};
+};
+
+void add_devices(Backend backend, const Options& asked, std::vector<Candidate>& candidates) {
+    const bool gpu = backend != Backend::cpu && backend != Backend::reference;
+    Options options = asked;
+    options.backend = backend;
+    options.device = std::max(asked.device, 0);
+    const Converter probe({"gray", 1, 1}, {"gray"}, options);  // Says what is wrong with a device that was named.
+    for (const DeviceInfo& device : devices(backend)) {
+        if (gpu && asked.device >= 0 && asked.device != device.index) continue;
+        if (backend == Backend::cpu) {
+            if (!asked.cpu_target.empty() && lower_case(asked.cpu_target) != lower_case(device.name)) continue;
+            options.cpu_target = device.name;
+        }
+        if (gpu) options.device = device.index;
+        candidates.push_back({text("{:<10} {}", name(backend), device.name), options});
+    }
+}
+
+std::vector<Candidate> find_candidates(const Options& asked, std::vector<std::string>& skipped) {
+    std::vector<Candidate> candidates;
+    if (asked.backend != Backend::automatic) {
+        add_devices(asked.backend, asked, candidates);
+        return candidates;
+    }
+    add_devices(Backend::cpu, asked, candidates);
+    for (const Backend backend : {Backend::cuda, Backend::vulkan}) {
+        try {
+            add_devices(backend, asked, candidates);
+        } catch (const Error& error) {
+            if (error.status() != Status::unavailable || asked.device >= 0) throw;
+            skipped.push_back(text("{:<10} not checked: {}", name(backend), error.what()));
+        }
+    }
+    return candidates;
+}
+
+// The padding starts as a marker, so that a write outside a row shows too.
+std::vector<std::byte> convert_on(const CheckCase& tried, const Options& where) {
+    Options options = tried.options;
+    options.backend = where.backend;
+    options.device = where.device;
+    options.threads = where.threads;
+    options.cpu_target = where.cpu_target;
+    std::vector<std::byte> bytes(frame_bytes(tried.to, tried.to_strides), std::byte{0xA5});
+    const Converter converter(tried.from, tried.to, options);
+    converter(wrap(tried.from, tried.source.data(), tried.from_strides),
+              wrap(tried.to, bytes.data(), tried.to_strides));
+    return bytes;
+}
+
+// Empty if the candidate writes the expected bytes.
+std::string find_fault(const CheckCase& tried, const Candidate& candidate, const std::vector<std::byte>& expected) {
+    try {
+        const std::vector<std::byte> written = convert_on(tried, candidate.options);
+        const auto [wrong, right] = std::ranges::mismatch(written, expected);
+        if (wrong == written.end()) return {};
+        return text("byte {} is {} and should be {}", wrong - written.begin(), static_cast<int>(*wrong),
+                    static_cast<int>(*right));
+    } catch (const Error& error) {
+        return error.what();
+    }
+}
+
+int check(const CheckSettings& settings) {
+    std::vector<std::string> skipped;
+    std::vector<Candidate> candidates = find_candidates(settings.options, skipped);
+    const size_t pairs = settings.pairs > 0 ? settings.pairs : pixmill_format_count();
+    std::mutex mutex;
+    parallel_for(pairs, settings.options.threads, [&](size_t index) {
+        const CheckCase tried = make_check_case(settings.seed, index);
+        const std::vector<std::byte> expected = convert_on(tried, {.backend = Backend::reference});
+        for (Candidate& candidate : candidates) {
+            const std::string fault = find_fault(tried, candidate, expected);
+            const std::lock_guard lock(mutex);
+            if (fault.empty() || (candidate.failures++ > 0 && candidate.first_index < index)) continue;
+            candidate.first_index = index;
+            candidate.first_failure = text("{}\n  with {}", fault, tried.flags());
+        }
+    });
+
+    for (const Candidate& candidate : candidates) {
+        if (candidate.failures == 0) {
+            print("{}: ok, {} conversions equal the reference\n", candidate.label, pairs);
+        } else {
+            print("{}: FAILED {} of {} conversions; in the first, {}\n", candidate.label, candidate.failures, pairs,
+                  candidate.first_failure);
+        }
+    }
+    for (const std::string& line : skipped) print("{}\n", line);
+    return std::ranges::all_of(candidates, [](const Candidate& each) { return each.failures == 0; }) ? 0 : 1;
+}
+
+}  // namespace
+
+Command check_command() {
+    auto settings = std::make_shared<CheckSettings>();
+    return {
+        .name = "check",
+        .summary = "Test this machine's back ends against the reference",
+        .description =
+            "Converts seeded frames, with every format as a source and as a destination and with varied "
+            "sizes, strides, tags and options, on each CPU instruction set and each GPU. --backend, "
+            "--device and --cpu-target narrow that. The status is 1 if any byte differs from the reference's.",
+        .groups = {{"Flags", backend_flags(settings->options) +
+                                 Flags{count_flag("--pairs", "How many conversions. Default: one per format.", 1,
+                                                  settings->pairs),
+                                       count_flag("--seed", "Picks the conversions. Default: 0.", 0, settings->seed)}}},
+        .examples = {{"Can this machine be trusted?", "pixmill check"}},
+        .run = [settings] { return check(*settings); },
+    };
+}
+
+}  // namespace pixmill::cli

@@ -1,0 +1,123 @@
+#include "commands/check_cases.hpp"
+
+#include <cstring>
+#include <numeric>
+
+#include "common/random.hpp"
+#include "common/text.hpp"
+#include "pixmill/pixmill.hpp"
+
+namespace pixmill::cli {
+namespace {
+
+constexpr float kScale = 0.75F;
+constexpr float kBias = -0.125F;
+
+size_t partner_of(size_t format, size_t count, Random random) {
+    std::vector<size_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    for (size_t last = count - 1; last > 0; --last) std::swap(order[last], order[random.next() % (last + 1)]);
+    return order[format];
+}
+
+// Half are aligned, as most real frames are, and a few are large enough to be shared among threads.
+Size pick_size(Random& random) {
+    if (random.below(48) == 0) return {1280 + random.below(3), 256 + random.below(3)};
+    if (random.below(2) == 0) return {192 * (1 + random.below(2)), 4 * (1 + random.below(4))};
+    return {1 + random.below(300), 1 + random.below(18)};
+}
+
+template <class Enum>
+Enum pick(Random& random, Enum last) {
+    return static_cast<Enum>(random.below(static_cast<int>(last) + 1));
+}
+
+Image pick_image(size_t format, Size size, bool tagged, Random& random) {
+    Image image{pixmill_format_name(format), size.width, size.height};
+    if (!tagged) return image;
+    image.matrix = pick(random, Matrix::fcc);
+    image.range = pick(random, Range::full);
+    image.siting = pick(random, Siting::topleft);
+    return image;
+}
+
+Strides pick_strides(const Image& image, Random& random) {
+    Strides strides{};
+    if (random.below(3) != 0) return strides;
+    const Layout tight = layout(image);
+    for (int plane = 0; plane < tight.planes; ++plane) strides[plane] = tight.row_bytes[plane] + random.below(40);
+    return strides;
+}
+
+Options pick_options(const FormatInfo& from, const FormatInfo& to, Random& random) {
+    Options options;
+    options.flip = random.below(3) == 0;
+    options.interlaced = random.below(3) == 0 && std::max(from.subsampling_y, to.subsampling_y) <= 2;
+    options.chroma_up = pick(random, ChromaUp::nearest);
+    options.dither = pick(random, Dither::ordered);
+    options.clip = pick(random, Clip::nominal);
+    if ((to.sample == PIXMILL_SAMPLE_FLOAT || to.sample == PIXMILL_SAMPLE_HALF) && random.below(2) == 0) {
+        options.scale.fill(kScale);
+        options.bias.fill(kBias);
+    }
+    return options;
+}
+
+// Random bits make floats that nearly all clip, so most are replaced by ordinary values.
+std::vector<std::byte> pick_bytes(const Image& image, const Strides& strides, Random& random) {
+    const Layout frame = layout(image, strides);
+    std::vector<std::byte> bytes(frame.frame_bytes);
+    for (std::byte& byte : bytes) byte = static_cast<std::byte>(random.next());
+    if (format_info(image.format).sample != PIXMILL_SAMPLE_FLOAT) return bytes;
+    for (int plane = 0; plane < frame.planes; ++plane) {
+        for (int y = 0; y < frame.rows[plane]; ++y) {
+            std::byte* row = &bytes[frame.offsets[plane] + y * frame.strides[plane]];
+            for (int64_t x = 0; x < frame.row_bytes[plane]; x += sizeof(float)) {
+                const float value = 1.75F * random.unit() - 0.625F;
+                if (random.below(32) != 0) std::memcpy(row + x, &value, sizeof value);
+            }
+        }
+    }
+    return bytes;
+}
+
+std::string side_flags(std::string_view side, const Image& image, const Strides& strides) {
+    std::string flags;
+    if (image.matrix != Matrix::unspecified) flags += text(" --{}-matrix {}", side, name(image.matrix));
+    if (image.range != Range::unspecified) flags += text(" --{}-range {}", side, name(image.range));
+    if (image.siting != Siting::unspecified) flags += text(" --{}-siting {}", side, name(image.siting));
+    for (size_t plane = 0; plane < strides.size() && strides[plane] != 0; ++plane) {
+        flags += plane == 0 ? text(" --{}-stride {}", side, strides[plane]) : text(",{}", strides[plane]);
+    }
+    return flags;
+}
+
+}  // namespace
+
+std::string CheckCase::flags() const {
+    std::string all =
+        text("--from {} --to {} --size {}x{}{}{} --chroma-up {} --dither {} --clip {}", from.format, to.format,
+             from.width, from.height, side_flags("in", from, from_strides), side_flags("out", to, to_strides),
+             name(options.chroma_up), name(options.dither), name(options.clip));
+    if (options.flip) all += " --flip";
+    if (options.interlaced) all += " --interlaced";
+    if (options.scale[0] == kScale) all += text(" --scale {0},{0},{0},{0} --bias {1},{1},{1},{1}", kScale, kBias);
+    return all;
+}
+
+CheckCase make_check_case(int64_t seed, size_t index) {
+    const size_t formats = pixmill_format_count();
+    Random random(seed, index);
+    const Size size = pick_size(random);
+    const bool plain = random.below(2) == 0;
+    CheckCase made;
+    made.from = pick_image(index % formats, size, !plain, random);
+    made.to = pick_image(partner_of(index % formats, formats, Random(~seed, index / formats)), size, !plain, random);
+    made.from_strides = pick_strides(made.from, random);
+    made.to_strides = pick_strides(made.to, random);
+    if (!plain) made.options = pick_options(format_info(made.from.format), format_info(made.to.format), random);
+    made.source = pick_bytes(made.from, made.from_strides, random);
+    return made;
+}
+
+}  // namespace pixmill::cli

@@ -1,0 +1,204 @@
+// pixmill compare
+#include <cmath>
+#include <cstring>
+#include <memory>
+
+#include "commands/commands.hpp"
+#include "commands/input_flags.hpp"
+#include "commands/samples.hpp"
+#include "common/errors.hpp"
+#include "common/json.hpp"
+#include "common/text.hpp"
+
+namespace pixmill::cli {
+namespace {
+
+struct CompareSettings {
+    std::array<std::string, 2> paths;
+    InputSettings input;
+    int64_t frames = kAllFrames;
+    bool json = false;
+};
+
+struct Difference {
+    int64_t frame = 0;
+    int x = 0;
+    int y = 0;
+    std::array<float, 2> values{};
+};
+
+// One component, over all frames.
+struct Tally {
+    Component component;
+    int64_t samples = 0;
+    int64_t differing = 0;
+    double largest = 0;
+    double squares = 0;
+    std::optional<Difference> first{};
+
+    void add_row(const std::vector<float>& a, const std::vector<float>& b, int64_t frame, int y) {
+        samples += std::ssize(a);
+        if (std::memcmp(a.data(), b.data(), a.size() * sizeof(float)) == 0) return;
+        for (size_t x = 0; x < a.size(); ++x) {
+            if (a[x] == b[x] || (std::isnan(a[x]) && std::isnan(b[x]))) continue;
+            const double apart = std::abs(static_cast<double>(a[x]) - b[x]);
+            const double error = std::isnan(apart) ? HUGE_VAL : apart;
+            if (differing++ == 0) first = {frame, static_cast<int>(x), y, {a[x], b[x]}};
+            largest = std::max(largest, error);
+            squares += error * error;
+        }
+    }
+
+    [[nodiscard]] double psnr() const {
+        if (squares == 0) return HUGE_VAL;
+        return 10 * std::log10(component.peak * component.peak * static_cast<double>(samples) / squares);
+    }
+};
+
+using Sources = std::array<std::unique_ptr<Source>, 2>;
+
+// The flags describe whichever input is raw. Where they are silent, it is like the other.
+Sources open_both(const CompareSettings& settings) {
+    if (settings.paths[0] == "-" && settings.paths[1] == "-")
+        throw UsageError("only one of A and B can be standard input");
+    std::array inputs{Input(settings.paths[0], settings.input.raw), Input(settings.paths[1], settings.input.raw)};
+    Sources sources;
+    InputSettings for_raw = settings.input;
+    InputSettings for_others;
+    for_others.start = settings.input.start;
+    for (size_t side = 0; side < 2; ++side) {
+        if (inputs[side].container() == Container::raw) continue;
+        sources[side] = inputs[side].open(for_others);
+        const Image& found = sources[side]->footage().image;
+        if (for_raw.image.format.empty()) for_raw.image.format = found.format;
+        if (for_raw.image.width == 0) for_raw.image = {for_raw.image.format, found.width, found.height};
+    }
+    for (size_t side = 0; side < 2; ++side) {
+        if (!sources[side]) sources[side] = inputs[side].open(for_raw);
+    }
+    return sources;
+}
+
+class Comparison {
+public:
+    explicit Comparison(const CompareSettings& settings)
+        : settings_(settings),
+          sources_(open_both(settings)),
+          samples_{Samples(sources_[0]->footage()), Samples(sources_[1]->footage())} {
+        if (samples_[0].components() != samples_[1].components()) {
+            throw Failure(text("{} is {} and {} is {}, so they differ; convert one to compare their samples",
+                               settings.paths[0], describe(sources_[0]->footage().image), settings.paths[1],
+                               describe(sources_[1]->footage().image)));
+        }
+        for (const Component& component : samples_[0].components()) tallies_.push_back({component});
+    }
+
+    int run() {
+        while (frames_ < settings_.frames && sources_[0]->has_more() && sources_[1]->has_more()) compare_frame();
+        const bool uneven = frames_ < settings_.frames && sources_[0]->has_more() != sources_[1]->has_more();
+        if (settings_.json) {
+            print_json();
+        } else {
+            print_table(uneven);
+        }
+        if (uneven) {
+            const size_t longer = sources_[0]->has_more() ? 0 : 1;
+            system::flush_standard_output();
+            note(text("the lengths differ: {} ends after {}, and {} goes on", settings_.paths[1 - longer],
+                      counted(settings_.input.start + frames_, "frame"), settings_.paths[longer]));
+        }
+        return uneven || earliest() != nullptr ? 1 : 0;
+    }
+
+private:
+    void compare_frame() {
+        for (size_t side = 0; side < 2; ++side) {
+            if (!sources_[side]->read(inputs_[side])) throw Failure(text("{} ended early", settings_.paths[side]));
+            samples_[side].load(inputs_[side].data);
+            inputs_[side].confirm();
+        }
+        std::array<std::vector<float>, 2> rows;
+        for (size_t index = 0; index < tallies_.size(); ++index) {
+            for (int y = 0; y < tallies_[index].component.size.height; ++y) {
+                for (size_t side = 0; side < 2; ++side) samples_[side].read_row(index, y, rows[side]);
+                tallies_[index].add_row(rows[0], rows[1], settings_.input.start + frames_, y);
+            }
+        }
+        ++frames_;
+    }
+
+    // By frame, then component, then row.
+    [[nodiscard]] const Tally* earliest() const {
+        const Tally* found = nullptr;
+        for (const Tally& tally : tallies_) {
+            if (tally.first && (found == nullptr || tally.first->frame < found->first->frame)) found = &tally;
+        }
+        return found;
+    }
+
+    void print_table(bool uneven) const {
+        print("{} of {}\n", counted(frames_, "frame"), describe(sources_[0]->footage().image));
+        print("{:<9} {:>13} {:>9}  {}\n", "component", "largest error", "PSNR dB", "differing samples");
+        for (const Tally& tally : tallies_) {
+            print("{:<9} {:>13g} {:>9.2f}  {} of {}\n", tally.component.name, tally.largest, tally.psnr(),
+                  tally.differing, tally.samples);
+        }
+        if (const Tally* tally = earliest()) {
+            const Difference& first = *tally->first;
+            print("first difference: frame {}, {} at x={} y={}: {} against {}\n", first.frame, tally->component.name,
+                  first.x, first.y, first.values[0], first.values[1]);
+        } else if (!uneven) {
+            print("identical\n");
+        }
+    }
+
+    void print_json() const {
+        std::vector<JsonObject> objects;
+        for (const Tally& tally : tallies_) {
+            JsonObject object{{"component", tally.component.name}, {"frames", frames_},
+                              {"samples", tally.samples},          {"differing", tally.differing},
+                              {"max_error", tally.largest},        {"psnr", tally.psnr()}};
+            if (const auto& first = tally.first) {
+                object.insert(object.end(), {{"first_frame", first->frame},
+                                             {"first_x", int64_t{first->x}},
+                                             {"first_y", int64_t{first->y}},
+                                             {"first_a", double{first->values[0]}},
+                                             {"first_b", double{first->values[1]}}});
+            }
+            objects.push_back(std::move(object));
+        }
+        put(stdout, to_json(objects));
+    }
+
+    const CompareSettings& settings_;
+    Sources sources_;
+    std::array<InputFrame, 2> inputs_;
+    std::array<Samples, 2> samples_;
+    std::vector<Tally> tallies_;
+    int64_t frames_ = 0;
+};
+
+}  // namespace
+
+Command compare_command() {
+    auto settings = std::make_shared<CompareSettings>();
+    return {
+        .name = "compare",
+        .summary = "Measure how two clips differ",
+        .description =
+            "Prints each component's largest error, in codes, and its PSNR, then the first differing sample, counted "
+            "from 0 on that component's own grid. The status is 1 if a sample or the length differs.\n"
+            "Padding and unused bits are ignored, so layouts with the same samples, such as nv12 and yuv420p, can be "
+            "compared. --from and --size describe whichever input is raw; without them it is taken to be like the "
+            "other.",
+        .groups = {{"Arguments",
+                    {path_argument("A", "A file, numbered PNG files, or - for standard input.", settings->paths[0]),
+                     path_argument("B", "Another.", settings->paths[1])}},
+                   {"Flags", input_flags(settings->input, settings->frames) + Flags{json_flag(settings->json)}}},
+        .examples = {{"See what an encoder lost", "pixmill compare original.y4m decoded.y4m"},
+                     {"Compare two raw dumps", "pixmill compare a.raw b.raw --from p010le --size 1080p"}},
+        .run = [settings] { return Comparison(*settings).run(); },
+    };
+}
+
+}  // namespace pixmill::cli

@@ -1,0 +1,163 @@
+// pixmill convert, and pixmill explain, which takes the same flags and only tells what they would do.
+#include <memory>
+
+#include "commands/commands.hpp"
+#include "commands/input_flags.hpp"
+#include "common/errors.hpp"
+#include "common/text.hpp"
+
+namespace pixmill::cli {
+namespace {
+
+struct ConvertSettings {
+    std::string input_path;
+    InputSettings input;
+    OutputSettings output;
+    Options options;
+    std::optional<Crop> crop;
+    bool progressive = false;
+    bool emit_ptx = false;
+};
+
+// A header's field order is that of the stored rows, so it changes where the output starts on an odd one.
+Scan choose_scan(const ConvertSettings& settings, Scan stored, const Crop& area) {
+    if (settings.progressive && settings.options.interlaced) {
+        throw UsageError("--interlaced and --progressive contradict each other");
+    }
+    if (settings.progressive) return Scan::progressive;
+    if (stored == Scan::progressive) return settings.options.interlaced ? Scan::top_first : Scan::progressive;
+    const int first_row = settings.options.flip ? area.y + area.height - 1 : area.y;
+    return (stored == Scan::top_first) == (first_row % 2 == 0) ? Scan::top_first : Scan::bottom_first;
+}
+
+// The part of the input that is converted, and how.
+struct Selection {
+    Footage footage;
+    Options options;
+    FrameView view;
+};
+
+Selection select(const ConvertSettings& settings, const Footage& stored) {
+    Crop area = settings.crop.value_or(Crop{0, 0, stored.image.width, stored.image.height});
+    Selection selection{stored, settings.options, {}};
+    selection.footage.labels.scan = choose_scan(settings, stored.labels.scan, area);
+    selection.footage.image.width = area.width;
+    selection.footage.image.height = area.height;
+    if (stored.frames) selection.footage.frames = *stored.frames - settings.input.start;
+    selection.options.interlaced = area.interlaced = selection.footage.labels.scan != Scan::progressive;
+    selection.view = [stored, area, cropped = settings.crop.has_value()](const std::byte* data) {
+        const Frame whole = wrap(stored.image, data, stored.strides);
+        return cropped ? crop(stored.image, whole, area) : whole;
+    };
+    // Cropping reads no pixel, so any address shows at once whether the rectangle is allowed.
+    const std::byte anywhere{};
+    selection.view(&anywhere);
+    return selection;
+}
+
+int convert(const ConvertSettings& settings) {
+    const auto source = Input(settings.input_path, settings.input.raw).open(settings.input);
+    const Selection selection = select(settings, source->footage());
+    const Footage output = plan_output(settings.output, selection.footage);
+    const Converter converter(selection.footage.image, output.image, selection.options);
+    run_job(*source, selection.view, converter, output, settings.output);
+    return 0;
+}
+
+int explain(const ConvertSettings& settings) {
+    Footage stored;
+    stored.image = settings.input.image;
+    if (stored.image.width == 0) {
+        stored.image.width = 1920;
+        stored.image.height = 1080;
+    }
+    stored.strides = complete_strides(stored.image, settings.input.strides);
+    Selection selection = select(settings, stored);
+    if (settings.emit_ptx) selection.options.backend = Backend::automatic;  // The text needs no driver.
+    const Converter converter(selection.footage.image, settings.output.image, selection.options);
+    if (settings.emit_ptx) {
+        put(stdout, converter.ptx());
+        return 0;
+    }
+    const ConverterInfo info = converter.info();
+    const Image destination = converter.destination();
+    const size_t written = frame_bytes(destination, complete_strides(destination, settings.output.strides));
+    print("{}frame bytes: {} in, {} out\nback end:    {}: {}\n", info.plan, frame_bytes(stored.image, stored.strides),
+          written, name(static_cast<Backend>(info.backend)), info.backend_reason);
+    return 0;
+}
+
+Flags conversion_flags(ConvertSettings& settings) {
+    return Flags{{"--crop", "X,Y,WxH", "Convert this part of the upright input, before any flip.",
+                  [&settings](const std::string& typed) { settings.crop = parse_crop(typed); }},
+                 switch_flag("--progressive", "Ignore the interlacing in a Y4M header.", settings.progressive)} +
+           option_flags(settings.options);
+}
+
+}  // namespace
+
+Command convert_command() {
+    auto settings = std::make_shared<ConvertSettings>();
+    return {
+        .name = "convert",
+        .summary = "Convert frames from one pixel format to another",
+        .description =
+            "Y4M and PNG input are known by their first bytes; anything else is raw frames and needs --from and "
+            "--size. The output is Y4M or PNG if its name ends so, Y4M on standard output if the input was Y4M and "
+            "the format fits, and otherwise raw.\n"
+            "A file appears under its name only when it is whole. If the input ends in a partial frame, the whole "
+            "ones are kept in OUT.partial and the status is 1.",
+        .groups =
+            {
+                {"Arguments",
+                 {path_argument("IN", "A file, numbered PNG files as in frame%04d.png, or - for standard input.",
+                                settings->input_path),
+                  path_argument("OUT", "The same, with - for standard output.", settings->output.path)}},
+                {"Input",
+                 input_flags(settings->input, settings->output.frames) + tag_flags("in", settings->input.image)},
+                {"Output", output_flags(settings->output)},
+                {"Conversion", conversion_flags(*settings)},
+                {"Running", backend_flags(settings->options) + report_flags(settings->output)},
+            },
+        .examples =
+            {
+                {"Look at a raw frame", "pixmill convert dump.raw look.png --from nv12 --size 1080p"},
+                {"Turn an SDI capture into 10-bit Y4M",
+                 "pixmill convert capture.v210 clip.y4m --from v210 --size 1920x1080 --to yuv420p10le --fps 50"},
+                {"Sit between two programs",
+                 "ffmpeg -i in.mp4 -f yuv4mpegpipe - | pixmill convert - - --to yuv420p10le | x265 --y4m - -o "
+                 "out.hevc"},
+            },
+        .run = [settings] { return convert(*settings); },
+    };
+}
+
+Command explain_command() {
+    auto settings = std::make_shared<ConvertSettings>();
+    Image& from = settings->input.image;
+    Image& to = settings->output.image;
+    return {
+        .name = "explain",
+        .summary = "Show a conversion's steps, its defaults and its back end",
+        .description = "Reads no file. The flags mean what they mean to convert.",
+        .groups =
+            {
+                {"Input", Flags{required(format_flag("--from", "The input's pixel format.", from.format)),
+                                size_flag("The frame's size. Default: 1920x1080.", from),
+                                stride_flag("in", settings->input.strides)} +
+                              tag_flags("in", from)},
+                {"Output", Flags{required(format_flag("--to", "The output's pixel format.", to.format)),
+                                 stride_flag("out", settings->output.strides)} +
+                               tag_flags("out", to)},
+                {"Conversion", conversion_flags(*settings)},
+                {"Running", backend_flags(settings->options) +
+                                Flags{choice_flag("--emit", "Print the CUDA kernel instead. Needs no driver.", {"ptx"},
+                                                  [&emit = settings->emit_ptx](size_t) { emit = true; })}},
+            },
+        .examples = {{"What happens to each sample?", "pixmill explain --from nv12 --to rgb24"},
+                     {"Read the kernel", "pixmill explain --from v210 --to p010le --emit ptx"}},
+        .run = [settings] { return explain(*settings); },
+    };
+}
+
+}  // namespace pixmill::cli

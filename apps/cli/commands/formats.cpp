@@ -1,0 +1,159 @@
+// pixmill formats
+#include <algorithm>
+#include <memory>
+
+#include "args/conversion_flags.hpp"
+#include "args/help.hpp"
+#include "commands/commands.hpp"
+#include "common/json.hpp"
+#include "common/text.hpp"
+#include "pixmill/pixmill.hpp"
+
+namespace pixmill::cli {
+namespace {
+
+struct FormatsSettings {
+    Image image;  // With no format, all are listed; with no size, no byte counts are given.
+    bool json = false;
+};
+
+std::vector<std::string> aliases_of(const FormatInfo& info) {
+    std::vector<std::string> all;
+    for (const char* const* alias = info.aliases; *alias != nullptr; ++alias) all.emplace_back(*alias);
+    return all;
+}
+
+std::vector<int64_t> depths_of(const FormatInfo& info) {
+    return {std::begin(info.depths), std::ranges::find(info.depths, 0)};
+}
+
+std::string sampling_of(const FormatInfo& info) {
+    const int across = 4 / info.subsampling_x;
+    return text("4:{}:{}", across, info.subsampling_y == 1 ? across : 0);
+}
+
+// "YUVA 4:2:0"
+std::string components_of(const FormatInfo& info) {
+    if (info.model == PIXMILL_MODEL_GRAY) return "gray";
+    const std::string_view alpha = info.depths[3] != 0 ? "A" : "";
+    return info.model == PIXMILL_MODEL_RGB ? text("RGB{}", alpha) : text("YUV{} {}", alpha, sampling_of(info));
+}
+
+std::string numbers(const std::vector<int64_t>& values, std::string_view separator) {
+    std::string result;
+    for (const int64_t value : values) result += text("{}{}", result.empty() ? "" : separator, value);
+    return result;
+}
+
+std::string bits_of(const FormatInfo& info) {
+    if (info.sample != PIXMILL_SAMPLE_INTEGER) return std::string(name(static_cast<Sample>(info.sample)));
+    const std::vector<int64_t> depths = depths_of(info);
+    const bool alike = std::ranges::count(depths, depths[0]) == std::ssize(depths);
+    return alike ? std::to_string(depths[0]) : numbers(depths, ",");
+}
+
+template <class Number>
+std::vector<int64_t> per_plane(const Number* values, int planes) {
+    return {values, values + planes};
+}
+
+template <class Tag>
+JsonValue tag_value(Tag tag) {
+    return tag == Tag::unspecified ? JsonValue(nullptr) : std::string(name(tag));
+}
+
+JsonObject format_json(const Image& image) {
+    const FormatInfo info = format_info(image.format);
+    JsonObject object{
+        {"name", std::string(info.name)},
+        {"aliases", aliases_of(info)},
+        {"model", std::string(name(static_cast<Model>(info.model)))},
+        {"sample", std::string(name(static_cast<Sample>(info.sample)))},
+        {"depths", depths_of(info)},
+        {"subsampling", std::vector<int64_t>{info.subsampling_x, info.subsampling_y}},
+        {"planes", int64_t{info.planes}},
+        {"block_pixels", per_plane(info.block_pixels, info.planes)},
+        {"block_bytes", per_plane(info.block_bytes, info.planes)},
+        {"bottom_up", info.bottom_up != 0},
+        {"matrix", tag_value(static_cast<Matrix>(info.matrix))},
+        {"range", tag_value(static_cast<Range>(info.range))},
+        {"layout", std::string(info.layout)},
+        {"checked", std::string(info.checked)},
+    };
+    if (image.width == 0) return object;
+    const Layout frame = layout(image);
+    object.insert(object.end(), {{"frame_bytes", frame.frame_bytes},
+                                 {"strides", per_plane(frame.strides, frame.planes)},
+                                 {"offsets", per_plane(frame.offsets, frame.planes)}});
+    return object;
+}
+
+void print_details(Image image) {
+    static constexpr size_t kValueColumn = 12;
+    const FormatInfo info = format_info(image.format);
+    const auto field = [](std::string_view label, std::string_view value) {
+        if (!trimmed(value).empty()) print("{:<{}}{}\n", label, kValueColumn, wrapped(trimmed(value), kValueColumn));
+    };
+    field("name", info.name);
+    field("aliases", join(aliases_of(info), ", "));
+    field("components", components_of(info));
+    field("bits", bits_of(info));
+    field("layout", info.layout);
+    field("rows", info.bottom_up != 0 ? "bottom to top" : "top to bottom");
+    if (info.matrix != PIXMILL_MATRIX_DEFAULT) field("matrix", name(static_cast<Matrix>(info.matrix)));
+    if (info.sample == PIXMILL_SAMPLE_INTEGER)
+        field("range", text("{} by default", name(static_cast<Range>(info.range))));
+    if (image.width == 0) image = {image.format, 1920, 1080};
+    const Layout frame = layout(image);
+    field("frame", text("{} bytes at {}x{}; stride {}", frame.frame_bytes, image.width, image.height,
+                        numbers(per_plane(frame.strides, frame.planes), ",")));
+    field("checked", info.checked);
+}
+
+void print_line(const Image& image) {
+    const FormatInfo info = format_info(image.format);
+    const std::string bytes = image.width == 0 ? "" : text("{:>11}  ", frame_bytes(image));
+    print("{}\n", trimmed(text("{:<18} {:<11} {:<11} {:<7} {}{}", info.name, components_of(info), bits_of(info),
+                               info.planes, bytes, join(aliases_of(info), " "))));
+}
+
+int list_formats(const FormatsSettings& settings) {
+    const Image& asked = settings.image;
+    std::vector<Image> images;
+    for (const std::string& format : asked.format.empty() ? format_names() : std::vector{asked.format}) {
+        images.push_back({format, asked.width, asked.height});
+    }
+    if (settings.json) {
+        std::vector<JsonObject> objects(images.size());
+        std::ranges::transform(images, objects.begin(), format_json);
+        put(stdout, to_json(objects));
+    } else if (!asked.format.empty()) {
+        print_details(asked);
+    } else {
+        print("{:<18} {:<11} {:<11} {:<7} {}aliases\n", "name", "components", "bits", "planes",
+              asked.width == 0 ? "" : "frame bytes  ");
+        for (const Image& image : images) print_line(image);
+    }
+    return 0;
+}
+
+}  // namespace
+
+Command formats_command() {
+    auto settings = std::make_shared<FormatsSettings>();
+    return {
+        .name = "formats",
+        .summary = "List the pixel formats, or explain one",
+        .description =
+            "Names match in any letter case, and a missing le is understood. An alias with two meanings "
+            "needs its ecosystem in front, as in gst:v308.",
+        .groups = {{"Arguments", {format_flag("NAME", "A format or an alias.", settings->image.format)}},
+                   {"Flags",
+                    {size_flag("Give byte counts for frames of this size.", settings->image),
+                     json_flag(settings->json)}}},
+        .examples = {{"How is v210 laid out?", "pixmill formats v210 --size 720p"}},
+        .run = [settings] { return list_formats(*settings); },
+    };
+}
+
+}  // namespace pixmill::cli

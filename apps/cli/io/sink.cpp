@@ -1,0 +1,118 @@
+#include "io/sink.hpp"
+
+#include <algorithm>
+
+#include "common/errors.hpp"
+#include "common/text.hpp"
+#include "io/png.hpp"
+#include "io/y4m.hpp"
+
+namespace pixmill::cli {
+namespace {
+
+using system::Kind;
+
+// As FFmpeg numbers them.
+constexpr int64_t kFirstNumber = 1;
+
+bool is_written_directly(const std::string& path) {
+    const Kind kind = system::status_of(path).kind;
+    return system::names_open_file(path) || (kind != Kind::missing && kind != Kind::regular);
+}
+
+}  // namespace
+
+bool holds_one_frame(const std::string& path, Container container) {
+    return container == Container::png && !Sequence::parse(path) && !is_written_directly(path);
+}
+
+Sink::Sink(std::string path, Footage footage, bool force, std::vector<system::FileId> inputs)
+    : path_(std::move(path)),
+      footage_(std::move(footage)),
+      force_(force),
+      inputs_(std::move(inputs)),
+      frame_bytes_(checked_frame_bytes(footage_.image, footage_.strides)),
+      sequence_(footage_.container == Container::png ? Sequence::parse(path_) : std::nullopt) {
+    if (!sequence_) {
+        open(path_);
+        return;
+    }
+    for (const int64_t number : sequence_->existing()) {
+        const int64_t index = number - kFirstNumber;
+        if (index >= 0 && (!footage_.frames || index < *footage_.frames)) check_target(sequence_->path(number));
+    }
+}
+
+bool Sink::is_input(const system::FileStatus& status) const {
+    // A socket or a device such as /dev/null can serve both ways at once.
+    const bool holds_data = status.kind == Kind::regular || status.kind == Kind::disk || status.kind == Kind::pipe;
+    return holds_data && std::ranges::find(inputs_, status.id) != inputs_.end();
+}
+
+void Sink::check_target(const std::string& path) const {
+    const system::FileStatus status = system::status_of(path);
+    if (is_input(status)) {
+        throw UsageError(
+            text("the input and {} are the same file; write to another name", path == "-" ? "standard output" : path));
+    }
+    if (status.kind == Kind::directory) throw Failure(text("cannot write {}: it is a folder", path));
+    if (status.kind == Kind::regular && !force_ && !system::names_open_file(path)) {
+        throw Failure(text("{} exists; add --force to replace it", path));
+    }
+}
+
+void Sink::open(const std::string& path) {
+    check_target(path);
+    if (!is_written_directly(path)) {
+        target_ = system::link_target(path);
+        temporary_ = std::make_unique<system::TemporaryFile>(target_);
+        return;
+    }
+    direct_ = system::File::open_to_write(path);
+    if (path == "-" && direct_.status().kind == Kind::terminal && !force_) {
+        throw UsageError("standard output is a terminal; pipe the frames on, name a file, or add --force");
+    }
+}
+
+void Sink::write(FrameBuffer& frame) {
+    if (sequence_) open(sequence_->path(kFirstNumber + frames_));
+    if (footage_.container == Container::y4m) {
+        const std::string header = frames_ == 0 ? y4m::header_line(footage_.image, footage_.labels) : "";
+        const std::string lines = text("{}{}\n", header, y4m::kFrameMarker);
+        file().write(std::as_bytes(std::span(lines)));
+    }
+    if (footage_.container == Container::png) {
+        png::write(file(), footage_.image, frame.bytes(frame_bytes_));
+    } else {
+        frame.drain_to(file());
+    }
+    if (sequence_) close();
+    ++frames_;
+}
+
+void Sink::close() {
+    direct_.close();
+    if (temporary_ && !temporary_->publish(target_, force_)) {
+        throw Failure(text("{} appeared while it was being written, so the output is in {}", target_, publish_aside()));
+    }
+    temporary_.reset();
+}
+
+void Sink::finish() { close(); }
+
+std::string Sink::publish_aside() {
+    for (int attempt = 0;; ++attempt) {
+        const std::string path = attempt == 0 ? target_ + ".partial" : text("{}.partial.{}", target_, attempt);
+        const system::FileStatus status = system::status_of(path);
+        const bool replace = force_ && attempt == 0 && status.kind == Kind::regular && !is_input(status);
+        if (temporary_->publish(path, replace)) return path;
+    }
+}
+
+std::string Sink::keep_partial() {
+    if (frames_ == 0) return {};
+    const std::string place = temporary_ ? publish_aside() : sequence_ ? path_ : direct_.name();
+    return text("Wrote {} to {}.", counted(frames_, "whole frame"), place);
+}
+
+}  // namespace pixmill::cli
