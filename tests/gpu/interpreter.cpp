@@ -107,6 +107,7 @@ private:
         case Op::load_shared: return load(instruction, index);
         case Op::store_global:
         case Op::store_shared: store(instruction); return 0;
+        case Op::fetch: fetch(instruction); return 0;
         case Op::exit_unless: running_ &= a != 0 ? ~0U : ~(1U << lane_); return 0;
         default: return gpu::evaluate(instruction, a, b, c);
         }
@@ -126,7 +127,7 @@ private:
         if (instruction.operands[1] != kAbsent && operand(instruction, 1) == 0) return nullptr;
         const uint64_t address = operand(instruction, 0) + instruction.immediate;
         if (address % instruction.bytes != 0) fault("an access of ", instruction.bytes, " bytes is misaligned");
-        if (instruction.op == Op::load_global || instruction.op == Op::store_global)
+        if (instruction.op != Op::load_shared && instruction.op != Op::store_shared)
             return memory_(address, instruction.bytes, writes);
         return shared_.access(static_cast<uint32_t>(address), instruction.bytes, writes, warp_, lane_);
     }
@@ -146,6 +147,14 @@ private:
         std::array<uint32_t, 4> words{};
         for (int word = 0; word < instruction.words(); ++word) words.at(word) = operand(instruction, 2 + word);
         if (std::byte* to = locate(instruction, true)) std::memcpy(to, words.data(), instruction.bytes);
+    }
+
+    void fetch(const Instruction& instruction) {
+        const std::byte* from = locate(instruction, false);
+        const auto address = static_cast<uint32_t>(operand(instruction, 2));
+        if (from == nullptr) return;
+        if (address % instruction.bytes != 0) fault("a fetch is misaligned");
+        std::memcpy(shared_.access(address, instruction.bytes, true, warp_, lane_), from, instruction.bytes);
     }
 
     const gpu::Kernel& kernel_;

@@ -62,7 +62,8 @@ gpu::Tile expect_reference_bytes(const Case& c) {
     SCOPED_TRACE(describe(c));
     const Converter converter = make_converter(c, {.backend = Backend::reference});
     const CaseFrames frames(c);
-    const gpu::Tile tile = interpret_jobs(plan_of(converter), {job_of(c, plan_of(converter), frames)});
+    gpu::Tile tile;
+    EXPECT_NO_THROW(tile = interpret_jobs(plan_of(converter), {job_of(c, plan_of(converter), frames)}));
     EXPECT_EQ(frames.destination.difference_from(run(c, {.backend = Backend::reference}).destination), "");
     return tile;
 }

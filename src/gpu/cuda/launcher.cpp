@@ -7,7 +7,6 @@
 #include "gpu/cuda/devices.hpp"
 #include "gpu/cuda/modules.hpp"
 #include "gpu/cuda/ptx.hpp"
-#include "gpu/lower/tune.hpp"
 
 namespace pixmill::cuda {
 namespace {
@@ -49,8 +48,7 @@ Launcher::Loaded Launcher::loaded(Variant variant) const {
     const gpu::Program& lowered = program(variant);
     const Function function = load_kernel(context, emit_ptx(lowered.kernel(), capability));
     const std::lock_guard lock(loaded_mutex_);
-    return loaded_.emplace_back(
-        Loaded{context, variant, &lowered, function, starts_early(capability) && gpu::tune("PDL", 1) != 0});
+    return loaded_.emplace_back(Loaded{context, variant, &lowered, function, starts_early(capability)});
 }
 
 void Launcher::start(const Loaded& kernel, gpu::Arguments& arguments, RowRange rows, int frames, Stream stream) {

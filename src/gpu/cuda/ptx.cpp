@@ -1,7 +1,6 @@
 #include "gpu/cuda/ptx.hpp"
 
 #include "common/text.hpp"
-#include "gpu/lower/tune.hpp"
 
 namespace pixmill::cuda {
 namespace {
@@ -59,16 +58,18 @@ public:
 
     std::string run() {
         header();
-        bool must_wait = starts_early(capability_) && gpu::tune("PDL", 1) != 0;
-        if (must_wait && gpu::tune("PDL", 1) == 1) text_ += "    griddepcontrol.launch_dependents;\n";
+        bool fetching = false;
+        bool must_wait = starts_early(capability_);
         for (int index = 0; index < std::ssize(kernel_.code); ++index) {
             const Op op = kernel_.code[index].op;
             if (op == Op::constant || op == Op::part) continue;
-            if (must_wait && (op == Op::load_global || op == Op::store_global)) {
-                text_ += "    griddepcontrol.wait;\n";
-                if (gpu::tune("PDL", 1) == 3) text_ += "    griddepcontrol.launch_dependents;\n";
+            if (must_wait && (op == Op::load_global || op == Op::store_global || op == Op::fetch)) {
+                // The next kernel is let in only after the wait, so it can never run beside the one before this.
+                text_ += "    griddepcontrol.wait;\n    griddepcontrol.launch_dependents;\n";
                 must_wait = false;
             }
+            if (op == Op::sync && fetching) text_ += "    cp.async.wait_all;\n";
+            fetching = op != Op::sync && (fetching || (op == Op::fetch && fetches_async()));
             text_ += concat("    ", statement(index), "\n");
         }
         return text_ + "    ret;\n}\n";
@@ -77,11 +78,14 @@ public:
 private:
     void header() {
         const size_t count = kernel_.code.size();
-        text_ = starts_early(capability_) ? ".version 7.8\n.target sm_90\n" : ".version 6.0\n.target sm_50\n";
+        text_ = starts_early(capability_) ? ".version 7.8\n.target sm_90\n"
+                : fetches_async()         ? ".version 7.0\n.target sm_80\n"
+                                          : ".version 6.0\n.target sm_50\n";
         text_ += concat(".address_size 64\n\n.visible .entry ", kEntryName, "(.param .align 16 .b8 arguments[",
                         kernel_.argument_bytes, "])\n.reqntid ", gpu::kLanes, ", ", kernel_.warps, ", 1\n{\n");
         text_ += concat("    .reg .b32 %r<", count, ">, %word, %staging;\n    .reg .b64 %a<", count,
-                        ">, %wide, %arguments;\n    .reg .pred %p<", count, ">;\n    .reg .b16 %half;\n");
+                        ">, %wide, %arguments;\n    .reg .pred %p<", count,
+                        ">;\n    .reg .b16 %half;\n    .reg .v4 .b32 %chunk;\n");
         text_ += "    mov.u64 %arguments, arguments;\n";
         if (kernel_.shared_bytes == 0) return;
         text_ +=
@@ -137,16 +141,26 @@ private:
         std::string text = shared ? expand("add.u32 %word, %staging, A; ", index) : "";
         if (instruction.operands[1] != kAbsent) text += expand("@B ", index);
         text += concat(loads ? "ld" : "st", shared ? ".shared" : ".global");
-        if (!loads && !shared && gpu::tune("STCS", 0) != 0) text += ".cs";
+        // The compiler may move such a load above the wait of a kernel that starts early.
         if (loads && !shared && kernel_.source_is_constant && !starts_early(capability_)) text += ".nc";
-        if (loads && !shared && gpu::tune("L2", 0) != 0) text += concat(".L2::", gpu::tune("L2", 0), "B");
         text += words > 1 ? concat(".v", words, ".u32 ") : concat(".u", 8 * instruction.bytes, " ");
         return loads ? concat(text, data, ", ", place, ";") : concat(text, place, ", ", data, ";");
+    }
+
+    [[nodiscard]] bool fetches_async() const { return capability_ >= 80; }
+
+    [[nodiscard]] std::string fetch(int index) const {
+        const std::string from = concat("[A+", kernel_.code[index].immediate, "]");
+        const std::string copy =
+            fetches_async() ? concat("@B cp.async.ca.shared.global [%word], ", from, ", 16;")
+                            : concat("@B ld.global.v4.u32 %chunk, ", from, "; @B st.shared.v4.u32 [%word], %chunk;");
+        return expand(concat("add.u32 %word, %staging, C; ", copy), index);
     }
 
     [[nodiscard]] std::string statement(int index) const {
         const Instruction& instruction = kernel_.code[index];
         if (instruction.op == Op::argument || instruction.op == Op::address_argument) return argument(index);
+        if (instruction.op == Op::fetch) return fetch(index);
         const std::string_view form = pattern(instruction);
         return form.empty() ? access(index) : expand(form, index);
     }

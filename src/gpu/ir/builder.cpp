@@ -135,6 +135,14 @@ void Builder::store(const Place& place, int bytes, std::span<const Value> words,
     append(instruction);
 }
 
+void Builder::fetch(const Place& global, const Place& shared, Value predicate) {
+    Instruction instruction{.op = Op::fetch, .bytes = 16, .immediate = global.offset};
+    instruction.operands[0] = index_of(global.address);
+    instruction.operands[1] = index_of(predicate);
+    instruction.operands[2] = index_of(shared.address + shared.offset);
+    append(instruction);
+}
+
 void Builder::sync() { append({.op = Op::sync}); }
 
 void Builder::exit_unless(Value predicate) {

@@ -88,6 +88,7 @@ public:
 
     std::vector<Value> load(const Place& place, int bytes, Value predicate = {});
     void store(const Place& place, int bytes, std::span<const Value> words, Value predicate = {});
+    void fetch(const Place& global, const Place& shared, Value predicate);
     void sync();
     void exit_unless(Value predicate);
 

@@ -60,6 +60,7 @@ enum class Op : uint8_t {
     part,          // The further words of a wide load, which it follows directly; a is the load.
     store_global,  // The words follow as operands 2 and up.
     store_shared,
+    fetch,  // 16 bytes from global memory to shared address c, where they arrive by the next sync.
 
     sync,         // Orders shared memory within the warp.
     exit_unless,  // Predicate a. Either whole warps leave or the kernel has no sync.
@@ -79,6 +80,7 @@ constexpr Type result_type(Op op) {
     case Op::step: return Type::address;
     case Op::store_global:
     case Op::store_shared:
+    case Op::fetch:
     case Op::sync:
     case Op::exit_unless: return Type::none;
     default: return Type::word;

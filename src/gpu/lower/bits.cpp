@@ -58,8 +58,9 @@ std::vector<Run> take_byte_runs(std::vector<Run>& runs) {
     return taken;
 }
 
-// One permute per word after the first. A single word leaves room for a second operand, which brings `ones` along.
+// A chain of permutes. Where the runs leave bytes free it starts from a constant, which brings their `ones` along.
 Value permute_runs(const std::vector<Run>& runs, uint32_t& ones) {
+    constexpr uint32_t kKeep = 0x3210;
     std::vector<Value> words;
     uint32_t wanted = 0;
     for (const Run& run : runs) {
@@ -77,18 +78,15 @@ Value permute_runs(const std::vector<Run>& runs, uint32_t& ones) {
         }
         return selector;
     };
-    if (words.size() == 1) {
-        const uint32_t brought = ones & ~whole_bytes(wanted);
-        ones &= ~brought;
-        const Value result = apply(Op::permute, {words[0], brought, pick(words[0], 0, 0x7654)});
-        return stray == 0 ? result : result & (wanted | brought);
-    }
-    Value result = words[0];
-    uint32_t selector = pick(words[0], 0, 0x3210);
-    for (size_t next = 1; next < words.size(); ++next, selector = 0x3210) {
+    const uint32_t brought = ones & ~whole_bytes(wanted);
+    ones &= ~brought;
+    const bool all_bytes = whole_bytes(wanted) == ~0U && words.size() > 1;
+    Value result = all_bytes ? words[0] : brought;
+    uint32_t selector = all_bytes ? pick(words[0], 0, kKeep) : kKeep;
+    for (size_t next = all_bytes ? 1 : 0; next < words.size(); ++next, selector = kKeep) {
         result = apply(Op::permute, {result, words[next], pick(words[next], 4, selector)});
     }
-    return stray == 0 && whole_bytes(wanted) == ~0U ? result : result & wanted;
+    return stray == 0 ? result : result & (wanted | brought);
 }
 
 // Joins the top of one word and the bottom of another into one run, as where a sample straddles them.

@@ -125,13 +125,19 @@ private:
         const auto factor = [&](const Term& term) {
             return static_cast<uint32_t>(term.fixed) << (plan_.inputs[term.input].lift + spare);
         };
-        // Sums wrap, so the offsets can join the bias however large they make it.
+        // A filter's last addition takes the input's offset for free, and R, G and B then share their luma term.
+        // Other offsets join the bias; sums wrap, so its size does not matter.
+        const auto own_offset = [&](const Input& input) { return input.across.period() > 1 ? input.offset : 0; };
         uint32_t bias = static_cast<uint32_t>(channel_.fixed_bias) << spare;
-        for (const Term& term : channel_.terms) bias -= factor(term) * plan_.inputs[term.input].offset;
+        for (const Term& term : channel_.terms) {
+            const Input& input = plan_.inputs[term.input];
+            bias -= factor(term) * (input.offset - own_offset(input));
+        }
         Value sum = thread_.constant(bias);
         for (const Term& term : channel_.terms) {
+            const Input& input = plan_.inputs[term.input];
             const Value weight = std::has_single_bit(factor(term)) ? factor(term) : thread_.constant(factor(term));
-            sum = multiply_add(resampled(plan_.inputs[term.input]), weight, sum);
+            sum = multiply_add(resampled(input) - own_offset(input), weight, sum);
         }
         return code_at(clamped(sum, channel_.shift + spare), channel_.shift + spare);
     }

@@ -4,10 +4,11 @@
 #include <cstring>
 
 #include "gpu/lower/channel.hpp"
-#include "gpu/lower/tune.hpp"
 
 namespace pixmill::gpu {
 namespace {
+
+constexpr int kWarpsPerBlock = 4;
 
 // What every device gives a block without being asked.
 constexpr int kMostSharedBytes = 48 * 1024;
@@ -73,7 +74,7 @@ Program::Program(const Plan& plan, const Tile& tile, bool batched)
     Footprint footprint = find_footprint(plan, tile);
     const int read_bytes = staging_bytes(tile, footprint.reads);
     const int warp_bytes = std::max(read_bytes, staging_bytes(tile, format));
-    kernel_.warps = std::min(tune("WARPS", 4), kMostSharedBytes / std::max(warp_bytes, 1));
+    kernel_.warps = std::min(kWarpsPerBlock, kMostSharedBytes / std::max(warp_bytes, 1));
     kernel_.shared_bytes = kernel_.warps * warp_bytes;
     kernel_.argument_bytes = kFramesOffset + most_frames_ * frame_argument_bytes(plan);
     kernel_.source_is_constant = !plan.why_not_in_place().empty();

@@ -3,10 +3,18 @@
 #include <algorithm>
 #include <numeric>
 
-#include "gpu/lower/tune.hpp"
-
 namespace pixmill::gpu {
 namespace {
+
+// A tile grows until it moves enough bytes to repay starting a thread and addressing each row; one that is larger
+// still only costs registers. Halving these lost a third of the speed on some pairs, and doubling them a sixth.
+constexpr int kBytesPerThread = 32;
+constexpr int kBytesPerRow = 4;
+
+// Bounds the kernel's length, and so the time that the driver takes to compile it.
+constexpr int kMostComputedSamples = 96;
+
+constexpr int kMostDirectLoads = 3;
 
 int tile_rows(const Plan& plan) {
     const Format& to = *plan.destination.format;
@@ -28,7 +36,7 @@ Pieces cut_pieces(const Side& side, int pixels, bool written, bool aligned) {
         piece.unit = std::gcd(piece.bytes, kChunkBytes);
         // The cache serves loads that lie apart, up to a point. Stores that do are written to it piecemeal.
         const int accesses = piece.bytes / piece.unit;
-        piece.route = accesses <= (written ? tune("STORES", 1) : tune("LOADS", 4)) ? Route::direct : Route::staged;
+        piece.route = accesses <= (written ? 1 : kMostDirectLoads) ? Route::direct : Route::staged;
         if (!aligned || plane.row_bytes(side.width) % piece.alignment() != 0) piece.route = Route::unaligned;
     }
     return pieces;
@@ -41,8 +49,7 @@ Tile cut_tile(const Plan& plan, int pixels, bool aligned) {
 
 struct Load {
     int bytes = 0;
-    int plane_rows = 0;
-    int unaligned_rows = 0;
+    int bytes_wanted = kBytesPerThread;
     int samples = 0;
 };
 
@@ -53,8 +60,7 @@ Load weigh(const Plan& plan, const Tile& tile) {
         for (int index = 0; index < side->format->plane_count; ++index) {
             const int rows = side->format->planes[index].rows(tile.rows);
             load.bytes += rows * (*pieces)[index].bytes;
-            load.plane_rows += rows;
-            load.unaligned_rows += (*pieces)[index].route == Route::unaligned ? rows : 0;
+            load.bytes_wanted += rows * ((*pieces)[index].route == Route::unaligned ? 2 : 1) * kBytesPerRow;
         }
     }
     for (int index = 0; index < kComponents; ++index) {
@@ -74,8 +80,7 @@ Tile choose_tile(const Plan& plan, bool aligned) {
     Tile tile = cut_tile(plan, cell, aligned);
     for (;;) {
         const Load load = weigh(plan, tile);
-        const int wanted = tune("BASE", 32) + tune("ROW", 4) * load.plane_rows + tune("UROW", 8) * load.unaligned_rows;
-        if (load.bytes >= wanted || 2 * load.samples > tune("SAMPLES", 96)) return tile;
+        if (load.bytes >= load.bytes_wanted || 2 * load.samples > kMostComputedSamples) return tile;
         tile = cut_tile(plan, 2 * tile.pixels, aligned);
     }
 }

@@ -57,26 +57,52 @@ Span cut_span(Thread& thread, const Piece& piece, int row_bytes, const RowToRead
     return span;
 }
 
-int leading_bytes(const RowToRead& row) { return round_up(row.bytes_before, kChunkBytes); }
+// Pieces whose size is a large power of two would all start in the same banks of shared memory, so a gap follows each.
+int gap_bytes(const Piece& piece) { return piece.route == Route::staged && piece.bytes % 64 == 0 ? kChunkBytes : 0; }
 
-// An unaligned row needs room for its skew, and for the word past the end that a funnel shift reads.
+int leading_bytes(const Piece& piece, const RowToRead& row) {
+    return row.bytes_before == 0 ? 0 : round_up(row.bytes_before, kChunkBytes) + gap_bytes(piece);
+}
+
+// An unaligned row needs room for its skew, and for the words past its end that a shift reads.
 int region_bytes(const Piece& piece, const RowToRead& row) {
     if (piece.route == Route::direct) return 0;
     const int spare = piece.route == Route::unaligned ? 2 * kChunkBytes : 0;
-    return leading_bytes(row) + kLanes * piece.bytes + round_up(row.bytes_after, kChunkBytes) + spare;
+    return leading_bytes(piece, row) + kLanes * (piece.bytes + gap_bytes(piece)) +
+           round_up(row.bytes_after, kChunkBytes) + spare;
 }
 
-// Words that start at any byte of shared memory.
-std::vector<Value> load_skewed(Builder& code, const Place& place, int words, Value predicate) {
-    const Place aligned{true, place.address & ~uint32_t{kWordBytes - 1}, place.offset};
-    std::vector<Value> result;
-    Value low = code.load(aligned, kWordBytes, predicate)[0];
-    for (int word = 1; word <= words; ++word) {
-        const Value high = code.load(aligned.plus(word * kWordBytes), kWordBytes, predicate)[0];
-        result.push_back(funnel(low, high, place.address << 3));
-        low = high;
+Place own_piece(const Thread& thread, const Piece& piece, const Place& region) {
+    return {true, multiply_add(thread.lane, piece.bytes + gap_bytes(piece), region.address), region.offset};
+}
+
+// Where a move's bytes lie in a region that starts at the warp's first piece.
+Place staged_place(const Piece& piece, const Place& region, const Move& move) {
+    const Value address = region.address + move.position;
+    if (gap_bytes(piece) == 0) return {true, address, region.offset + move.extra};
+    // The division is a multiplication, exact for such small numbers. A neighbour's bytes count as piece -1.
+    const Value chunks = (move.position + (move.extra % piece.bytes + piece.bytes)) >> 4;
+    const Value pieces = chunks * divide_up(1 << 16, piece.bytes / kChunkBytes) >> 16;
+    const int more_pieces = move.extra / piece.bytes - 1;
+    return {true, multiply_add(pieces, kChunkBytes, address), region.offset + move.extra + more_pieces * kChunkBytes};
+}
+
+// Words that start at any byte of shared memory, loaded `unit` bytes at a time and then shifted into place.
+// Narrow loads from lanes that lie far apart queue for the same banks, which costs more than the wide ones' selects.
+std::vector<Value> load_skewed(Builder& code, const Place& place, int count, int unit, Value predicate) {
+    const Place aligned{true, place.address & ~static_cast<uint32_t>(unit - 1), place.offset};
+    std::vector<Value> words;
+    for (int position = 0; position < count * kWordBytes + unit; position += unit) {
+        const auto loaded = code.load(aligned.plus(position), unit, predicate);
+        words.insert(words.end(), loaded.begin(), loaded.end());
     }
-    return result;
+    for (int step = unit / kWordBytes / 2; step > 0; step /= 2) {
+        const Value shifts = less(0, place.address & (step * kWordBytes));
+        for (int word = 0; word < count + step; ++word) words[word] = select(shifts, words[word + step], words[word]);
+    }
+    for (int word = 0; word < count; ++word) words[word] = funnel(words[word], words[word + 1], place.address << 3);
+    words.resize(count);
+    return words;
 }
 
 // Whether the byte at `position` from the start of the thread's piece is in the row.
@@ -95,17 +121,20 @@ Window load_aligned(Thread& thread, const Place& place, const RowToRead& row) {
         const int bytes = position >= 0 && position < piece.bytes ? piece.unit : word_bytes;
         const Value predicate =
             place.shared ? Value{} : is_in_row(thread, thread.plan.source.format->planes[row.plane], position);
-        window.append(thread.code.load(place.plus(position), bytes, predicate));
+        const int gap = !place.shared ? 0 : divide_down(position, piece.bytes) * gap_bytes(piece);
+        window.append(thread.code.load(place.plus(position + gap), bytes, predicate));
         position += bytes;
     }
     return window;
 }
 
 Window load_unaligned(Thread& thread, const Place& place, const RowToRead& row) {
-    const int first = -round_up(row.bytes_before, kWordBytes);
-    const int words = divide_up(thread.tile.source[row.plane].bytes + row.bytes_after - first, kWordBytes);
+    const Piece& piece = thread.tile.source[row.plane];
+    const int unit = piece.unit == kChunkBytes ? kChunkBytes : kWordBytes;
+    const int first = -round_up(row.bytes_before, unit);
     Window window(first, kWordBytes);
-    window.append(load_skewed(thread.code, place.plus(first), words, {}));
+    window.append(load_skewed(thread.code, place.plus(first),
+                              divide_up(piece.bytes + row.bytes_after - first, kWordBytes), unit, {}));
     return window;
 }
 
@@ -125,10 +154,11 @@ void flush_staged(Thread& thread, const RowToWrite& row, const Place& region) {
     const Span span = cut_span(thread, piece, plane.row_bytes(thread.plan.destination.width), {row.plane, row.row},
                                source_planes(thread.plan) + row.plane);
     for (const Move& move : span.moves) {
-        const Place staged{true, region.address + move.position - span.skew, region.offset + move.extra};
+        const Place staged = staged_place(piece, {true, region.address - span.skew, region.offset}, move);
         const bool skewed = piece.route == Route::unaligned && move.bytes == kChunkBytes;
-        const auto words = skewed ? load_skewed(thread.code, staged, kChunkBytes / kWordBytes, move.predicate)
-                                  : thread.code.load(staged, move.bytes, move.predicate);
+        const auto words =
+            skewed ? load_skewed(thread.code, staged, kChunkBytes / kWordBytes, 2 * kWordBytes, move.predicate)
+                   : thread.code.load(staged, move.bytes, move.predicate);
         thread.code.store({false, offset(span.origin, move.position), move.extra}, move.bytes, words,
                           both(move.predicate, thread.is_wanted(plane, row.row)));
     }
@@ -171,19 +201,23 @@ std::vector<Window> read_rows(Thread& thread, const std::vector<RowToRead>& rows
         }
         const int row_bytes = thread.plan.source.format->planes[row.plane].row_bytes(thread.plan.source.width);
         const Span span = cut_span(thread, piece, row_bytes, row, row.plane);
-        const int origin = region + leading_bytes(row);
+        const Place origin{true, staging, region + leading_bytes(piece, row)};
         for (const Move& move : span.moves) {
             const Place global{false, offset(span.origin, move.position), move.extra};
-            arrivals.push_back({{true, staging + move.position, origin + move.extra},
-                                move,
-                                thread.code.load(global, move.bytes, move.predicate)});
+            const Place staged = staged_place(piece, origin, move);
+            // Unaligned rows have more loads than the compiler keeps in flight through registers.
+            if (move.bytes == kChunkBytes && piece.route == Route::unaligned) {
+                thread.code.fetch(global, staged, move.predicate);
+            } else {
+                arrivals.push_back({staged, move, thread.code.load(global, move.bytes, move.predicate)});
+            }
         }
-        pieces[index] = {true, multiply_add(thread.lane, piece.bytes, staging) + span.skew, origin};
+        pieces[index] = own_piece(thread, piece, {true, staging + span.skew, origin.offset});
         region += region_bytes(piece, row);
     }
     for (const Arrival& arrival : arrivals)
         thread.code.store(arrival.place, arrival.move.bytes, arrival.words, arrival.move.predicate);
-    if (!arrivals.empty()) thread.code.sync();
+    if (region != 0) thread.code.sync();
     for (size_t index = 0; index < rows.size(); ++index) {
         const Route route = thread.tile.source[rows[index].plane].route;
         if (route == Route::staged) windows[index] = load_aligned(thread, pieces[index], rows[index]);
@@ -208,8 +242,7 @@ void write_rows(Thread& thread, const std::vector<RowToWrite>& rows, Value stagi
             });
             continue;
         }
-        store_piece(thread, {true, multiply_add(thread.lane, piece.bytes, staging), region}, row,
-                    [](int) { return Value{}; });
+        store_piece(thread, own_piece(thread, piece, {true, staging, region}), row, [](int) { return Value{}; });
         staged.emplace_back(&row, Place{true, staging, region});
         region += region_bytes(piece, {});
     }
