@@ -126,6 +126,17 @@ private:
         return dither_ == Dither::ordered && !to_.is_float() && !needs_no_rounding(exact_[index]);
     }
 
+    // Full-range chroma has its lowest code just under a tie, where the allowed error would spoil a round trip.
+    [[nodiscard]] bool keeps_ends(int index, Bounds sum, int shift) const {
+        const Channel& channel = plan_.channels[index];
+        const Bounds exact = result_span(exact_[index]);
+        const auto code = [&](double value) {
+            return std::clamp<double>(std::floor(value), channel.low, channel.high);
+        };
+        return code(std::ldexp(sum.low, -shift)) == code(exact.low + 0.5) &&
+               code(std::ldexp(sum.high, -shift)) == code(exact.high + 0.5);
+    }
+
     // Empty if a number overflows or the error is too large. Inputs are lifted to `weight_bits`.
     [[nodiscard]] std::optional<Channel> in_fixed_point(int index, int weight_bits, int shift) const {
         const ExactChannel& exact = exact_[index];
@@ -152,6 +163,7 @@ private:
         }
         if (reach > kInt32Limit || std::ldexp(std::max(-error.low, error.high), -shift) > kAllowedError)
             return std::nullopt;
+        if (exact.terms.size() == 1 && !keeps_ends(index, sum, shift)) return std::nullopt;
         channel.arithmetic = Arithmetic::fixed;
         channel.shift = shift;
         channel.fixed_bias = static_cast<int32_t>(bias);
