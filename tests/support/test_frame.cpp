@@ -189,6 +189,24 @@ void TestFrame::set_number(int component, int x, int y, double number) {
     }
 }
 
+std::vector<double> TestFrame::numbers(int component) const {
+    const Component& grid = format_->components[component];
+    std::vector<double> all;
+    for (int y = 0; grid.present() && y < grid.rows(image_.height); ++y) {
+        for (int x = 0; x < grid.columns(image_.width); ++x) all.push_back(number(component, x, y));
+    }
+    return all;
+}
+
+void TestFrame::set_numbers(int component, const std::vector<double>& numbers) {
+    const Component& grid = format_->components[component];
+    size_t next = 0;
+    for (int y = 0; grid.present() && y < grid.rows(image_.height); ++y) {
+        for (int x = 0; x < grid.columns(image_.width); ++x)
+            set_number(component, x, y, numbers[next++ % numbers.size()]);
+    }
+}
+
 void TestFrame::randomise(uint64_t seed, Content content) {
     Random random(seed);
     for (int plane = 0; plane < format_->plane_count; ++plane) {

@@ -74,6 +74,10 @@ public:
     void set_bits(int component, int x, int y, uint32_t bits);
     void set_number(int component, int x, int y, double number);
 
+    // A whole component, row by row. Setting it repeats the list as often as it takes.
+    [[nodiscard]] std::vector<double> numbers(int component) const;
+    void set_numbers(int component, const std::vector<double>& numbers);
+
     // Fills the rows, unused bits and slots too, and leaves the padding. The bytes do not depend on the strides.
     void randomise(uint64_t seed, Content content = Content::ordinary);
 

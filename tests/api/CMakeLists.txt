@@ -1,0 +1,26 @@
+pixmill_add_test(api_test calls_test.cpp refusals_test.cpp)
+target_link_libraries(api_test PRIVATE pixmill_test_support)
+target_compile_options(api_test PRIVATE -O0)
+
+# Each C header compiles alone, and a C program links against the library that users get.
+file(GLOB c_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/pixmill/*.h)
+foreach(header IN LISTS c_headers)
+  string(MAKE_C_IDENTIFIER ${header} stem)
+  file(CONFIGURE OUTPUT ${stem}.c CONTENT "#include <${header}>\n")
+  list(APPEND header_sources ${CMAKE_CURRENT_BINARY_DIR}/${stem}.c)
+endforeach()
+add_executable(start_up_test start_up_test.c ${header_sources})
+set_target_properties(start_up_test PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+target_compile_options(start_up_test PRIVATE -pedantic-errors)
+target_link_libraries(start_up_test PRIVATE pixmill ${CMAKE_DL_LIBS})
+
+# A library under the CUDA driver's name, so that loading it shows on machines without a driver too.
+add_library(decoy_driver MODULE ${CMAKE_CURRENT_BINARY_DIR}/pixmill_pixmill_h.c)
+target_include_directories(decoy_driver PRIVATE ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(decoy_driver PROPERTIES
+  OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/decoy)
+target_link_options(decoy_driver PRIVATE LINKER:-z,nodelete)
+add_dependencies(start_up_test decoy_driver)
+add_test(NAME start_up_test COMMAND start_up_test)
+set_tests_properties(start_up_test PROPERTIES
+  ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:decoy_driver>)

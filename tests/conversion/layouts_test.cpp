@@ -1,0 +1,287 @@
+// All back ends share the format table, so a wrong row passes every test of equality. These hold each row to bytes
+// from elsewhere: files that other programs wrote, in the folder named by PIXMILL_VECTORS, or bytes spelled out here.
+#include <bit>
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "conversion/engines.hpp"
+
+namespace pixmill::test {
+namespace {
+
+// A file, and a planar twin with the same samples.
+struct Vector {
+    std::string file;
+    Image image;
+    Strides strides{};
+    std::string twin_file;
+    std::string twin_format;
+    bool padding_defined = false;
+};
+
+const char* vector_folder() { return std::getenv("PIXMILL_VECTORS"); }
+constexpr const char* kNoVectors = "PIXMILL_VECTORS does not name a folder of frames written by other programs";
+
+Bytes read_file(const std::string& name) {
+    std::ifstream file(std::string(vector_folder()) + "/" + name, std::ios::binary);
+    if (!file) throw std::runtime_error("cannot read " + name + " in " + vector_folder());
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::vector<std::string> split(const std::string& text, char separator) {
+    std::vector<std::string> parts;
+    std::istringstream stream(text);
+    for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+    return parts;
+}
+
+// The columns of index.tsv: file, format, width, height, row_bytes, twin_file, twin_format, made_by, padding_defined.
+std::vector<Vector> read_index() {
+    const Bytes text = read_file("index.tsv");
+    const std::vector<std::string> lines = split({text.begin(), text.end()}, '\n');
+    std::vector<Vector> all;
+    for (size_t line = 1; line < lines.size(); ++line) {
+        const std::vector<std::string> cells = split(lines[line], '\t');
+        Vector vector{cells.at(0), {cells.at(1), std::stoi(cells.at(2)), std::stoi(cells.at(3))},
+                      {},          cells.at(5),
+                      cells.at(6), cells.at(8) == "yes"};
+        std::ranges::transform(split(cells.at(4), ','), vector.strides.begin(),
+                               [](const std::string& cell) { return std::stoi(cell); });
+        all.push_back(vector);
+    }
+    return all;
+}
+
+Bytes le16(const std::vector<uint32_t>& words) { return little_endian(2, words); }
+
+Bytes f32(const std::vector<float>& values) {
+    std::vector<uint32_t> words(values.size());
+    std::ranges::transform(values, words.begin(), [](float value) { return std::bit_cast<uint32_t>(value); });
+    return little_endian(4, words);
+}
+
+Bytes swapped(Bytes bytes) {
+    for (size_t at = 0; at < bytes.size(); at += 2) std::swap(bytes[at], bytes[at + 1]);
+    return bytes;
+}
+
+// The same picture in a format that has no vector, and in one that has.
+struct Example {
+    Image image;
+    Bytes bytes;
+    std::string twin_format;
+    Bytes twin_bytes;
+};
+
+void add_planar_examples(std::vector<Example>& all) {
+    // 2x2 pictures. In limited range, a change of depth is a shift.
+    const auto planar = [](int samples, int shift) {
+        std::vector<uint32_t> words(samples);
+        for (int index = 0; index < samples; ++index) words[index] = (0x101U + 0x13 * index) << shift;
+        return le16(words);
+    };
+    for (const auto& [stem, samples] :
+         {std::pair<std::string, int>{"yuv420p", 6}, {"yuv422p", 8}, {"yuv444p", 12}, {"gray", 4}}) {
+        all.push_back({{stem + "9le", 2, 2}, planar(samples, 0), stem + "16le", planar(samples, 7)});
+        all.push_back({{stem + "14le", 2, 2}, planar(samples, 5), stem + "16le", planar(samples, 7)});
+    }
+    for (const std::string stem : {"yuv444p", "gbrp"}) {
+        all.push_back({{stem + "10msble", 2, 2}, planar(12, 7), stem + "10le", planar(12, 1)});
+        all.push_back({{stem + "12msble", 2, 2}, planar(12, 7), stem + "12le", planar(12, 3)});
+    }
+    // A planar "...be" format is its "...le" twin with the bytes swapped.
+    for (const Format& format : all_formats()) {
+        const std::string name(format.name());
+        if (format.plane_count < 3 || !name.ends_with("be")) continue;
+        const Image twin{name.substr(0, name.size() - 2) + "le", 2, 2};
+        const Bytes bytes = planar(static_cast<int>(frame_bytes(twin) / 2), 0);
+        all.push_back({{name, 2, 2}, swapped(bytes), twin.format, bytes});
+    }
+}
+
+// 1x2 pictures, stored bottom row first. With the identity matrix, Y, U and V are G, B and R.
+void add_premiere_examples(std::vector<Example>& all) {
+    const auto add = [&](const std::string& name, const Bytes& bytes, const char* twin, const Bytes& twin_bytes) {
+        all.push_back({{name, 1, 2}, bytes, twin, twin_bytes});
+    };
+    const Bytes rgba{1, 2, 3, 4, 5, 6, 7, 8};
+    const Bytes rgb{1, 2, 3, 5, 6, 7};
+    add("bgra_4444_8u", {7, 6, 5, 8, 3, 2, 1, 4}, "rgba", rgba);
+    add("argb_4444_8u", {8, 5, 6, 7, 4, 1, 2, 3}, "rgba", rgba);
+    add("bgrx_4444_8u", {7, 6, 5, 255, 3, 2, 1, 255}, "rgb24", rgb);
+    add("xrgb_4444_8u", {255, 5, 6, 7, 255, 1, 2, 3}, "rgb24", rgb);
+    const Bytes rgba_eighths = f32({0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 0});
+    const Bytes rgb_eighths = f32({0.125, 0.25, 0.375, 0.625, 0.75, 0.875});
+    add("bgra_4444_16u", le16({28672, 24576, 20480, 0, 12288, 8192, 4096, 16384}), "rgbaf32le", rgba_eighths);
+    add("argb_4444_16u", le16({0, 20480, 24576, 28672, 16384, 4096, 8192, 12288}), "rgbaf32le", rgba_eighths);
+    add("bgrx_4444_16u", le16({28672, 24576, 20480, 32768, 12288, 8192, 4096, 32768}), "rgbf32le", rgb_eighths);
+    add("xrgb_4444_16u", le16({32768, 20480, 24576, 28672, 32768, 4096, 8192, 12288}), "rgbf32le", rgb_eighths);
+    const Bytes rgba_floats = f32({2, 3, 4, 5, 6, 7, 8, 9});
+    const Bytes rgb_floats = f32({2, 3, 4, 6, 7, 8});
+    add("bgra_4444_32f", f32({8, 7, 6, 9, 4, 3, 2, 5}), "rgbaf32le", rgba_floats);
+    add("argb_4444_32f", f32({9, 6, 7, 8, 5, 2, 3, 4}), "rgbaf32le", rgba_floats);
+    add("bgrx_4444_32f", f32({8, 7, 6, 1, 4, 3, 2, 1}), "rgbf32le", rgb_floats);
+    add("xrgb_4444_32f", f32({1, 6, 7, 8, 1, 2, 3, 4}), "rgbf32le", rgb_floats);
+    for (const std::string suffix : {"", "_709"}) {
+        add("vuya_4444_8u" + suffix, {5, 6, 7, 8, 1, 2, 3, 4}, "vuya", rgba);
+        add("vuyx_4444_8u" + suffix, {5, 6, 7, 255, 1, 2, 3, 255}, "vuyx", {1, 2, 3, 255, 5, 6, 7, 255});
+        add("vuya_4444_32f" + suffix, f32({6, 8, 7, 9, 2, 4, 3, 5}), "rgbaf32le", rgba_floats);
+        add("vuyx_4444_32f" + suffix, f32({6, 8, 7, 1, 2, 4, 3, 1}), "rgbf32le", rgb_floats);
+    }
+}
+
+std::vector<Example> examples() {
+    const auto block = [](Bytes start) {
+        start.resize(36);
+        return start;
+    };
+    const Bytes two_12_bit_pixels = le16({0x456, 0xDEF, 0x789, 0x012, 0x123, 0xABC});
+    const Bytes one_10_bit_pixel = le16({0x155, 0x001, 0x3FF});
+    std::vector<Example> all{
+        {{"pa16", 2, 1}, le16({1, 2, 3, 4, 5, 6}), "yuva422p16le", le16({1, 2, 3, 4, 5, 6})},
+        {{"pa16", 3, 1}, le16({1, 2, 3, 4, 6, 5, 7, 8, 9, 10}), "yuva422p16le", le16({1, 2, 3, 4, 5, 6, 7, 8, 9, 10})},
+        {{"rgb12msble", 2, 1}, le16({0x1230, 0x4560, 0x7890, 0xABC0, 0xDEF0, 0x0120}), "gbrp12le", two_12_bit_pixels},
+        {{"r12aja", 2, 1},
+         block({0x12, 0x34, 0x56, 0x78, 0x9A, 0xBC, 0xDE, 0xF0, 0x12}),
+         "gbrp12le",
+         two_12_bit_pixels},
+        {{"x2rgb10be", 1, 1}, {0x3F, 0xF5, 0x54, 0x01}, "gbrp10le", one_10_bit_pixel},
+        {{"rgbp10le", 1, 1}, le16({0x3FF, 0x155, 0x001}), "gbrp10le", one_10_bit_pixel},
+        {{"rgbpf16le", 2, 1}, le16({1, 2, 3, 4, 5, 6}), "rgbf16le", le16({1, 3, 5, 2, 4, 6})},
+        {{"rgbapf16le", 2, 1}, le16({1, 2, 3, 4, 5, 6, 7, 8}), "rgbaf16le", le16({1, 3, 5, 7, 2, 4, 6, 8})},
+        {{"rgbpf32le", 2, 1}, f32({1, 2, 3, 4, 5, 6}), "rgbf32le", f32({1, 3, 5, 2, 4, 6})},
+        {{"rgbapf32le", 2, 1}, f32({1, 2, 3, 4, 5, 6, 7, 8}), "rgbaf32le", f32({1, 3, 5, 7, 2, 4, 6, 8})},
+        {{"yuv444pf32le", 2, 1}, f32({1, 2, 3, 4, 5, 6}), "gbrpf32le", f32({1, 2, 3, 4, 5, 6})},
+        {{"yuva444pf32le", 2, 1}, f32({1, 2, 3, 4, 5, 6, 7, 8}), "gbrapf32le", f32({1, 2, 3, 4, 5, 6, 7, 8})},
+        {{"vuyaf32le", 1, 2}, f32({1, 2, 3, 4, 5, 6, 7, 8}), "gbrapf32le", f32({3, 7, 2, 6, 1, 5, 4, 8})},
+
+        // These have vectors too, but are the easiest to get wrong, so they are checked without the folder as well.
+        {{"v210", 6, 1},
+         little_endian(4, {0x30140601, 0x10380902, 0x20341302, 0x106C0D05}),
+         "yuv422p10le",
+         le16({0x101, 0x102, 0x103, 0x104, 0x105, 0x106, 0x201, 0x202, 0x203, 0x301, 0x302, 0x303})},
+        {{"r12l", 2, 1}, block({0x23, 0x61, 0x45, 0x89, 0xC7, 0xAB, 0xEF, 0x2D, 0x01}), "gbrp12le", two_12_bit_pixels},
+        {{"r12b", 2, 1},
+         block({0x89, 0x45, 0x61, 0x23, 0x2D, 0xEF, 0xAB, 0xC7, 0, 0, 0, 0x01}),
+         "gbrp12le",
+         two_12_bit_pixels},
+        {{"r210", 1, 1}, {0x3F, 0xF5, 0x54, 0x01}, "gbrp10le", one_10_bit_pixel},
+        {{"r10k", 1, 1}, {0xFF, 0xD5, 0x50, 0x04}, "gbrp10le", one_10_bit_pixel},
+        {{"r10b", 1, 1}, {0xFF, 0xD5, 0x50, 0x04}, "gbrp10le", one_10_bit_pixel},
+        {{"r10l", 1, 1}, {0x04, 0x50, 0xD5, 0xFF}, "gbrp10le", one_10_bit_pixel},
+    };
+    add_planar_examples(all);
+    add_premiere_examples(all);
+    return all;
+}
+
+// With the same tags at both ends, only the layout changes.
+Image alike(Image image, const std::string& format, Range range) {
+    image.format = format;
+    image.range = range;
+    image.matrix = format_info(format).sample == PIXMILL_SAMPLE_FLOAT ? Matrix::identity : Matrix::bt709;
+    return image;
+}
+
+TEST(EveryFormat, HasAVectorOrAnExample) {
+    if (vector_folder() == nullptr) GTEST_SKIP() << kNoVectors;
+    std::set<std::string> covered;
+    for (const Vector& vector : read_index()) covered.insert(vector.image.format);
+    for (const Example& example : examples()) covered.insert(example.image.format);
+    for (const std::string& format : format_names()) EXPECT_TRUE(covered.contains(format)) << format;
+}
+
+class Layouts : public EngineTest {};
+
+TEST_P(Layouts, EveryVectorIsReadAndWritten) {
+    if (vector_folder() == nullptr) GTEST_SKIP() << kNoVectors;
+    const std::vector<Vector> vectors = read_index();
+    ASSERT_FALSE(vectors.empty());
+    for (const Vector& vector : vectors) {
+        if (skips_turn(7)) continue;
+        SCOPED_TRACE(vector.file);
+        const Image image = alike(vector.image, vector.image.format, Range::full);
+        const Image twin = alike(vector.image, vector.twin_format, Range::full);
+        const Bytes file = read_file(vector.file);
+        const TestFrame twin_frame = frame_of_bytes(twin, read_file(vector.twin_file));
+        ASSERT_EQ(frame_bytes(image, vector.strides), file.size());
+        if (vector.file.find("_stride") == std::string::npos) {
+            EXPECT_TRUE(std::ranges::equal(layout(image).strides, vector.strides));
+        }
+        const auto read = [&](const Bytes& bytes) {
+            const TestFrame result(twin);
+            make_converter(plain_case(image, twin), GetParam())(wrap(image, bytes.data(), vector.strides),
+                                                                result.frame());
+            return result.bytes();
+        };
+        EXPECT_EQ(read(file), twin_frame.bytes());
+
+        Bytes written(file.size());
+        make_converter(plain_case(twin, image), GetParam())(twin_frame.frame(),
+                                                            wrap(image, written.data(), vector.strides));
+        EXPECT_EQ(read(written), twin_frame.bytes());
+        if (vector.padding_defined) {
+            EXPECT_EQ(written, file);
+        }
+    }
+}
+
+TEST_P(Layouts, EveryExampleIsReadAndWritten) {
+    for (const Example& example : examples()) {
+        if (skips_turn(4)) continue;
+        SCOPED_TRACE(example.image.format);
+        const Image image = alike(example.image, example.image.format, Range::limited);
+        const Image twin = alike(example.image, example.twin_format, Range::limited);
+        EXPECT_EQ(convert(frame_of_bytes(image, example.bytes), twin).bytes(), example.twin_bytes);
+        EXPECT_EQ(convert(frame_of_bytes(twin, example.twin_bytes), image).bytes(), example.bytes);
+    }
+}
+
+TEST_P(Layouts, UnusedBitsAreZeroUnlessASiblingFormatHasAlphaThere) {
+    const Bytes first{255, 0, 0, 0};
+    const Bytes last{0, 0, 0, 255};
+    const Bytes top_bits{0, 0, 0, 0xC0};
+    const std::map<std::string_view, Bytes> opaque{
+        {"rgb0", last},
+        {"bgr0", last},
+        {"vuyx", last},
+        {"0rgb", first},
+        {"0bgr", first},
+        {"xv30le", top_bits},
+        {"x2rgb10le", top_bits},
+        {"x2bgr10le", top_bits},
+        {"xv36le", le16({0, 0, 0, 0xFFF0})},
+        {"xv48le", le16({0, 0, 0, 0xFFFF})},
+        {"bgrx_4444_8u", last},
+        {"xrgb_4444_8u", first},
+        {"vuyx_4444_8u", last},
+        {"vuyx_4444_8u_709", last},
+        {"bgrx_4444_16u", le16({0, 0, 0, 32768})},
+        {"xrgb_4444_16u", le16({32768, 0, 0, 0})},
+        {"bgrx_4444_32f", f32({0, 0, 0, 1})},
+        {"xrgb_4444_32f", f32({1, 0, 0, 0})},
+        {"vuyx_4444_32f", f32({0, 0, 0, 1})},
+        {"vuyx_4444_32f_709", f32({0, 0, 0, 1})},
+    };
+    for (const Format& format : all_formats()) {
+        if (skips_turn()) continue;
+        // The source has junk in those bits, and the width leaves spare slots in any block.
+        TestFrame result =
+            run(plain_case(whole_image(format, 67, 1), {std::string(format.name())}), GetParam()).destination;
+        for (int component = 0; component < kComponents; ++component) result.set_numbers(component, {0});
+        const Bytes rest = result.bytes();
+        const Bytes pixel = opaque.contains(format.name()) ? opaque.at(format.name()) : Bytes{0};
+        Bytes expected(rest.size());
+        for (size_t at = 0; at < expected.size(); ++at) expected[at] = pixel[at % pixel.size()];
+        EXPECT_EQ(rest, expected) << format.name();
+    }
+}
+
+PIXMILL_ON_EVERY_ENGINE(Layouts);
+
+}  // namespace
+}  // namespace pixmill::test
