@@ -132,8 +132,9 @@ PIXMILL_API pixmill_status pixmill_format_describe(const char* name, pixmill_for
 
 typedef int32_t pixmill_memory;
 enum {
-    PIXMILL_MEMORY_HOST = 0, /* Pageable or pinned. */
-    PIXMILL_MEMORY_CUDA = 1  /* The planes are CUdeviceptr values. */
+    PIXMILL_MEMORY_HOST = 0,  /* Pageable or pinned. */
+    PIXMILL_MEMORY_CUDA = 1,  /* The planes are CUdeviceptr values. */
+    PIXMILL_MEMORY_VULKAN = 2 /* The planes are VkDeviceAddress values; only for the calls of pixmill/vulkan.h. */
 };
 
 /* Each pointer addresses its plane's first stored row, and the stride, of either sign, leads to the next.

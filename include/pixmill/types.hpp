@@ -63,7 +63,7 @@ enum class Sample : int32_t {
     float32 = PIXMILL_SAMPLE_FLOAT,
 };
 
-enum class Memory : int32_t { host = PIXMILL_MEMORY_HOST, cuda = PIXMILL_MEMORY_CUDA };
+enum class Memory : int32_t { host = PIXMILL_MEMORY_HOST, cuda = PIXMILL_MEMORY_CUDA, vulkan = PIXMILL_MEMORY_VULKAN };
 
 enum class Backend : int32_t {
     automatic = PIXMILL_BACKEND_AUTO,
@@ -87,7 +87,7 @@ constexpr auto names(Range) { return std::to_array<std::string_view>({"default",
 constexpr auto names(Siting) { return std::to_array<std::string_view>({"default", "left", "center", "topleft"}); }
 constexpr auto names(Model) { return std::to_array<std::string_view>({"", "yuv", "rgb", "gray"}); }
 constexpr auto names(Sample) { return std::to_array<std::string_view>({"", "integer", "16u", "half", "float"}); }
-constexpr auto names(Memory) { return std::to_array<std::string_view>({"host", "cuda"}); }
+constexpr auto names(Memory) { return std::to_array<std::string_view>({"host", "cuda", "vulkan"}); }
 constexpr auto names(Backend) {
     return std::to_array<std::string_view>({"auto", "reference", "cpu", "cuda", "vulkan"});
 }

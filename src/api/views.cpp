@@ -106,7 +106,7 @@ FrameView stored_view(const Format& format, int width, const pixmill_frame& fram
     return view;
 }
 
-Job make_job(const Plan& plan, const pixmill_frame* source, const pixmill_frame* destination) {
+Job make_job(const Plan& plan, const pixmill_frame* source, const pixmill_frame* destination, bool recorded) {
     Job job{};
     job.rows = {0, plan.destination.height};
     const pixmill_frame written = read_struct(destination, "destination frame");
@@ -117,6 +117,10 @@ Job make_job(const Plan& plan, const pixmill_frame* source, const pixmill_frame*
         job.source = upright_view(plan.source, read, plan.flips, "source");
     }
     job.destination = upright_view(plan.destination, written, false, "destination");
+    for (const Memory memory : {job.source_memory, job.destination_memory}) {
+        if (recorded && memory != Memory::vulkan) refuse("a recorded conversion cannot reach ", memory, " memory");
+        if (!recorded && memory == Memory::vulkan) refuse("frames in Vulkan memory need pixmill_vulkan_record");
+    }
     check_overlap(plan, job);
     return job;
 }

@@ -11,7 +11,8 @@ namespace pixmill::api {
 FrameView stored_view(const Format& format, int width, const pixmill_frame& frame, std::string_view what);
 
 // A job for the whole frame. Refuses null planes, short strides and any overlap other than work in place.
-Job make_job(const Plan& plan, const pixmill_frame* source, const pixmill_frame* destination);
+// Only a recorded job takes Vulkan memory, and it takes no other.
+Job make_job(const Plan& plan, const pixmill_frame* source, const pixmill_frame* destination, bool recorded = false);
 
 RowRange checked_rows(const Plan& plan, int first_row, int rows);
 
