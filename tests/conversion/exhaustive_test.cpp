@@ -1,7 +1,6 @@
 // Every 8-bit triple and every half float. The quick mode takes a sample of the triples.
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 #include "conversion/engines.hpp"
 #include "conversion/model.hpp"

@@ -45,35 +45,46 @@ TEST(Reference, StaysWithinTheBoundOfTheModel) {
     }
 }
 
+// Runs the case again from the source that `expected` was made from.
+std::string difference_on(const Converter& converter, const Case& c, const CaseFrames& expected) {
+    TestFrame destination(c.destination, c.destination_placement);
+    if (c.in_place) destination.set_bytes(expected.source.bytes());
+    run(c, converter, (c.in_place ? destination : expected.source).frame(), destination.frame());
+    return destination.difference_from(expected.destination);
+}
+
 TEST(Cpu, WritesTheBytesOfTheReferenceOnEveryTarget) {
     const std::vector<Engine> engines = cpu_engines();
-    for (int index = 0; index < quick_or_long(2000, 70000); ++index) {
+    for (int index = 0; index < quick_or_long(4000, 70000); ++index) {
         const Case c = make_case(index, index % 17 == 0 ? CaseLimits{2500, 6, 2} : CaseLimits{150, 9, 2});
         const CaseFrames expected = run(c, kReference);
         for (const Engine& engine : engines) {
-            TestFrame destination(c.destination, c.destination_placement);
-            if (c.in_place) destination.set_bytes(expected.source.bytes());
-            run(c, make_converter(c, engine), (c.in_place ? destination : expected.source).frame(),
-                destination.frame());
-            ASSERT_EQ(destination.difference_from(expected.destination), "") << label(engine) << ", " << describe(c);
+            ASSERT_EQ(difference_on(make_converter(c, engine), c, expected), "")
+                << label(engine) << ", " << describe(c);
         }
+    }
+}
+
+// Grows a case, keeping its remainders, until its frames are worth several threads.
+void enlarge(Case& c) {
+    constexpr size_t kBytes = 4 << 20;
+    c.source.width = c.destination.width += 960;
+    while (frame_bytes(c.destination) + (c.fill ? 0 : frame_bytes(c.source)) < kBytes) {
+        c.source.height = c.destination.height += 8;
+        c.rows += 8;
     }
 }
 
 TEST(Cpu, WritesTheSameBytesWithAnyNumberOfThreads) {
     for (int index = 0; index < quick_or_long(16, 400); ++index) {
-        // Large enough to be worth splitting, with the case's own remainders.
         Case c = make_case(index, {.seed = 3});
-        c.source.width = c.destination.width += 960;
-        c.source.height = c.destination.height += 400;
-        c.rows += 400;
+        enlarge(c);
         const CaseFrames expected = run(c, kReference);
         for (const int threads : {1, 2, 3, 7}) {
-            TestFrame destination(c.destination, c.destination_placement);
-            if (c.in_place) destination.set_bytes(expected.source.bytes());
-            run(c, make_converter(c, {Backend::cpu, "", threads}), (c.in_place ? destination : expected.source).frame(),
-                destination.frame());
-            ASSERT_EQ(destination.difference_from(expected.destination), "") << threads << " threads, " << describe(c);
+            const Converter converter = make_converter(c, {Backend::cpu, "", threads});
+            const std::string how = converter.info().backend_reason;
+            ASSERT_NE(how.find(std::to_string(threads) + " thread"), std::string::npos) << how;
+            ASSERT_EQ(difference_on(converter, c, expected), "") << threads << " threads, " << describe(c);
         }
     }
 }

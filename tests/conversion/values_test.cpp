@@ -2,7 +2,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "conversion/engines.hpp"
 
@@ -222,6 +221,13 @@ TEST_P(Values, FillWritesTheColourInTheFormatsOwnCodes) {
 
 constexpr Dither kOrdered = Dither::ordered;
 
+// Of the 8x8 tiles in a component that is eight rows high.
+std::vector<double> tile_means(const std::vector<double>& codes) {
+    std::vector<double> means(codes.size() / 64);
+    for (size_t at = 0; at < codes.size(); ++at) means[at / 8 % means.size()] += codes[at] / 64;
+    return means;
+}
+
 TEST_P(Values, DitherKeepsTheMeanOfEachTile) {
     // Each 8x8 tile holds one level, in steps of 1/256 of a code.
     constexpr int kLevels = 300;
@@ -233,13 +239,22 @@ TEST_P(Values, DitherKeepsTheMeanOfEachTile) {
         EXPECT_EQ(result[0], result[1]);
         for (const int component : {0, kAlpha}) {
             const double scale = component == kAlpha ? (65536 * gain - 1) / 65535 : gain;
-            std::vector<double> means(kLevels);
-            for (size_t at = 0; at < result[component].size(); ++at)
-                means[at / 8 % kLevels] += result[component][at] / 64;
+            const std::vector<double> means = tile_means(result[component]);
             for (int level = 0; level < kLevels; ++level)
                 ASSERT_NEAR(means[level], (30000 + level) * scale, 0.02) << to;
         }
     }
+}
+
+// Near the top of 16 bits, float32 has only eight bits left for the threshold.
+TEST_P(Values, DitherKeepsTheMeanAtSixteenBits) {
+    constexpr int kLevels = 300;
+    std::vector<double> row;
+    for (int level = 0; level < kLevels; ++level) row.insert(row.end(), 8, 1 - level * 0x13p-24);
+    const std::vector<double> codes =
+        convert({"grayf32le", 8 * kLevels, 8}, {row}, {"gray16le"}, {.dither = kOrdered})[0];
+    const std::vector<double> means = tile_means(codes);
+    for (int level = 0; level < kLevels; ++level) ASSERT_NEAR(means[level], 65535 * row[8 * level], 0.02) << level;
 }
 
 TEST_P(Values, DitherLeavesExactValuesAlone) {
