@@ -5,7 +5,7 @@ from html import escape
 
 from results import Case, Row, cases, copy_share, device_title, hardware, job_name
 
-WIDTH = 860
+WIDTH = 840
 MARGIN = 16
 BARS_LEFT = 236
 BARS_WIDTH = 470
@@ -22,6 +22,7 @@ svg { --paper: #ffffff; --ink: #1f2328; --faint: #59636e; --grid: #d1d9e0; --own
 text { font: 12px system-ui, "Segoe UI", Helvetica, Arial, sans-serif; fill: #1f2328; fill: var(--ink); }
 .title { font-size: 15px; font-weight: 600; }
 .faint { font-size: 11px; fill: #59636e; fill: var(--faint); }
+.label { paint-order: stroke; stroke-width: 3px; stroke: #ffffff; stroke: var(--paper); }
 .paper { fill: #ffffff; fill: var(--paper); }
 .grid { stroke: #d1d9e0; stroke: var(--grid); }
 .copy { stroke: #1f2328; stroke: var(--ink); stroke-dasharray: 4 3; }
@@ -70,7 +71,7 @@ def panel(rows: list[Row], top: float) -> tuple[list[str], float]:
             length = scale * copy_share(row)
             label = f"{copy_share(row):.0f}%" + ("" if row["program"] == "pixmill" else f" {row['program']}")
             elements.append(box(BARS_LEFT, y, length, BAR - 1, style))
-            elements.append(text(BARS_LEFT + length + 5, y + BAR - 2.5, label, "faint"))
+            elements.append(text(BARS_LEFT + length + 5, y + BAR - 2.5, label, "faint label"))
             y += BAR
         y += CASE_GAP
 

@@ -10,6 +10,9 @@ namespace {
 constexpr Colour kFillColour{0.9F, 0.4F, 0.1F, 0.7F};
 constexpr std::byte kPoison{0xa5};
 
+// cuMemcpyAsync takes about 2 microseconds more for any other length (on an H200), which would flatter a conversion.
+constexpr size_t kCopyUnit = 4096;
+
 // Whole chroma rows in every format, interlaced or not.
 constexpr int kBandRows = 8;
 
@@ -70,7 +73,8 @@ void Trial::convert_next() {
 }
 
 void Trial::copy_next() {
-    const size_t bytes = (bytes_moved() + 1) / 2;
+    size_t bytes = (bytes_moved() + 1) / 2;
+    if (bytes > kCopyUnit) bytes -= bytes % kCopyUnit;
     rig_.copy(destinations_.next(bytes), sources_.next(bytes), bytes);
 }
 
