@@ -165,7 +165,7 @@ bool has_room(const Format& wide, const Format& narrow) {
     const bool same_grids =
         wide.model == narrow.model && wide.step_x() == narrow.step_x() && wide.step_y() == narrow.step_y();
     // Gray comes back from RGB as a weighted sum, which a float does not survive to the last bit.
-    const bool holds_gray = narrow.model == Model::gray && !(narrow.is_float() && wide.model == Model::rgb);
+    const bool holds_gray = narrow.model == Model::gray && (!narrow.is_float() || wide.model != Model::rgb);
     if ((!same_grids && !holds_gray) || (narrow.is_float() && wide.sample != narrow.sample)) return false;
     for (int index = 0; index < kComponents; ++index) {
         const int room = wide.sample == narrow.sample ? wide.components[index].depth : integer_bits(wide, index);
