@@ -1,0 +1,16 @@
+if(NOT TARGET pixmill_bench)
+  return()
+endif()
+
+find_package(fmt REQUIRED)
+pixmill_add_test(bench_test bench_test.cpp)
+target_link_libraries(bench_test PRIVATE pixmill_bench)
+target_compile_options(bench_test PRIVATE -O0)
+
+find_program(PIXMILL_PYTEST NAMES pytest-3 pytest REQUIRED)
+set(programs PIXMILL=$<TARGET_FILE:pixmill_cli>)
+if(TARGET pixmill_peers)
+  list(APPEND programs PIXMILL_PEERS=$<TARGET_FILE:pixmill_peers>)
+endif()
+add_test(NAME bench_programs COMMAND ${PIXMILL_PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(bench_programs PROPERTIES ENVIRONMENT "${programs}")
