@@ -1,0 +1,24 @@
+"""Converts raw video frames from any pixel format to any other, in NumPy arrays or DLPack tensors, on CPU or GPU."""
+
+from . import _core
+from ._converter import Converter, convert, fill
+from ._core import UnavailableError
+from ._info import Device, FormatInfo, Image, Layout, devices, format_info, formats, layout
+from ._options import Options
+
+__all__ = [
+    "Converter",
+    "Device",
+    "FormatInfo",
+    "Image",
+    "Layout",
+    "Options",
+    "UnavailableError",
+    "convert",
+    "devices",
+    "fill",
+    "format_info",
+    "formats",
+    "layout",
+]
+__version__: str = _core.version()

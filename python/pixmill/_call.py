@@ -1,0 +1,172 @@
+"""One call: finds the frames in the caller's arrays, makes the result, and keeps the streams in order."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import _core, _cuda
+from ._frameworks import Array, Memory, adopt
+from ._info import Size
+from ._shapes import BYTE, Shapes, infer_size, place
+
+
+class Side:
+    """The source or the destination: an array or a tuple of planes, or a list of those."""
+
+    def __init__(self, value: Any, what: str) -> None:
+        self.value = value
+        self.what = what
+        self._listed = isinstance(value, list)
+        items = value if self._listed else [value]
+        self._split = [isinstance(item, tuple) for item in items]
+        self._items = [[adopt(part, what) for part in (item if isinstance(item, tuple) else (item,))] for item in items]
+        if not self._items or not all(self._items):
+            raise ValueError(f"{what} is empty")
+        self.arrays = [array for item in self._items for array in item]
+        self.gpu = self.arrays[0].gpu
+        if any(array.gpu != self.gpu for array in self.arrays):
+            raise ValueError(f"the arrays of {what} are not all on one device")
+        self.memories: list[Memory] = []
+        self.frames = _core.Frames()
+        self.count: int | None = None
+
+    def open(self, stream: int | None) -> None:
+        self.memories = [array.memory(stream) for array in self.arrays]
+
+    def infer_size(self, format: str) -> Size:
+        shape, _, element = self.memories[0].geometry
+        return infer_size(format, shape, element, self._split[0], self.what)
+
+    def locate(self, shapes: Shapes) -> None:
+        """Sets `frames`, and `count` if they are a batch."""
+        memories = iter(self.memories)
+        for item, split in zip(self._items, self._split, strict=True):
+            if split and len(item) != len(shapes.planes):
+                raise ValueError(
+                    f"{self.what} is a tuple of {len(item)} planes, but {shapes.info.name} has {len(shapes.planes)}; "
+                    "a batch of frames is a list"
+                )
+            planes, counts = [], set()
+            for index in range(len(item)):
+                memory = next(memories)
+                self.count, step, found = place(shapes, memory.geometry, index if split else None, self.what)
+                planes += [(memory.address + offset, stride, step) for offset, stride in found]
+                counts.add(self.count)
+            if len(counts) > 1:
+                raise ValueError(f"the planes of {self.what} hold different numbers of frames")
+            if self._listed and self.count is not None:
+                raise ValueError(f"{self.what} is a list, so each of its items must be one frame, not a batch")
+            self.frames.add(planes, 1 if self.count is None else self.count, self.gpu is not None)
+        if self._listed:
+            self.count = len(self._items)
+
+
+def _span(memory: Memory) -> tuple[int, int]:
+    shape, strides, element = memory.geometry
+    reaches = [(length - 1) * stride for length, stride in zip(shape, strides, strict=True)]
+    low = memory.address + sum(reach for reach in reaches if reach < 0)
+    return low, low + sum(map(abs, reaches)) + element.size
+
+
+def _check_batches_apart(source: Side, out: Side) -> None:
+    """The library sees to each frame's own source; here, no frame may be written over another's."""
+    spans = [sorted(map(_span, side.memories)) for side in (source, out)]
+    while all(spans):
+        (source_low, source_high), (out_low, out_high) = spans[0][-1], spans[1][-1]
+        if source_low < out_high and out_low < source_high:
+            break
+        spans[0 if source_low > out_low else 1].pop()
+    else:
+        return
+    places = [[(memory.address, memory.geometry.strides[:1]) for memory in side.memories] for side in (source, out)]
+    if places[0] != places[1]:
+        raise ValueError("out overlaps the source; a batch is converted either in place or to separate memory")
+
+
+def _check_writable(out: Side) -> None:
+    for memory in out.memories:
+        if not memory.writable:
+            raise ValueError("out is read-only")
+        shape, strides, _ = memory.geometry
+        if 0 in strides and 0 not in shape and any(n > 1 and not step for n, step in zip(shape, strides, strict=True)):
+            raise ValueError("out is a broadcast view, whose elements share memory")
+
+
+def _describe_count(count: int | None) -> str:
+    return "one frame" if count is None else f"a batch of {count}"
+
+
+class Call:
+    """A fill has no source, and without `out` the destination is made on the way."""
+
+    def __init__(self, source: Side | None, out: Any, stream: Any) -> None:
+        self.source = source
+        self.out = None if out is None else Side(out, "out")
+        self._given = [side for side in (self.out, source) if side]
+        self._on_gpu = [side for side in self._given if side.gpu is not None]
+        self._chosen = stream is not None
+        self._streams: list[int | None] = []
+        self._stream: int | None = None
+        if self._on_gpu:
+            if self._on_gpu[0].gpu != self._on_gpu[-1].gpu:
+                raise ValueError(f"out is on GPU {self._on_gpu[0].gpu}, but the source is on GPU {self._on_gpu[1].gpu}")
+            self._streams = [array.current_stream for side in self._on_gpu for array in side.arrays]
+            usual = next(filter(None, self._streams), _cuda.LEGACY_STREAM)
+            self._stream = _cuda.stream_handle(stream) if self._chosen else usual
+        elif self._chosen:
+            raise ValueError("stream= is for arrays on a GPU, and these are in host memory")
+        for side in self._given:
+            side.open(self._stream)
+
+    def _allocate(self, like: Array, shapes: Shapes, count: int | None, planes: bool) -> Side:
+        element, wanted = shapes.element, shapes.planes if planes else (shapes.whole,)
+        if element.big_endian and not like.has_big_endian:
+            rows = tuple(zip(shapes.layout.rows, shapes.layout.strides, strict=True))
+            element, wanted = BYTE, rows if planes else ((shapes.layout.frame_bytes,),)
+        batch = () if count is None else (count,)
+        made = tuple([like.allocate(batch + shape, element, shapes.padded, self._stream) for shape in wanted])
+        out = Side(made if planes else made[0], "the result")
+        out.open(self._stream)
+        return out
+
+    def locate_out(self, shapes: Shapes, planes: bool = False) -> Side:
+        """Finds or makes the destination, once the source is located."""
+        source, out = self.source, self.out
+        if out is None:
+            assert source
+            out = self._allocate(source.arrays[0], shapes, source.count, planes)
+        out.locate(shapes)
+        if self.out:
+            _check_writable(out)
+        if self.out and source:
+            if (1 if source.count is None else source.count) != (1 if out.count is None else out.count):
+                raise ValueError(
+                    f"the source is {_describe_count(source.count)}, but out is {_describe_count(out.count)}"
+                )
+            if (source.count or 0) > 1:
+                _check_batches_apart(source, out)
+        return out
+
+    def run(self, converter: _core.Converter, out: Side, rows: tuple[int, int] | None, frame_bytes: int) -> None:
+        """`frame_bytes` is the size of one frame of each side that the caller gave."""
+        sources = self.source.frames if self.source else _core.Frames()
+        if out.count == 0:
+            return
+        if self._stream is None:
+            converter.run(sources, out.frames, rows, None)
+            return
+        anchor = self._on_gpu[0]
+        assert anchor.gpu is not None
+        with _cuda.Stream(self._stream, anchor.gpu, anchor.memories[0].address) as stream:
+            if len(self._on_gpu) < len(self._given):  # With host memory on one side, the library uses its own stream.
+                stream.wait()
+                converter.run(sources, out.frames, rows, None)
+                return
+            converter.run(sources, out.frames, rows, self._stream)
+            if out.arrays[0].current_stream is None and not self._chosen:
+                stream.wait()  # There is no telling on which stream that library will read the result.
+                return
+            # A result that PyTorch or CuPy made for this stream is safe from reuse by their own rules.
+            owners = [side.memories for side in (self._given if out.arrays[0].current_stream else [*self._given, out])]
+            followers = () if self._chosen else {other for other in self._streams if other and other != self._stream}
+            stream.hold(owners, frame_bytes * (out.count or 1), followers)

@@ -1,0 +1,102 @@
+"""What the library says about formats, frames and devices."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from . import _core
+
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class FormatInfo:
+    """A pixel format. A plane's row is a run of blocks: `block_pixels` pixels in `block_bytes` bytes."""
+
+    name: str
+    aliases: tuple[str, ...]
+    layout: str
+    checked: str
+    model: str
+    sample: str
+    depths: tuple[int, int, int, int]
+    subsampling: tuple[int, int]
+    block_pixels: tuple[int, ...]
+    block_bytes: tuple[int, ...]
+    bottom_up: bool
+    matrix: str | None
+    range: str | None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A frame in one piece, as in a raw file. The tuples have one number for each plane."""
+
+    frame_bytes: int
+    rows: tuple[int, ...]
+    row_bytes: tuple[int, ...]
+    strides: tuple[int, ...]
+    offsets: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Image:
+    """One side of a conversion, with the defaults filled in. A tag that does not apply is None."""
+
+    format: str
+    width: int
+    height: int
+    matrix: str | None
+    range: str | None
+    siting: str | None
+
+
+@dataclass(frozen=True)
+class Device:
+    """A GPU, or one of the CPU's instruction sets."""
+
+    index: int
+    name: str
+    detail: str
+
+
+def formats() -> list[str]:
+    """The name of every pixel format."""
+    return _core.format_names()
+
+
+@lru_cache(maxsize=1024)
+def format_info(format: str) -> FormatInfo:
+    """Describes the format that has this name or alias."""
+    if not isinstance(format, str):
+        raise TypeError(f"a format is a name such as 'nv12', not {type(format).__name__}")
+    return FormatInfo(*_core.describe_format(format))
+
+
+def layout(format: str, size: Size) -> Layout:
+    """Where the planes of a frame of (width, height) lie."""
+    return Layout(*_core.describe_layout(format_info(format).name, *checked_size(size), (0, 0, 0, 0)))
+
+
+def devices(backend: str) -> list[Device]:
+    """The devices of "cpu", "cuda" or "vulkan". Raises UnavailableError, with the reason, if there are none."""
+    return [Device(*fields) for fields in _core.describe_devices(backend)]
+
+
+def integers(values: Sequence[int], count: int, expected: str) -> tuple[int, ...]:
+    """`values` as so many integers that the library can take."""
+    try:
+        numbers = tuple(map(operator.index, values))
+    except TypeError:
+        raise TypeError(f"{expected}, not {values!r}") from None
+    if len(numbers) != count or max(map(abs, numbers)) >= 2**31:
+        raise ValueError(f"{expected}, not {values!r}")
+    return numbers
+
+
+def checked_size(size: Sequence[int]) -> Size:
+    width, height = integers(size, 2, "size is (width, height) in pixels")
+    return width, height

@@ -1,0 +1,225 @@
+"""Which shapes and types of array hold a frame, and where its planes lie in them."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from math import prod
+from typing import NamedTuple
+
+from ._info import FormatInfo, Size, format_info, layout
+
+Shape = tuple[int, ...]
+
+
+class Element(NamedTuple):
+    """An array's element type."""
+
+    kind: str
+    size: int
+    big_endian: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}{8 * self.size}"
+
+    def __str__(self) -> str:
+        return f"big-endian {self.name}" if self.big_endian else self.name
+
+
+BYTE = Element("uint", 1)
+
+
+class Geometry(NamedTuple):
+    """All of an array but its address. The strides are in bytes."""
+
+    shape: Shape
+    strides: Shape
+    element: Element
+
+
+class Placement(NamedTuple):
+    """The frames in an array: their number, or None for one with no batch axis, and each plane's offset and stride."""
+
+    frames: int | None
+    step: int
+    planes: tuple[tuple[int, int], ...]
+
+
+def dense_strides(shape: Shape, element_bytes: int) -> Shape:
+    return tuple(element_bytes * prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def _word(info: FormatInfo) -> Element:
+    found = re.search(r"(little|big)-endian (16|32)-bit (word|float)", info.layout)
+    if not found:
+        return BYTE
+    return Element("float" if found[3] == "float" else "uint", int(found[2]) // 8, found[1] == "big")
+
+
+class Shapes:
+    """The arrays that hold a frame of one format and size."""
+
+    def __init__(self, format: str, size: Size) -> None:
+        self.info = format_info(format)
+        self.layout = layout(format, size)
+        self.label = f"{size[0]}x{size[1]} {self.info.name}"
+        self.element = _word(self.info)
+        self.padded = self.layout.strides != self.layout.row_bytes
+        self.planes = tuple(self._plane_shape(index) for index in range(len(self.layout.rows)))
+        self.whole = self._whole_shape(size)
+
+    def _plane_shape(self, index: int) -> Shape:
+        rows, words = self.layout.rows[index], self.layout.strides[index] // self.element.size
+        channels = _channels(self.info, index)
+        return (rows, words // channels, channels) if channels and channels > 1 else (rows, words)
+
+    def _whole_shape(self, size: Size) -> Shape:
+        if len(self.planes) == 1:
+            return self.planes[0]
+        if self.info.subsampling == (1, 1) and len(set(self.planes)) == 1:
+            return (len(self.planes), *self.planes[0])
+        words = self.layout.frame_bytes // self.element.size
+        ragged = any(side % step for side, step in zip(size, self.info.subsampling, strict=True))
+        return (words,) if ragged or words % size[0] else (words // size[0], size[0])
+
+    def place(self, array: Geometry, plane: int | None, what: str) -> Placement:
+        """Finds whole frames in an array, or one plane of them."""
+        if plane is None and len(self.planes) > 1:
+            shape, batch = self._match(array, [self.whole], what)
+            return self._placement(array, batch, self._all_planes(shape, array.strides[batch:], array.element, what))
+        index = plane or 0
+        rows, stride, row_bytes = self.layout.rows[index], self.layout.strides[index], self.layout.row_bytes[index]
+        size = self.element.size
+        usual = [self.planes[index], (rows, stride // size), (rows, row_bytes // size), (rows, stride // size, 1)]
+        shape, batch = self._match(array, usual, what, plane, [(rows, stride), (rows, row_bytes)])
+        strides = array.strides[batch:]
+        if len(shape) == 1:
+            _check_dense(shape, strides, array.element, what)
+            return self._placement(array, batch, ((0, stride),))
+        return self._placement(array, batch, ((0, _row_stride(shape, strides, array.element, what)),))
+
+    @staticmethod
+    def _placement(array: Geometry, batch: bool, planes: tuple[tuple[int, int], ...]) -> Placement:
+        return Placement(array.shape[0], array.strides[0], planes) if batch else Placement(None, 0, planes)
+
+    def _match(
+        self,
+        array: Geometry,
+        usual: list[Shape],
+        what: str,
+        plane: int | None = None,
+        as_bytes: list[Shape] | None = None,
+    ) -> tuple[Shape, bool]:
+        """The shape of one frame in the array, and whether a batch axis stands before it."""
+        total = self.layout.frame_bytes if plane is None else self.layout.rows[plane] * self.layout.strides[plane]
+        if _serves_as(array.element, self.element):
+            allowed = [*usual, (total // self.element.size,)]
+        elif array.element == BYTE:
+            allowed = [*(as_bytes or []), (total,)]
+        else:
+            raise _wrong_type(what, array, self.info)
+        for batch in (False, True):
+            if array.shape[batch:] in allowed:
+                return array.shape[batch:], batch
+        if array.shape[-len(usual[0]) :] == usual[0] and not _serves_as(array.element, self.element):
+            raise _wrong_type(what, array, self.info)
+        part = self.label if plane is None else f"plane {plane} of {self.label}"
+        raise ValueError(
+            f"{what} has shape {array.shape}, but {part} takes {usual[0]} of {self.element} or ({total},) bytes, "
+            "with one more axis in front for a batch"
+        )
+
+    def _all_planes(self, shape: Shape, strides: Shape, element: Element, what: str) -> tuple[tuple[int, int], ...]:
+        if len(shape) == 3:
+            stride = _row_stride(shape[1:], strides[1:], element, what)
+            return tuple((index * strides[0], stride) for index in range(shape[0]))
+        if len(shape) == 2 and len(set(self.layout.strides)) == 1:
+            stride = _row_stride(shape, strides, element, what)
+            return tuple((offset // self.layout.strides[0] * stride, stride) for offset in self.layout.offsets)
+        _check_dense(shape, strides, element, what)
+        return tuple(zip(self.layout.offsets, self.layout.strides, strict=True))
+
+
+@lru_cache(maxsize=256)
+def shapes_of(format: str, size: Size) -> Shapes:
+    return Shapes(format, size)
+
+
+@lru_cache(maxsize=1024)
+def place(shapes: Shapes, array: Geometry, plane: int | None, what: str) -> Placement:
+    return shapes.place(array, plane, what)
+
+
+def _channels(info: FormatInfo, plane: int) -> int | None:
+    """The words for each column of a plane, or None where an array's columns do not tell the picture's."""
+    words = info.block_bytes[plane] // _word(info).size
+    if plane > 0:
+        return words
+    narrowest = layout(info.name, (1, 1))
+    if words % info.block_pixels[0] or narrowest.strides != narrowest.row_bytes:
+        return None
+    return words // info.block_pixels[0]
+
+
+def _serves_as(given: Element, word: Element) -> bool:
+    # PyTorch does little with wide unsigned integers, so its users hold them as signed ones.
+    return given == word or (word.kind == "uint" and word.size > 1 and given == word._replace(kind="int"))
+
+
+def _wrong_type(what: str, array: Geometry, info: FormatInfo) -> TypeError:
+    word = _word(info)
+    other = "" if word == BYTE else ", or its bytes as a flat array of uint8 with size=(width, height)"
+    return TypeError(f"{what} holds {array.element}, but {info.name} takes {word}{other}")
+
+
+def _not_rows(what: str) -> ValueError:
+    return ValueError(
+        f"the elements of {what} are not stored in rows as its format has them; make a contiguous copy, or "
+        "name the format that is in memory"
+    )
+
+
+def _check_dense(shape: Shape, strides: Shape, element: Element, what: str) -> None:
+    for length, stride, dense in zip(shape, strides, dense_strides(shape, element.size), strict=True):
+        if length > 1 and stride != dense:
+            raise _not_rows(what)
+
+
+def _row_stride(shape: Shape, strides: Shape, element: Element, what: str) -> int:
+    _check_dense(shape[1:], strides[1:], element, what)
+    row_bytes = prod(shape[1:]) * element.size
+    if shape[0] == 1:
+        return row_bytes
+    if abs(strides[0]) < row_bytes:
+        raise _not_rows(what)
+    return strides[0]
+
+
+@lru_cache(maxsize=256)
+def infer_size(format: str, shape: Shape, element: Element, first_plane: bool, what: str) -> Size:
+    """The size of the frames in an array of a format's usual shape, or in their first plane."""
+    info = format_info(format)
+    channels = _channels(info, 0)
+    if channels and len(shape) > 1 and not _serves_as(element, _word(info)):
+        raise _wrong_type(what, Geometry(shape, (), element), info)
+    sample = shapes_of(format, (48, 48))
+    usual = sample.planes[0] if first_plane else sample.whole
+    if len(usual) == 2 and len(shape) > 2 and shape[-1] == 1 and (first_plane or len(sample.planes) == 1):
+        shape = shape[:-1]
+    names = ["H", "W", str(channels)][: len(usual)]
+    if usual != sample.planes[0]:
+        names = [str(usual[0]), "H", "W"] if len(usual) == 3 else [f"H*{usual[0] / 48:g}", "W"]
+    if channels and len(shape) - len(usual) in (0, 1):
+        own = shape[-len(usual) :]
+        height, width = own[1:] if names[1] == "H" else (own[0] * 48 // usual[0], own[1])
+        if height == 0 or width == 0:
+            raise ValueError(f"{what} has shape {shape}, which holds no picture")
+        found = shapes_of(format, (width, height))
+        if own == (found.planes[0] if first_plane else found.whole):
+            return width, height
+    hint = f"it is not ({', '.join(names)}), so " if channels else ""
+    raise ValueError(
+        f"{what} has shape {shape}, which does not tell the size of a frame of {info.name}; "
+        f"{hint}give size=(width, height)"
+    )
