@@ -33,7 +33,7 @@ lint: ## Check formatting and style
 	@JOBS=$(JOBS) scripts/lint
 
 clean: ## Remove all that was built
-	rm -rf build build-asan build-tsan
+	rm -rf build build-*
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12

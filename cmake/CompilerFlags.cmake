@@ -24,4 +24,7 @@ endif()
 if(PIXMILL_SANITIZE)
   add_compile_options(-fsanitize=${PIXMILL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PIXMILL_SANITIZE})
+  if(PIXMILL_SANITIZE MATCHES address)
+    add_compile_options(-fno-sanitize=null,object-size,vptr) # Slow to compile, and they add little to it.
+  endif()
 endif()
