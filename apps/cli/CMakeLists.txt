@@ -30,6 +30,7 @@ add_library(pixmill_cli_io STATIC
   io/png.cpp
   io/png_reader.cpp
   io/raw_reader.cpp
+  io/readers.cpp
   io/sequence.cpp
   io/sink.cpp
   io/source.cpp

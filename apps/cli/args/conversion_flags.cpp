@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "common/errors.hpp"
 #include "common/text.hpp"
 #include "pixmill/pixmill.hpp"
 
@@ -32,8 +33,11 @@ Flag switch_flag(std::string name, std::string help, bool& target) {
 }
 
 Flag path_argument(std::string name, std::string help, std::string& target) {
-    return {std::move(name), "",  std::move(help), [&target](const std::string& typed) { target = typed; }, {},
-            Suggest::files,  true};
+    const auto set = [name, &target](const std::string& typed) {
+        if (typed.empty()) throw UsageError(text("{} is empty; name a file, or - for a pipe", name));
+        target = typed;
+    };
+    return {std::move(name), "", std::move(help), set, {}, Suggest::files, true};
 }
 
 Flag count_flag(std::string name, std::string help, int64_t least, int64_t& target) {

@@ -1,0 +1,101 @@
+// libFuzzer's entry to our own parsers. PIXMILL_FUZZ names the one to try; tests/fuzz/run builds and runs them all.
+// A parser may refuse its input, but what it accepts must make sense.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "common/errors.hpp"
+#include "common/text.hpp"
+#include "io/readers.hpp"
+#include "io/y4m.hpp"
+#include "pixmill/pixmill.hpp"
+
+namespace pixmill::cli {
+namespace {
+
+void require(bool holds) {
+    if (!holds) std::abort();
+}
+
+template <class Refusal, class Attempt>
+void may_refuse(Attempt attempt) {
+    try {
+        attempt();
+    } catch (const Refusal& refusal) {
+        require(refusal.what()[0] != '\0');
+    }
+}
+
+void check_header_round_trip(const Footage& footage) {
+    const std::string line = y4m::header_line(footage.image, footage.labels);
+    const y4m::Header again = y4m::parse_header(std::string_view(line).substr(0, line.size() - 1));
+    require(line.size() <= 96 && describe(again.image) == describe(footage.image));
+    require(again.image.range == footage.image.range && again.image.siting == footage.image.siting);
+    require(again.labels.scan == footage.labels.scan);
+}
+
+void fuzz_y4m(std::string_view bytes) {
+    static const int file = memfd_create("y4m", 0);
+    require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+    may_refuse<Failure>([&] {
+        const auto source = read_y4m(std::make_unique<ByteReader>(text("/proc/self/fd/{}", file)), {});
+        check_header_round_trip(source->footage());
+        const size_t length = frame_bytes(source->footage().image);
+        for (InputFrame frame; source->read(frame);) {
+            require(bytes.find({reinterpret_cast<const char*>(frame.data), length}) != std::string_view::npos);
+        }
+    });
+}
+
+void fuzz_sizes(std::string_view typed) {
+    may_refuse<UsageError>([&] {
+        const Size size = parse_size(typed);
+        require(parse_size(text("{}x{}", size.width, size.height)) == size && size.width > 0 && size.height > 0);
+    });
+    may_refuse<UsageError>([&] { require(parse_crop(typed).x >= 0 && parse_crop(typed).width > 0); });
+    may_refuse<UsageError>([&] { require(parse_rate(typed).numerator > 0 && parse_rate(typed).denominator > 0); });
+    may_refuse<UsageError>([&] {
+        for (const int64_t stride : complete_strides({"yuva420p", 3, 3}, parse_strides(typed))) require(stride >= 0);
+    });
+}
+
+void fuzz_names(std::string_view typed) {
+    may_refuse<Error>([&] {
+        const std::string own_name = format_info(std::string(typed)).name;
+        require(format_info(own_name).name == own_name);
+    });
+    may_refuse<UsageError>([&] { require(parse_choice(typed, {"bt709", "limited"}) < 2); });
+    if (const auto sequence = Sequence::parse(typed)) {
+        const std::string path = sequence->path(42);
+        require(sequence->number_of(path.substr(path.rfind('/') + 1)) == 42);
+    }
+}
+
+void fuzz_colours(std::string_view typed) {
+    may_refuse<UsageError>([&] {
+        const Colour colour = parse_colour(typed);
+        for (const float value : {colour.red, colour.green, colour.blue, colour.alpha})
+            require(value >= -1 && value <= 2);
+    });
+    may_refuse<UsageError>([&] {
+        for (const float value : parse_channels(typed, 1)) require(std::isfinite(value));
+    });
+}
+
+auto chosen_parser() {
+    const char* setting = std::getenv("PIXMILL_FUZZ");
+    const std::string choice = setting != nullptr ? setting : "";
+    return std::array{fuzz_y4m, fuzz_sizes, fuzz_names,
+                      fuzz_colours}[parse_choice(choice, {"y4m", "sizes", "names", "colours"})];
+}
+
+}  // namespace
+}  // namespace pixmill::cli
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+    static const auto parser = pixmill::cli::chosen_parser();
+    parser({reinterpret_cast<const char*>(data), size});
+    return 0;
+}
