@@ -14,8 +14,8 @@ add_library(pixmill_cli_common STATIC
   common/parallel.cpp
   common/text.cpp)
 target_include_directories(pixmill_cli_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(pixmill_cli_common SYSTEM PUBLIC
-  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+get_target_property(fmt_headers fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
+target_include_directories(pixmill_cli_common SYSTEM PUBLIC ${fmt_headers})
 target_link_libraries(pixmill_cli_common
   PUBLIC pixmill::pixmill Threads::Threads
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
