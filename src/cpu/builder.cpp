@@ -1,13 +1,14 @@
 #include "cpu/builder.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 namespace pixmill::cpu {
 namespace {
 
 template <class Row>
-int find_or_add(std::vector<Row>& rows, int plane, int row, int limit) {
+int find_or_add_row(std::vector<Row>& rows, int plane, int row, int limit) {
     const auto same = [&](const Row& other) { return other.plane == plane && other.row == row; };
     const auto index = static_cast<int>(std::find_if(rows.begin(), rows.end(), same) - rows.begin());
     if (index >= limit) throw std::logic_error("a tile has too many rows");
@@ -20,14 +21,14 @@ int find_or_add(std::vector<Row>& rows, int plane, int row, int limit) {
 }  // namespace
 
 int Builder::source_place(int plane, int row) {
-    return kFirstSourcePlace + find_or_add(program_.sources, plane, row, kMaxSourceRows);
+    return kFirstSourcePlace + find_or_add_row(program_.sources, plane, row, kMaxSourceRows);
 }
 
 int Builder::destination_place(int plane, int row) {
-    return kFirstDestinationPlace + find_or_add(program_.destinations, plane, row, kMaxDestinationRows);
+    return kFirstDestinationPlace + find_or_add_row(program_.destinations, plane, row, kMaxDestinationRows);
 }
 
-Step Builder::start_gather(const char* name, const GatherRequest& request, const std::vector<Operand>& streams) {
+Step Builder::start(const char* name, const GatherRequest& request, const std::vector<Operand>& streams) {
     auto found =
         std::find_if(gathers_.begin(), gathers_.end(), [&](const auto& known) { return known.first == request; });
     if (found == gathers_.end()) {
@@ -38,50 +39,40 @@ Step Builder::start_gather(const char* name, const GatherRequest& request, const
         inputs[index].place = streams[index].place;
         inputs[index].offset = streams[index].offset;
     }
-    return start_step(name, found->second, std::move(inputs));
+    return {name, find_kernel(target_, *found->second), found->second, std::move(inputs), {}};
 }
 
-Value Builder::add(Step step, Value kind, int samples, int count) {
-    step.turn_pixels = samples * kind.sample_pixels;
-    step.margin_pixels = (kind.margin.left + kind.margin.right) * kind.sample_pixels;
-    kind.offset = kind.margin.left * lane_bytes(kind.lanes);
-    for (const Step& other : program_.steps) {
-        if (other.settings == step.settings && other.inputs == step.inputs && other.turn_pixels == step.turn_pixels &&
-            other.margin_pixels == step.margin_pixels && other.outputs[0].place >= kScratchPlace) {
-            kind.place = other.outputs[0].place;
-            return kind;
+int Builder::add(Step step) {
+    if (step.outputs[0].place < kFirstDestinationPlace) {
+        for (const Step& other : program_.steps) {
+            if (other.settings == step.settings && other.inputs == step.inputs &&
+                other.turn_pixels == step.turn_pixels && other.margin_pixels == step.margin_pixels &&
+                other.outputs[0].place >= kScratchPlace) {
+                return other.outputs[0].place;
+            }
         }
+        for (Operand& output : step.outputs) output.place = next_place_++;
     }
-    for (int index = 0; index < count; ++index) {
-        kind.place = next_place_++;
-        step.outputs.push_back(kind.read(-kind.margin.left, samples));
-    }
-    kind.place = step.outputs[0].place;
-    program_.steps.push_back(std::move(step));
+    return program_.steps.emplace_back(std::move(step)).outputs[0].place;
+}
+
+Value Builder::add(Step step, Value kind, int lanes, int count) {
+    const int common = std::gcd(lanes, kind.width);
+    step.turn_pixels = lanes / common * kind.sample_pixels;
+    step.pixel_turns = kind.width / common;
+    step.margin_pixels = (kind.margin.left + kind.margin.right) * kind.sample_pixels;
+    kind.place = 0;
+    kind.offset = kind.margin.left * kind.width * lane_bytes(kind.lanes);
+    step.outputs.assign(count, kind.read_all(lanes));
+    kind.place = add(std::move(step));
     return kind;
 }
 
-Value Builder::unpack(const GatherRequest& request, int place, const Value& kind) {
-    Step step = start_gather("unpack", request, {{.place = place}});
-    const int samples = step.as<Gather>().blocks * request.block_bytes / lane_bytes(kind.lanes);
-    return add(std::move(step), kind, samples, 1);
-}
-
-void Builder::pack(const GatherRequest& request, const std::vector<Operand>& streams, int place, int block_pixels) {
-    const auto computed = [](const Operand& stream) { return stream.place >= kScratchPlace; };
-    const bool repacks = std::none_of(streams.begin(), streams.end(), computed);
-    Step step = start_gather(streams.empty() ? "fill" : repacks ? "repack" : "pack", request, streams);
-    const int blocks = step.as<Gather>().blocks;
-    step.turn_pixels = blocks * block_pixels;
-    step.outputs = {{place, 0, blocks * request.block_bytes, 0, blocks * request.block_bytes}};
-    program_.steps.push_back(std::move(step));
-}
-
-bool Builder::redirect(const Value& value, int place) {
-    const auto taken = [&](const auto& redirection) { return redirection.first == value.place; };
-    if (value.place < kScratchPlace || value.offset != 0) return false;
+bool Builder::redirect(const Operand& buffer, int place) {
+    const auto taken = [&](const auto& redirection) { return redirection.first == buffer.place; };
+    if (buffer.place < kScratchPlace || buffer.offset != 0) return false;
     if (std::any_of(redirections_.begin(), redirections_.end(), taken)) return false;
-    redirections_.emplace_back(value.place, place);
+    redirections_.emplace_back(buffer.place, place);
     return true;
 }
 

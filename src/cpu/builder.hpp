@@ -1,12 +1,25 @@
 // Collects the steps of a program. A step that is asked for twice is made once.
 #pragma once
 
-#include <tuple>
+#include <algorithm>
 #include <utility>
 
 #include "cpu/gather_table.hpp"
 
 namespace pixmill::cpu {
+
+// The size if the item is not there.
+template <class T>
+int index_of(const std::vector<T>& items, const T& item) {
+    return static_cast<int>(std::find(items.begin(), items.end(), item) - items.begin());
+}
+
+template <class T>
+int find_or_add(std::vector<T>& items, const T& item) {
+    const int index = index_of(items, item);
+    if (index == std::ssize(items)) items.push_back(item);
+    return index;
+}
 
 // Samples that are made beyond the ends of a tile, for a filter across.
 struct Margin {
@@ -21,11 +34,17 @@ struct Value {
     Lanes lanes = Lanes::codes;
     int sample_pixels = 1;
     Margin margin{};
+    int width = 1;  // Lanes per sample: several components may travel together.
 
-    // For a kernel that starts at sample `first` and takes `samples` in each turn.
-    [[nodiscard]] Operand read(int first, int samples) const {
+    // For a kernel that starts at sample `first` and takes `count` lanes in each turn.
+    [[nodiscard]] Operand read(int first, int count) const {
         const int bytes = lane_bytes(lanes);
-        return {place, offset + first * bytes, samples * bytes, 0, samples * bytes};
+        return {place, offset + first * width * bytes, count * bytes, 0, count * bytes};
+    }
+    [[nodiscard]] Operand read_all(int count) const { return read(-margin.left, count); }
+
+    [[nodiscard]] SampleLayout layout(int lane = 0) const {
+        return {.block_bytes = width * lane_bytes(lanes), .bit_offsets = {8 * lane * lane_bytes(lanes)}};
     }
 };
 
@@ -40,42 +59,36 @@ public:
     int source_place(int plane, int row);
     int destination_place(int plane, int row);
 
-    // Adds a step that makes `count` values like `kind`, `samples` of each per turn, and returns the first. The others
-    // are in the places that follow.
+    // Steps with equal settings share them.
     template <class Settings>
-    Value compute(const char* name, const Settings& settings, std::vector<Operand> inputs, const Value& kind,
-                  int samples, int count = 1) {
-        auto& known = std::get<Known<Settings>>(settings_);
-        auto found = std::find_if(known.begin(), known.end(), [&](const auto& other) { return *other == settings; });
-        if (found == known.end()) found = known.insert(found, std::make_shared<const Settings>(settings));
-        return add(start_step(name, *found, std::move(inputs)), kind, samples, count);
+    Step start(const char* name, const Settings& settings, std::vector<Operand> inputs) {
+        const Kernel kernel = find_kernel(target_, settings);
+        for (const Step& other : program_.steps) {
+            if (other.kernel == kernel && other.as<Settings>() == settings) {
+                return {name, kernel, other.settings, std::move(inputs), {}};
+            }
+        }
+        return {name, kernel, std::make_shared<const Settings>(settings), std::move(inputs), {}};
     }
+    Step start(const char* name, const GatherRequest& request, const std::vector<Operand>& streams);
 
-    Value unpack(const GatherRequest& request, int place, const Value& kind);
-    void pack(const GatherRequest& request, const std::vector<Operand>& streams, int place, int block_pixels);
+    // Adds a step whose outputs have their advance and reach, and new buffers unless they name a destination row.
+    // Returns the place of the first; the others follow it.
+    int add(Step step);
 
-    // Has the step that makes the value write it straight to a destination row. False if that cannot be.
-    bool redirect(const Value& value, int place);
+    // The same for a step that makes `count` values like `kind`, `lanes` of each per turn.
+    Value add(Step step, Value kind, int lanes, int count = 1);
+
+    // Has the step that fills a buffer write straight to a destination row. False if that cannot be.
+    bool redirect(const Operand& buffer, int place);
 
     // The program, with its tile not yet laid out.
     Program finish();
 
 private:
-    template <class Settings>
-    using Known = std::vector<std::shared_ptr<const Settings>>;
-
-    template <class Settings>
-    Step start_step(const char* name, const std::shared_ptr<const Settings>& settings, std::vector<Operand> inputs) {
-        return {name, find_kernel(target_, *settings), settings, std::move(inputs), {}};
-    }
-
-    Step start_gather(const char* name, const GatherRequest& request, const std::vector<Operand>& streams);
-    Value add(Step step, Value kind, int samples, int count);
-
     const Target& target_;
     Program program_;
     int next_place_ = kScratchPlace;
-    std::tuple<Known<Widen>, Known<Sum>, Known<Stretch>, Known<FixedMatrix>, Known<RealMatrix>> settings_;
     std::vector<std::pair<GatherRequest, std::shared_ptr<const Gather>>> gathers_;
     std::vector<std::pair<int, int>> redirections_;
 };

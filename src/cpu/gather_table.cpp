@@ -54,11 +54,11 @@ struct Shuffle {
 };
 
 // The shuffles that make one vector, whose moves are sorted by stream and source byte.
-std::vector<Shuffle> cover(std::span<const BitMove> moves, const Target& target) {
+std::vector<Shuffle> cover(std::span<const BitMove> moves, const Target& target, bool one_window) {
     std::vector<Shuffle> shuffles;
     for (const BitMove& move : moves) {
         const LaneMove wanted = in_lane(move);
-        const int window = move.to_byte / target.window_bytes;
+        const int window = one_window ? 0 : move.to_byte / target.window_bytes;
         const auto fits = [&](const Shuffle& shuffle) {
             if (shuffle.stream != move.stream) return false;
             const int byte = move.from_byte - shuffle.starts[window];
@@ -165,8 +165,10 @@ Gather make_gather(const GatherRequest& request, const Target& target) {
     gather.blocks = blocks_per_turn(request, target);
     const int turn_bytes = gather.blocks * request.block_bytes;
     gather.vectors = turn_bytes / target.vector_bytes;
-    for (int byte = 0; byte < turn_bytes; ++byte)
-        gather.constant.push_back(request.constant[byte % request.block_bytes]);
+    gather.constant.resize(turn_bytes);
+    for (int start = 0; start < turn_bytes; start += request.block_bytes) {
+        std::copy_n(request.constant.begin(), std::min(request.block_bytes, kMaxBlockBytes), &gather.constant[start]);
+    }
 
     std::vector<BitMove> moves;
     for (const Route& route : request.routes) {
@@ -183,17 +185,75 @@ Gather make_gather(const GatherRequest& request, const Target& target) {
         move.to_byte %= target.vector_bytes;
         list.push_back(move);
     }
-    std::vector<std::vector<Shuffle>> shuffles;
     for (auto& list : by_vector) {
         std::sort(list.begin(), list.end(), [](const BitMove& a, const BitMove& b) {
             return std::tie(a.stream, a.from_byte, a.to_byte) < std::tie(b.stream, b.from_byte, b.to_byte);
         });
-        shuffles.push_back(cover(list, target));
-        gather.work = std::max(gather.work, bit_work(shuffles.back()));
-        gather.terms_per_vector = std::max(gather.terms_per_vector, static_cast<int>(shuffles.back().size()));
     }
+    const auto cover_all = [&](bool one_window) {
+        std::pair<std::vector<std::vector<Shuffle>>, int> all;
+        for (const auto& list : by_vector) {
+            all.first.push_back(cover(list, target, one_window));
+            all.second = std::max(all.second, static_cast<int>(all.first.back().size()));
+        }
+        return all;
+    };
+    auto [shuffles, terms] = cover_all(false);
+    gather.terms_per_vector = terms;
+    if (target.window_bytes < target.vector_bytes) {
+        auto [cheaper, their_terms] = cover_all(true);
+        gather.one_window = their_terms == terms;
+        if (gather.one_window) shuffles = std::move(cheaper);
+    }
+    for (const auto& list : shuffles) gather.work = std::max(gather.work, bit_work(list));
     for (const auto& list : shuffles) add_terms(list, target, gather);
     return gather;
+}
+
+std::optional<Transpose> make_transpose(const GatherRequest& request, int lane_bytes, bool splits,
+                                        const Target& target) {
+    constexpr int kWindow = 16;
+    const auto is_single = [&](const Route& route) {
+        return route.from.block_samples == 1 && route.to.block_samples == 1 && route.repeat == 1 &&
+               (splits ? route.to : route.from).block_bytes == lane_bytes;
+    };
+    if (target.window_bytes != kWindow || request.routes.size() < 3) return std::nullopt;
+    if (!std::all_of(request.routes.begin(), request.routes.end(), is_single)) return std::nullopt;
+
+    const int samples = 4 / lane_bytes;
+    const int pixel_bytes = splits ? request.routes[0].from.block_bytes : request.block_bytes;
+    if (samples * pixel_bytes > kWindow) return std::nullopt;
+    GatherRequest window{.routes = request.routes, .block_bytes = kWindow};
+    for (int byte = 0; byte < samples * pixel_bytes; ++byte)
+        window.constant[byte] = request.constant[byte % pixel_bytes];
+    for (Route& route : window.routes) {
+        const auto in_window = [&](SampleLayout& layout, int start) {
+            layout.bit_offsets[0] += 8 * start;
+            layout.bit_offsets[1] = layout.bit_offsets[0] + 8 * layout.block_bytes;
+            layout.block_samples = samples;
+            layout.block_bytes = kWindow;
+        };
+        in_window(splits ? route.to : route.from, 4 * route.stream);
+        if (!splits) in_window(route.to, 0);
+        route.stream = 0;
+    }
+    Target narrow = target;
+    narrow.vector_bytes = kWindow;
+    const Gather gather = make_gather(window, narrow);
+    if (gather.terms.size() != 1) return std::nullopt;
+
+    Transpose transpose{gather.terms[0], {}, splits, gather.work != BitWork::none, samples * pixel_bytes};
+    GatherTerm& term = transpose.term;
+    for (int byte = 0; byte < kMaxVectorBytes; ++byte) {
+        // On the way to pixels the window is a register, which starts where it does.
+        const uint8_t index = gather.terms[0].indices[byte % kWindow];
+        term.indices[byte] = splits || index == kNoByte ? index : static_cast<uint8_t>(index + term.starts[0]);
+        term.rotations[byte / 2] = term.rotations[byte % kWindow / 2];
+        term.masks[byte / 2] = term.masks[byte % kWindow / 2];
+        transpose.constant[byte] = gather.constant[byte % kWindow];
+    }
+    if (!splits) term.starts = {};
+    return transpose;
 }
 
 }  // namespace pixmill::cpu

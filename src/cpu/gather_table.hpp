@@ -1,6 +1,8 @@
 // Turns a description of which samples go where into the byte shuffles that move them.
 #pragma once
 
+#include <optional>
+
 #include "cpu/kernels.hpp"
 
 namespace pixmill::cpu {
@@ -16,6 +18,11 @@ struct SampleLayout {
 };
 
 SampleLayout layout_of(const Format& format, int component);
+
+// The first bit of a sample, before any swap of bytes.
+constexpr int bit_position(const SampleLayout& layout, int sample) {
+    return sample / layout.block_samples * 8 * layout.block_bytes + layout.bit_offsets[sample % layout.block_samples];
+}
 
 // Sample i of the output is sample first + i / repeat of a stream, << shift.
 struct Route {
@@ -42,5 +49,10 @@ struct GatherRequest {
 void add_bit_moves(const Route& route, int from_sample, int to_sample, std::vector<BitMove>& moves);
 
 Gather make_gather(const GatherRequest& request, const Target& target);
+
+// Empty unless the request is between whole pixels and three or four rows of lanes, which the routes' streams number,
+// and the target's windows suit it.
+std::optional<Transpose> make_transpose(const GatherRequest& request, int lane_bytes, bool splits,
+                                        const Target& target);
 
 }  // namespace pixmill::cpu

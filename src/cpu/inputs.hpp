@@ -13,42 +13,64 @@ struct Ending {
     bool operator==(const Ending&) const = default;
 };
 
+inline bool is_moved(const Channel& channel) { return channel.arithmetic == Arithmetic::move && !channel.clamps; }
+
 Lanes stored_lanes(const Format& format);
 
-// Where the samples of a value lie.
-inline SampleLayout layout_of(Lanes lanes) { return {.block_bytes = lane_bytes(lanes)}; }
+// Source components that travel together, lane by lane. They have one grid and one filter down, and none across.
+using Bundle = std::vector<int>;
+constexpr int kSpareLane = -1;
 
 // True if a component is stored as nothing but its lanes.
 bool is_plain(const Format& format, int component);
+
+// The components of a plane's pixels in stored order, if each sample fills a lane. Otherwise empty.
+Bundle stored_bundle(const Format& format, int plane);
+
+// The offsets of a filter's leftmost and rightmost taps.
+std::pair<int, int> reach_of(const Filter& filter);
+
+// With the weights multiplied by `factor`.
+Stretch make_stretch(const Filter& filter, const Value& from, int factor, const Target& target);
 
 class Inputs {
 public:
     Inputs(const Plan& plan, Builder& builder);
 
-    // The weighted sum for a row of the destination's grid, with neither the input's offset nor its lift.
-    Value sum(const Input& input, int row, const Ending& ending = {});
+    // The weighted sum for a row of the destination's grid, with neither the input's offset nor its lift. The bundle,
+    // if any, takes the place of the input's component.
+    Value sum(const Input& input, int row, const Ending& ending = {}, const Bundle& bundle = {});
+
+    // The same before the filter across.
+    Value filter_down(const Input& input, const Bundle& bundle, int row, int repeat = 1, const Ending& ending = {});
 
     // The stored bits.
-    Value unpack(int component, int row, int repeat = 1);
+    Value unpack(const Bundle& bundle, int row, int repeat = 1);
 
-    // Whatever the lanes, without a margin.
     Value end(const Value& value, const Ending& ending);
     Value widen(const Value& value);
+
+    // True if unpacking any other component brings this one along.
+    [[nodiscard]] bool is_split(int component) const;
 
     // The largest that a sum of integers can be.
     [[nodiscard]] int largest(const Input& input) const;
 
 private:
     void add_edge_moves(int component);
-    Value read(int component, int row, int repeat);
+    void prepare_split();
+    Value split(int component, int row);
+    Value read(const Bundle& bundle, int row, int repeat);
     Value weigh(const std::vector<Operand>& taps, Sum sum, const Value& kind, const Ending& ending);
-    Value filter_down(const Input& input, int row, int repeat, const Ending& ending);
     Value shrink(const Value& value, const Filter& filter, const Ending& ending);
     Value stretch(const Value& value, const Filter& filter, const Ending& ending);
 
     const Plan& plan_;
     Builder& builder_;
     std::array<Margin, kComponents> margins_{};  // All values on a source component's grid share one.
+    Bundle split_components_;
+    Margin split_margin_;
+    std::optional<Transpose> split_;
 };
 
 }  // namespace pixmill::cpu

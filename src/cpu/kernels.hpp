@@ -18,6 +18,8 @@ struct alignas(kMaxVectorBytes) GatherTerm {
     VectorOf<uint16_t> masks{};
     int stream = 0;
     std::array<int, 2> starts{};
+
+    bool operator==(const GatherTerm&) const = default;
 };
 
 // Whether 16-bit lanes are rotated and masked: not at all, after the terms are joined (as the first says), or before.
@@ -26,12 +28,33 @@ enum class BitWork { none, once, each };
 // Moves bits: every repack, unpack and pack. Each vector of a turn is its constant bytes joined with its terms.
 struct Gather {
     BitWork work = BitWork::none;
-    int blocks = 0;  // Of the output, per turn.
+    bool one_window = false;  // Every window of a vector has the same start.
+    int blocks = 0;           // Of the output, per turn.
     int vectors = 0;
     int terms_per_vector = 0;
     std::vector<GatherTerm> terms;
     std::vector<uint8_t> constant;
     std::vector<Operand> streams;  // Their advance and reach.
+};
+
+// A gather of many terms in fewer operations, where windows are 16 bytes. Four vectors of samples are transposed in
+// 32-bit lanes, so that each window has one lane of every component, and a single term does the rest.
+struct Transpose {
+    GatherTerm term;
+    VectorOf<uint8_t> constant{};
+    bool splits = false;  // From pixels to components, else the other way.
+    bool has_bit_work = false;
+    int window_advance = 0;  // Through the pixels.
+
+    bool operator==(const Transpose&) const = default;
+};
+
+// Packs the 12 bits above `shift` of each 16-bit word, leaving no gaps.
+struct Squeeze {
+    VectorOf<uint8_t> indices{};  // Picks the bytes of each pair of samples from a 32-bit lane.
+    int shift = 0;
+
+    bool operator==(const Squeeze&) const = default;
 };
 
 // What a buffer holds.
@@ -74,12 +97,16 @@ struct Sum {
     bool operator==(const Sum&) const = default;
 };
 
+// How a stretch uses its two neighbours: the first alone with its weight, both unweighted, or both weighted.
+enum class Blend { repeat, add, weigh };
+
 // Makes several samples of each one, from two neighbours apiece.
 struct alignas(kMaxVectorBytes) Stretch {
     std::array<VectorOf<uint8_t>, 2> indices{};
     std::array<VectorOf<uint16_t>, 2> code_weights{};
     std::array<VectorOf<float>, 2> float_weights{};
     Lanes lanes = Lanes::codes;
+    Blend blend = Blend::weigh;
     Rounding rounding{};
 
     bool operator==(const Stretch&) const = default;
@@ -115,30 +142,69 @@ struct FixedMatrix {
     bool operator==(const FixedMatrix&) const = default;
 };
 
+// A number for each of four lanes in turn, so that whole pixels can pass through a matrix of one row.
+using LanePattern = std::array<float, 4>;
+
 // Arithmetic::real.
 struct RealMatrix {
     Shape shape = Shape::one_to_one;
     Lanes from = Lanes::codes;
     Lanes to = Lanes::codes;
-    bool clamps = false;  // Codes are clamped regardless.
+    bool clamps = false;  // Of codes: from below, at more than 0. They are clamped from above regardless.
     bool flushes = false;
     bool dithers = false;
     int row = 0;  // For the dither: the output's row is Tile::top / row_pixels + row.
     int row_pixels = 1;
-    std::array<float, 3> offsets{};
-    std::array<MatrixRow<float, float>, 3> rows{};
+    std::array<LanePattern, 3> offsets{};
+    std::array<MatrixRow<LanePattern, LanePattern>, 3> rows{};
 
     bool operator==(const RealMatrix&) const = default;
 };
 
-// A turn of Gather is described above, one of Sum or Stretch makes a vector, and one of the rest a vector's worth of
-// 16-bit lanes.
+// Fused: luma, and Cb and Cr in pairs, to pixels of three or four bytes. Each byte is the saturated high half of
+// luma * luma_factor + bias + the pair's products, >> late_shift.
+struct YuvToPixels {
+    Stretch chroma;
+    VectorOf<uint8_t> luma_indices{};   // From one window into 32-bit lanes.
+    VectorOf<uint8_t> pixel_indices{};  // Each 16 bytes hold four times R and G, then four times a spare byte and B.
+    VectorOf<uint8_t> constant{};
+    std::array<std::array<int16_t, 2>, 3> chroma_factors{};
+    uint16_t chroma_offset = 0;
+    int32_t luma_factor = 0;
+    int32_t bias = 0;
+    int late_shift = 0;
+    int pixel_bytes = 0;
+
+    bool operator==(const YuvToPixels&) const = default;
+};
+
+// Fused: pixels of three or four bytes to one byte each, or to a byte of each of two matrix rows for every two pixels.
+// Each input is a row, and all have the same weight.
+struct PixelsToYuv {
+    // Not halved: the first two components as 16-bit lanes, then the third. Halved: each component of the two pixels as
+    // neighbouring bytes, then each of the pixel to their left as a 16-bit lane.
+    std::array<VectorOf<uint8_t>, 2> indices{};
+    std::array<MatrixRow<int16_t, int32_t>, 2> rows{};
+    int shift = 0;
+    int pixel_bytes = 0;
+    int input_rows = 1;
+    int taps = 1;  // Across: 1 where not halved, 2 for weights of 1 1, and 3 for 1 2 1.
+
+    bool operator==(const PixelsToYuv&) const = default;
+};
+
+// A turn of a matrix or of Widen makes a vector's worth of 16-bit lanes. Gather has its own, and the rest make a
+// vector.
 Kernel find_kernel(const Target& target, const Gather& settings);
+Kernel find_kernel(const Target& target, const Transpose& settings);
+Kernel find_kernel(const Target& target, const Squeeze& settings);
 Kernel find_kernel(const Target& target, const Widen& settings);
 Kernel find_kernel(const Target& target, const Sum& settings);
 Kernel find_kernel(const Target& target, const Stretch& settings);
 Kernel find_kernel(const Target& target, const FixedMatrix& settings);
 Kernel find_kernel(const Target& target, const RealMatrix& settings);
+Kernel find_kernel(const Target& target, const YuvToPixels& settings);
+Kernel find_kernel(const Target& target, const PixelsToYuv& settings);
 
 Runner find_runner(const Target& target);
 

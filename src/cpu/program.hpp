@@ -54,7 +54,8 @@ struct Step {
     std::shared_ptr<const void> settings;  // Of the type that the kernel expects.
     std::vector<Operand> inputs;
     std::vector<Operand> outputs;
-    int turn_pixels = 0;
+    int turn_pixels = 0;  // Those that `pixel_turns` turns make.
+    int pixel_turns = 1;
     int margin_pixels = 0;       // Made beyond the tile's width, for a filter further on.
     std::array<int, 2> turns{};  // In a whole tile, and in the last of a row.
     unsigned rows = 0;           // The rows of the tile that need this step, as a mask.

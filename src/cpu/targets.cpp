@@ -19,9 +19,27 @@ constexpr auto kTargets = std::to_array<Target>({
     {"portable", "plain C++ that any processor runs", HWY_EMU128, 16, 16, false},
 });
 
+// Highway's shared library spends 5 ms on loading, so it is left out wherever the compiler can tell as well.
+int64_t supported_targets() {
+#if HWY_ARCH_X86 && (HWY_COMPILER_GCC || HWY_COMPILER_CLANG) && !defined(_MSC_VER)
+    __builtin_cpu_init();
+    const bool sse4 =
+        __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("aes");
+    const bool avx2 =
+        sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+    const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
+                        __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vnni") &&
+                        __builtin_cpu_supports("avx512bitalg") && __builtin_cpu_supports("avx512vpopcntdq") &&
+                        __builtin_cpu_supports("gfni") && __builtin_cpu_supports("vpclmulqdq");
+    return (sse4 ? HWY_SSE4 : 0) | (avx2 ? HWY_AVX2 : 0) | (avx512 ? HWY_AVX3_DL : 0);
+#else
+    return hwy::SupportedTargets();
+#endif
+}
+
 bool is_available(const Target& target) {
-    // Asking the processor takes tens of microseconds in a virtual machine.
-    static const int64_t available = (hwy::SupportedTargets() | HWY_STATIC_TARGET) & HWY_TARGETS;
+    static const int64_t available = (supported_targets() | HWY_STATIC_TARGET) & HWY_TARGETS;
     return (available & target.highway_bit) != 0;
 }
 

@@ -15,6 +15,12 @@ struct Target {
     int vector_bytes;
     int window_bytes;       // How far a byte shuffle reaches. A vector is one window or two.
     bool rotates_by_count;  // Else 16-bit lanes are rotated by multiplying them with a power of two.
+
+    // Where item `index` starts if each window holds as many as it has 32-bit lanes, side by side from its start.
+    [[nodiscard]] int start_of(int index, int item_bytes) const {
+        const int items = window_bytes / 4;
+        return index / items * window_bytes + index % items * item_bytes;
+    }
 };
 
 // The best that this machine runs if the name is empty. Refuses any that it does not.

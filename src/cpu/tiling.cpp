@@ -9,9 +9,9 @@ namespace pixmill::cpu {
 namespace {
 
 // Memory traffic between two steps: little enough to be in flight at once, and enough to pay for the call.
-constexpr int kStepTrafficBytes = 1024;
+constexpr int kStepTrafficBytes = 4096;
 // What a tile may keep in the first-level cache.
-constexpr int kHotBytes = 24 * 1024;
+constexpr int kHotBytes = 30 * 1024;
 // How far ahead of the steps the source is fetched, at the least.
 constexpr int kPrefetchBytes = 2048;
 
@@ -101,9 +101,10 @@ int lay_out(Program& program, int tile_pixels, std::map<int, Use>& uses) {
     program.tiles_across = divide_up(plan.destination.width, tile_pixels);
     const int last_pixels = plan.destination.width - (program.tiles_across - 1) * tile_pixels;
     for (Step& step : program.steps) {
-        step.turns = {
-            divide_up(tile_pixels + step.margin_pixels, step.turn_pixels),
-            divide_up(round_up(last_pixels, plan.destination.format->step_x()) + step.margin_pixels, step.turn_pixels)};
+        const auto turns = [&](int pixels) {
+            return divide_up((pixels + step.margin_pixels) * step.pixel_turns, step.turn_pixels);
+        };
+        step.turns = {turns(tile_pixels), turns(round_up(last_pixels, plan.destination.format->step_x()))};
     }
     uses = find_uses(program);
     int end = place_buffers(uses);

@@ -87,29 +87,15 @@ void sum(const Step& step, const Tile& tile, int turns) {
     }
 }
 
-template <class T>
+template <class T, Blend kBlend>
 void stretch(const Step& step, const Tile& tile, int turns) {
-    const hn::ScalableTag<T> d;
-    const auto& settings = step.as<Stretch>();
-    const auto weights = [&](int tap) -> const void* {
-        if constexpr (std::is_same_v<T, float>) return settings.float_weights[tap].data();
-        return settings.code_weights[tap].data();
-    };
-    const auto left_weights = load(d, weights(0));
-    const auto right_weights = load(d, weights(1));
-    Picker left;
-    Picker right;
-    left.set(settings.indices[0].data());
-    right.set(settings.indices[1].data());
-    const Rounder round(settings.rounding);
+    const Stretcher<T, kBlend> stretcher(step.as<Stretch>());
+    const Rounder round(step.as<Stretch>().rounding);
     const ptrdiff_t advance = step.inputs[0].advance;
     const uint8_t* from = tile.at(step.inputs[0]);
     uint8_t* to = tile.at(step.outputs[0]);
-    for (int turn = 0; turn < turns; ++turn, from += advance, to += kVectorBytes) {
-        const U8 windows = load_windows(from, from + advance / 2);
-        store(round(hn::Add(hn::Mul(hn::BitCast(d, left(windows)), left_weights),
-                            hn::Mul(hn::BitCast(d, right(windows)), right_weights))),
-              to);
+    for (const uint8_t* const end = to + turns * kVectorBytes; to != end; from += advance, to += kVectorBytes) {
+        store(round(stretcher(from, advance)), to);
     }
 }
 
@@ -135,7 +121,9 @@ Kernel choose_sum(const Sum& settings) {
 }
 
 Kernel choose_stretch(const Stretch& settings) {
-    return settings.lanes == Lanes::codes ? stretch<uint16_t> : stretch<float>;
+    const bool adds = settings.blend == Blend::add;
+    if (settings.lanes == Lanes::codes) return adds ? stretch<uint16_t, Blend::add> : stretch<uint16_t, Blend::weigh>;
+    return adds ? stretch<float, Blend::add> : stretch<float, Blend::weigh>;
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The kernel that moves bits.
+// The kernels that move bits.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/gather.cpp"
 #include <hwy/foreach_target.h>
@@ -11,7 +11,7 @@ namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
 
 // One term of one vector, with its tables in registers.
-template <BitWork kWork>
+template <BitWork kWork, bool kOneWindow>
 class Term {
 public:
     HWY_INLINE void start(const GatherTerm& term, const Step& step, const Tile& tile) {
@@ -33,7 +33,7 @@ public:
 
 private:
     HWY_INLINE U8 next() {
-        const U8 windows = load_windows(from_, from_ + second_);
+        const U8 windows = kOneWindow ? load_into_each_window(from_) : load_windows(from_, from_ + second_);
         from_ += advance_;
         return windows;
     }
@@ -49,14 +49,14 @@ private:
 constexpr int kTermsPerPass = 4;
 
 // Makes the same vector of every turn. A vector with many terms takes several passes, which add to the first.
-template <BitWork kWork, int kTerms, bool kAdds>
+template <BitWork kWork, bool kOneWindow, int kTerms, bool kAdds>
 HWY_INLINE void pass(const Step& step, const Tile& tile, int turns, int vector, int first_term) {
     const auto& gather = step.as<Gather>();
     const GatherTerm* const tables = &gather.terms[static_cast<size_t>(vector) * gather.terms_per_vector];
-    std::array<Term<kWork>, kTerms> terms;
+    std::array<Term<kWork, kOneWindow>, kTerms> terms;
     PIXMILL_UNROLL
     for (int index = 0; index < kTerms; ++index) terms[index].start(tables[first_term + index], step, tile);
-    Term<kWork> leader;
+    Term<kWork, kOneWindow> leader;
     leader.start(tables[0], step, tile);
     const U8 constant = load(kU8, &gather.constant[vector * kVectorBytes]);
     const ptrdiff_t advance = step.outputs[0].advance;
@@ -70,20 +70,22 @@ HWY_INLINE void pass(const Step& step, const Tile& tile, int turns, int vector, 
     }
 }
 
-template <BitWork kWork, int kTerms>
+template <BitWork kWork, bool kOneWindow, int kTerms>
 void gather_few(const Step& step, const Tile& tile, int turns) {
     const int vectors = step.as<Gather>().vectors;
-    for (int vector = 0; vector < vectors; ++vector) pass<kWork, kTerms, false>(step, tile, turns, vector, 0);
+    for (int vector = 0; vector < vectors; ++vector)
+        pass<kWork, kOneWindow, kTerms, false>(step, tile, turns, vector, 0);
 }
 
 template <BitWork kWork>
 void gather_many(const Step& step, const Tile& tile, int turns) {
-    gather_few<kWork, kTermsPerPass>(step, tile, turns);
+    gather_few<kWork, false, kTermsPerPass>(step, tile, turns);
     const auto& gather = step.as<Gather>();
     for (int vector = 0; vector < gather.vectors; ++vector) {
         int term = kTermsPerPass;
-        for (; term + 2 <= gather.terms_per_vector; term += 2) pass<kWork, 2, true>(step, tile, turns, vector, term);
-        if (term < gather.terms_per_vector) pass<kWork, 1, true>(step, tile, turns, vector, term);
+        for (; term + 2 <= gather.terms_per_vector; term += 2)
+            pass<kWork, false, 2, true>(step, tile, turns, vector, term);
+        if (term < gather.terms_per_vector) pass<kWork, false, 1, true>(step, tile, turns, vector, term);
     }
 }
 
@@ -97,24 +99,112 @@ void fill(const Step& step, const Tile& tile, int turns) {
     }
 }
 
-template <BitWork kWork>
+#if HWY_TARGET != HWY_AVX3_DL
+// Its own inverse.
+HWY_INLINE std::array<U8, 4> transposed(const std::array<U8, 4>& vectors) {
+    const hn::ScalableTag<uint64_t> u64;
+    const auto zip = [](auto d, U8 a, U8 b) HWY_ATTR {
+        return std::array{hn::BitCast(kU8, hn::InterleaveLower(d, hn::BitCast(d, a), hn::BitCast(d, b))),
+                          hn::BitCast(kU8, hn::InterleaveUpper(d, hn::BitCast(d, a), hn::BitCast(d, b)))};
+    };
+    const auto front = zip(kU32, vectors[0], vectors[1]);
+    const auto back = zip(kU32, vectors[2], vectors[3]);
+    const auto lower = zip(u64, front[0], back[0]);
+    const auto upper = zip(u64, front[1], back[1]);
+    return {lower[0], lower[1], upper[0], upper[1]};
+}
+
+// Where there are three components, the third stands in for the fourth.
+template <bool kSplits, bool kBitWork>
+void transpose(const Step& step, const Tile& tile, int turns) {
+    const auto& settings = step.as<Transpose>();
+    Picker pick;
+    pick.set(settings.term.indices.data());
+    const U16 rotations = load(kU16, settings.term.rotations.data());
+    const U16 masks = load(kU16, settings.term.masks.data());
+    const U8 constant = load(kU8, settings.constant.data());
+    const auto arrange = [&](U8 windows) HWY_ATTR {
+        const U8 bytes = pick(windows);
+        return kBitWork ? hn::BitCast(kU8, hn::And(rotate(hn::BitCast(kU16, bytes), rotations), masks)) : bytes;
+    };
+    const auto& planes = kSplits ? step.outputs : step.inputs;
+    const std::array components{tile.at(planes[0]), tile.at(planes[1]), tile.at(planes[2]), tile.at(planes.back())};
+    const bool has_fourth = planes.size() == 4;
+    uint8_t* pixels = tile.at(kSplits ? step.inputs[0] : step.outputs[0]) + settings.term.starts[0];
+    const ptrdiff_t advance = settings.window_advance;
+    for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes, pixels += kVectorBytes / 4 * advance) {
+        std::array<U8, 4> vectors;
+        PIXMILL_UNROLL
+        for (int index = 0; index < 4; ++index) {
+            vectors[index] = kSplits ? arrange(load_windows(pixels + index * advance, pixels + (4 + index) * advance))
+                                     : load(kU8, components[index] + at);
+        }
+        vectors = transposed(vectors);
+        if constexpr (kSplits) {
+            PIXMILL_UNROLL
+            for (int index = 0; index < 3; ++index) store(vectors[index], components[index] + at);
+            if (has_fourth) store(vectors[3], components[3] + at);
+        } else {
+            PIXMILL_UNROLL
+            for (U8& vector : vectors) vector = hn::Or(arrange(vector), constant);
+            // In ascending order, since a window may run into the next.
+            PIXMILL_UNROLL
+            for (int index = 0; index < kVectorBytes / 4; ++index) {
+                store_window(vectors[index % 4], index / 4, pixels + index * advance);
+            }
+        }
+    }
+}
+#endif
+
+void squeeze(const Step& step, const Tile& tile, int turns) {
+    const auto& settings = step.as<Squeeze>();
+    Picker pick;
+    pick.set(settings.indices.data());
+    const RightShift shift(settings.shift);
+    const I32 mask = hn::Set(kI32, 0x0FFF0FFF);
+    const I16 places = set_pairs(1, 1 << 12);
+    const uint8_t* from = tile.at(step.inputs[0]);
+    uint8_t* to = tile.at(step.outputs[0]);
+    constexpr ptrdiff_t kAdvance = kVectorBytes / 4 * 3;
+    for (int turn = 0; turn < turns; ++turn, from += kVectorBytes, to += kAdvance) {
+        const I32 pairs = multiply_pairs(hn::BitCast(kI16, hn::And(shift(load(kI32, from)), mask)), places);
+        store_three_quarters(pick(hn::BitCast(kU8, pairs)), to);
+    }
+}
+
+template <BitWork kWork, bool kOneWindow>
 Kernel with_terms(int terms) {
     switch (terms) {
     case 0: return fill;
-    case 1: return gather_few<kWork, 1>;
-    case 2: return gather_few<kWork, 2>;
-    case 3: return gather_few<kWork, 3>;
-    case 4: return gather_few<kWork, 4>;
+    case 1: return gather_few<kWork, kOneWindow, 1>;
+    case 2: return gather_few<kWork, kOneWindow, 2>;
+    case 3: return gather_few<kWork, kOneWindow, 3>;
+    case 4: return gather_few<kWork, kOneWindow, 4>;
     default: return gather_many<kWork>;
     }
 }
 
-Kernel choose_gather(const Gather& gather) {
+template <bool kOneWindow>
+Kernel with_work(const Gather& gather) {
     switch (gather.work) {
-    case BitWork::none: return with_terms<BitWork::none>(gather.terms_per_vector);
-    case BitWork::once: return with_terms<BitWork::once>(gather.terms_per_vector);
-    default: return with_terms<BitWork::each>(gather.terms_per_vector);
+    case BitWork::none: return with_terms<BitWork::none, kOneWindow>(gather.terms_per_vector);
+    case BitWork::once: return with_terms<BitWork::once, kOneWindow>(gather.terms_per_vector);
+    default: return with_terms<BitWork::each, kOneWindow>(gather.terms_per_vector);
     }
+}
+
+Kernel choose_gather(const Gather& gather) {
+    return gather.one_window ? with_work<HWY_TARGET == HWY_AVX2>(gather) : with_work<false>(gather);
+}
+
+Kernel choose_transpose([[maybe_unused]] const Transpose& settings) {
+#if HWY_TARGET == HWY_AVX3_DL
+    return nullptr;
+#else
+    if (settings.splits) return settings.has_bit_work ? transpose<true, true> : transpose<true, false>;
+    return settings.has_bit_work ? transpose<false, true> : transpose<false, false>;
+#endif
 }
 
 }  // namespace
@@ -127,6 +217,12 @@ namespace pixmill::cpu {
 Kernel find_kernel(const Target& target, const Gather& settings) {
     return PIXMILL_FOR_TARGET(target, choose_gather)(settings);
 }
+
+Kernel find_kernel(const Target& target, const Transpose& settings) {
+    return PIXMILL_FOR_TARGET(target, choose_transpose)(settings);
+}
+
+Kernel find_kernel(const Target& target, const Squeeze& /*settings*/) { return PIXMILL_FOR_TARGET(target, squeeze); }
 
 }  // namespace pixmill::cpu
 #endif

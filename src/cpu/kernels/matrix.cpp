@@ -30,22 +30,6 @@ constexpr bool has_term(Shape shape, int output, int input) {
     return input < input_count(shape) && (shape != Shape::luma_chroma || output != 2 * (input - 1));
 }
 
-struct CodeLimits {
-    U16 low;
-    U16 high;
-
-    template <class Row>
-    HWY_INLINE void set(const Row& row) {
-        low = hn::Set(kU16, static_cast<uint16_t>(row.low));
-        high = hn::Set(kU16, static_cast<uint16_t>(row.high));
-    }
-    HWY_INLINE U16 operator()(U16 codes) const { return hn::Min(hn::Max(codes, low), high); }
-};
-
-HWY_INLINE I16 factor_pair(int16_t even, int16_t odd) {
-    return hn::BitCast(kI16, hn::Set(kU32, static_cast<uint16_t>(even) | uint32_t{static_cast<uint16_t>(odd)} << 16));
-}
-
 // The first input is paired with each of the others, so that a row without one of them takes a single multiply.
 template <Shape kShape>
 void fixed_matrix(const Step& step, const Tile& tile, int turns) {
@@ -57,14 +41,16 @@ void fixed_matrix(const Step& step, const Tile& tile, int turns) {
     std::array<I16, kOutputs> with_second;
     std::array<I16, kOutputs> with_third;
     std::array<I32, kOutputs> biases;
-    std::array<CodeLimits, kOutputs> limits;
+    std::array<U16, kOutputs> lows;
+    std::array<U16, kOutputs> highs;
     PIXMILL_UNROLL
     for (int output = 0; output < kOutputs; ++output) {
         const auto& row = settings.rows[output];
-        with_second[output] = factor_pair(row.factors[0], row.factors[1]);
-        with_third[output] = factor_pair(has_term(kShape, output, 1) ? int16_t{0} : row.factors[0], row.factors[2]);
+        with_second[output] = set_pairs(row.factors[0], row.factors[1]);
+        with_third[output] = set_pairs(has_term(kShape, output, 1) ? int16_t{0} : row.factors[0], row.factors[2]);
         biases[output] = hn::Set(kI32, row.bias);
-        limits[output].set(row);
+        lows[output] = hn::Set(kU16, static_cast<uint16_t>(row.low));
+        highs[output] = hn::Set(kU16, static_cast<uint16_t>(row.high));
     }
     for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
         const I16 first = hn::Mul(load(kI16, pointers.from[0] + at), lift);
@@ -84,7 +70,8 @@ void fixed_matrix(const Step& step, const Tile& tile, int turns) {
                     sums[half] = hn::Add(sums[half], multiply_pairs(thirds[half], with_third[output]));
                 }
             }
-            store(limits[output](narrow_blocks(shift(sums[0]), shift(sums[1]))), pointers.to[output] + at);
+            const U16 codes = narrow_blocks(shift(sums[0]), shift(sums[1]));
+            store(hn::Min(hn::Max(codes, lows[output]), highs[output]), pointers.to[output] + at);
         }
     }
 }
@@ -98,38 +85,37 @@ constexpr auto kThresholds = [] {
     return thresholds;
 }();
 
-template <Shape kShape, Lanes kFrom>
+HWY_INLINE F32 repeat(const LanePattern& pattern) { return hn::LoadDup128(kF32, pattern.data()); }
+
+template <Shape kShape>
 class RealRows {
 public:
     static constexpr int kInputs = input_count(kShape);
     static constexpr int kOutputs = output_count(kShape);
+    using Inputs = std::array<F32, kInputs>;
     using Results = std::array<F32, kOutputs>;
 
     HWY_INLINE explicit RealRows(const RealMatrix& settings) {
         PIXMILL_UNROLL
-        for (int input = 0; input < kInputs; ++input) offsets_[input] = hn::Set(kF32, settings.offsets[input]);
-        PIXMILL_UNROLL
         for (int output = 0; output < kOutputs; ++output) {
-            biases_[output] = hn::Set(kF32, settings.rows[output].bias);
+            biases_[output] = repeat(settings.rows[output].bias);
             PIXMILL_UNROLL
             for (int input = 0; input < kInputs; ++input) {
-                factors_[output][input] = hn::Set(kF32, settings.rows[output].factors[input]);
+                factors_[output][input] = repeat(settings.rows[output].factors[input]);
             }
         }
     }
 
-    HWY_INLINE Results operator()(const Pointers<kShape>& pointers, ptrdiff_t sample) const {
+    HWY_INLINE Results operator()(const Inputs& values) const {
         Results results = biases_;
         PIXMILL_UNROLL
         for (int input = 0; input < kInputs; ++input) {
-            F32 value = load_finite<kFrom>(pointers.from[input] + sample * lane_bytes(kFrom));
-            if constexpr (kFrom == Lanes::codes || kFrom == Lanes::finite) value = hn::Sub(value, offsets_[input]);
             PIXMILL_UNROLL
             for (int output = 0; output < kOutputs; ++output) {
                 if (kShape == Shape::luma_chroma && input == 0 && output > 0) {
                     results[output] = results[0];
                 } else if (has_term(kShape, output, input)) {
-                    results[output] = hn::Add(results[output], hn::Mul(value, factors_[output][input]));
+                    results[output] = hn::Add(results[output], hn::Mul(values[input], factors_[output][input]));
                 }
             }
         }
@@ -137,73 +123,129 @@ public:
     }
 
 private:
-    std::array<F32, kInputs> offsets_;
     Results biases_;
-    std::array<std::array<F32, kInputs>, kOutputs> factors_;
+    std::array<Inputs, kOutputs> factors_;
 };
 
 constexpr ptrdiff_t kFloatLanes = kVectorBytes / 4;
 
+// A float of 2^23 has whole numbers in its low bits, so a code needs only these 16 bits on top to become one.
+constexpr float kCodeBase = 0x1p23F;
+constexpr uint16_t kCodeBaseBits = 0x4B00;
+
+// Half of a turn's samples. Codes are split as narrow_blocks joins them, and floats in order.
+template <Shape kShape, Lanes kFrom>
+HWY_INLINE F32 load_half_turn(const uint8_t* from, int half, F32 offset) {
+    if constexpr (kFrom == Lanes::codes) {
+        const U16 codes = load(kU16, from);
+        const U16 top = hn::Set(kU16, kCodeBaseBits);
+        const U16 bits = half == 0 ? hn::InterleaveLower(kU16, codes, top) : hn::InterleaveUpper(kU16, codes, top);
+        return hn::Sub(hn::BitCast(kF32, bits), offset);
+    }
+    const F32 value = load(kF32, from + half * kVectorBytes);
+    if constexpr (kFrom == Lanes::finite) return hn::Sub(value, offset);
+    // Alone, whatever lies beyond +-65504 ends at the same code as the limit does.
+    if constexpr (kShape == Shape::one_to_one) return hn::IfThenElseZero(hn::Eq(value, value), value);
+    return make_finite(value);
+}
+
 template <Shape kShape, Lanes kFrom>
 void real_to_codes(const Step& step, const Tile& tile, int turns) {
-    constexpr int kOutputs = output_count(kShape);
+    using Rows = RealRows<kShape>;
+    constexpr bool kFromCodes = kFrom == Lanes::codes;
     const auto& settings = step.as<RealMatrix>();
     const Pointers<kShape> pointers(step, tile);
-    const RealRows<kShape, kFrom> rows(settings);
-    std::array<CodeLimits, kOutputs> limits;
+    const Rows rows(settings);
+    typename Rows::Inputs offsets;
     PIXMILL_UNROLL
-    for (int output = 0; output < kOutputs; ++output) limits[output].set(settings.rows[output]);
-    const float* const thresholds =
-        settings.dithers ? kThresholds[(tile.top / settings.row_pixels + settings.row) % kDitherPeriod].data()
-                         : nullptr;
+    for (int input = 0; input < Rows::kInputs; ++input) {
+        offsets[input] = hn::Add(repeat(settings.offsets[input]), hn::Set(kF32, kFromCodes ? kCodeBase : 0));
+    }
+    const auto as_codes = [](const LanePattern& limit)
+                              HWY_ATTR { return narrow_blocks(truncate(repeat(limit)), truncate(repeat(limit))); };
+    std::array<U16, Rows::kOutputs> lows;
+    std::array<U16, Rows::kOutputs> highs;
+    PIXMILL_UNROLL
+    for (int output = 0; output < Rows::kOutputs; ++output) {
+        lows[output] = as_codes(settings.rows[output].low);
+        highs[output] = as_codes(settings.rows[output].high);
+    }
+    const float* thresholds = nullptr;
+    if (settings.dithers)
+        thresholds = kThresholds[(tile.top / settings.row_pixels + settings.row) % kDitherPeriod].data();
+    const bool clamps = settings.clamps;
     const F32 ceiling = hn::Set(kF32, UINT16_MAX);
     for (ptrdiff_t sample = 0; sample < turns * (2 * kFloatLanes); sample += 2 * kFloatLanes) {
-        std::array results{rows(pointers, sample), rows(pointers, sample + kFloatLanes)};
-        if (thresholds != nullptr) {
+        std::array<std::array<I32, 2>, Rows::kOutputs> whole;
+        PIXMILL_UNROLL
+        for (int half = 0; half < 2; ++half) {
+            typename Rows::Inputs values;
             PIXMILL_UNROLL
-            for (int at = 0; at < 2 * kOutputs; ++at) {
-                F32& result = results[at % 2][at / 2];
-                result = hn::Add(result, hn::LoadU(kF32, thresholds + at % 2 * kFloatLanes));
+            for (int input = 0; input < Rows::kInputs; ++input) {
+                const uint8_t* const from = pointers.from[input] + sample * lane_bytes(kFrom);
+                values[input] = load_half_turn<kShape, kFrom>(from, half, offsets[input]);
+            }
+            auto results = rows(values);
+            if (HWY_UNLIKELY(thresholds != nullptr)) {
+                const F32 threshold = kFromCodes ? hn::LoadDup128(kF32, thresholds + 4 * half)
+                                                 : hn::LoadU(kF32, thresholds + half * kFloatLanes);
+                PIXMILL_UNROLL
+                for (F32& result : results) result = hn::Add(result, threshold);
+            }
+            PIXMILL_UNROLL
+            for (int output = 0; output < Rows::kOutputs; ++output) {
+                // Only a float source can give more than int32 holds.
+                whole[output][half] = truncate(kFromCodes ? results[output] : hn::Min(results[output], ceiling));
             }
         }
         PIXMILL_UNROLL
-        for (int output = 0; output < kOutputs; ++output) {
-            std::array halves{results[0][output], results[1][output]};
-            // Only a float source can give more than int32 holds.
-            if constexpr (kFrom != Lanes::codes) halves = {hn::Min(halves[0], ceiling), hn::Min(halves[1], ceiling)};
-            store(limits[output](narrow(truncate(halves[0]), truncate(halves[1]))), pointers.to[output] + 2 * sample);
+        for (int output = 0; output < Rows::kOutputs; ++output) {
+            const auto& [first, second] = whole[output];
+            U16 codes = hn::Min(kFromCodes ? narrow_blocks(first, second) : narrow(first, second), highs[output]);
+            if (HWY_UNLIKELY(clamps)) codes = hn::Max(codes, lows[output]);
+            store(codes, pointers.to[output] + 2 * sample);
         }
     }
 }
 
 template <Shape kShape, Lanes kFrom>
 void real_to_floats(const Step& step, const Tile& tile, int turns) {
-    constexpr int kOutputs = output_count(kShape);
+    using Rows = RealRows<kShape>;
     const auto& settings = step.as<RealMatrix>();
     const Pointers<kShape> pointers(step, tile);
-    const RealRows<kShape, kFrom> rows(settings);
-    std::array<F32, kOutputs> lows;
-    std::array<F32, kOutputs> highs;
+    const Rows rows(settings);
+    typename Rows::Inputs offsets;
     PIXMILL_UNROLL
-    for (int output = 0; output < kOutputs; ++output) {
-        lows[output] = hn::Set(kF32, settings.rows[output].low);
-        highs[output] = hn::Set(kF32, settings.rows[output].high);
-    }
+    for (int input = 0; input < Rows::kInputs; ++input) offsets[input] = repeat(settings.offsets[input]);
     const bool clamps = settings.clamps;
     const bool flushes = kFrom != Lanes::codes && settings.flushes;
     const bool halves = settings.to == Lanes::halves;
     const F32 smallest = hn::Set(kF32, kFlushBelow);
     for (ptrdiff_t sample = 0; sample < turns * (2 * kFloatLanes); sample += kFloatLanes) {
-        auto results = rows(pointers, sample);
+        typename Rows::Inputs values;
         PIXMILL_UNROLL
-        for (int output = 0; output < kOutputs; ++output) {
-            F32 result = results[output];
-            if (clamps) result = hn::Min(hn::Max(result, lows[output]), highs[output]);
-            if (flushes) result = hn::IfThenZeroElse(hn::Lt(hn::Abs(result), smallest), result);
+        for (int input = 0; input < Rows::kInputs; ++input) {
+            values[input] = load_finite<kFrom>(pointers.from[input] + sample * lane_bytes(kFrom));
+            if constexpr (kFrom != Lanes::floats) values[input] = hn::Sub(values[input], offsets[input]);
+        }
+        auto results = rows(values);
+        if (clamps) {
+            PIXMILL_UNROLL
+            for (int output = 0; output < Rows::kOutputs; ++output) {
+                const auto& row = settings.rows[output];
+                results[output] = hn::Min(hn::Max(results[output], repeat(row.low)), repeat(row.high));
+            }
+        }
+        if (flushes) {
+            PIXMILL_UNROLL
+            for (F32& result : results) result = hn::IfThenZeroElse(hn::Lt(hn::Abs(result), smallest), result);
+        }
+        PIXMILL_UNROLL
+        for (int output = 0; output < Rows::kOutputs; ++output) {
             if (halves) {
-                store_halves(result, pointers.to[output] + 2 * sample);
+                store_halves(results[output], pointers.to[output] + 2 * sample);
             } else {
-                store(result, pointers.to[output] + 4 * sample);
+                store(results[output], pointers.to[output] + 4 * sample);
             }
         }
     }

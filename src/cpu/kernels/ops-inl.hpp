@@ -7,6 +7,7 @@
 #define PIXMILL_CPU_OPS_INL
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "common/half.hpp"
@@ -68,6 +69,33 @@ HWY_INLINE U8 load_windows(const uint8_t* first, [[maybe_unused]] const uint8_t*
 #endif
 }
 
+HWY_INLINE U8 load_into_each_window(const uint8_t* from) {
+#if HWY_TARGET == HWY_AVX2
+    return hn::LoadDup128(kU8, from);
+#else
+    return hn::LoadU(kU8, from);
+#endif
+}
+
+HWY_INLINE void store_window(U8 bytes, [[maybe_unused]] int window, uint8_t* to) {
+#if HWY_TARGET == HWY_AVX2
+    const hn::Half<decltype(kU8)> half;
+    store(window == 0 ? hn::LowerHalf(half, bytes) : hn::UpperHalf(half, bytes), to);
+#else
+    store(bytes, to);
+#endif
+}
+
+// The first three quarters of each window, side by side. What follows them is overwritten.
+HWY_INLINE void store_three_quarters(U8 bytes, uint8_t* to) {
+    store_window(bytes, 0, to);
+    if constexpr (HWY_TARGET == HWY_AVX2) store_window(bytes, 1, to + 12);
+}
+
+HWY_INLINE I16 set_pairs(int16_t even, int16_t odd) {
+    return hn::BitCast(kI16, hn::Set(kU32, static_cast<uint16_t>(even) | uint32_t{static_cast<uint16_t>(odd)} << 16));
+}
+
 // Picks bytes within each window.
 class Picker {
 public:
@@ -121,6 +149,17 @@ HWY_INLINE I32 multiply_pairs(I16 a, I16 b) {
 #endif
 }
 
+// The same in each 16-bit lane, for weights below 64.
+HWY_INLINE U16 multiply_pairs(U8 bytes, U8 weights) {
+#ifdef PIXMILL_X86
+    return U16{PIXMILL_X86(maddubs_epi16)(bytes.raw, weights.raw)};
+#else
+    const auto even = [](U8 v) { return hn::And(hn::BitCast(kU16, v), hn::Set(kU16, 0xFF)); };
+    const auto odd = [](U8 v) { return hn::ShiftRight<8>(hn::BitCast(kU16, v)); };
+    return hn::Add(hn::Mul(even(bytes), even(weights)), hn::Mul(odd(bytes), odd(weights)));
+#endif
+}
+
 // A shift by a count in a register takes two operations on Intel's cores unless each lane has its own.
 class RightShift {
 public:
@@ -147,6 +186,30 @@ HWY_INLINE U16 narrow_blocks(I32 lower, I32 upper) {
 #else
     const hn::Half<decltype(kU16)> half;
     return hn::Combine(kU16, hn::DemoteTo(half, upper), hn::DemoteTo(half, lower));
+#endif
+}
+
+// Likewise to 8 bits.
+HWY_INLINE U8 narrow_blocks(I16 lower, I16 upper) {
+#ifdef PIXMILL_X86
+    return U8{PIXMILL_X86(packus_epi16)(lower.raw, upper.raw)};
+#else
+    const hn::Half<decltype(kU8)> half;
+    return hn::Combine(kU8, hn::DemoteTo(half, upper), hn::DemoteTo(half, lower));
+#endif
+}
+
+// Saturates to 8 bits, in order. No lane is above 32767.
+HWY_INLINE U8 narrow(const std::array<I32, 4>& lanes) {
+    const U8 blocks = narrow_blocks(hn::BitCast(kI16, narrow_blocks(lanes[0], lanes[1])),
+                                    hn::BitCast(kI16, narrow_blocks(lanes[2], lanes[3])));
+#if HWY_TARGET == HWY_AVX3_DL
+    const __m512i order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    return U8{_mm512_maskz_permutexvar_epi32(0xFFFF, order, blocks.raw)};
+#elif HWY_TARGET == HWY_AVX2
+    return U8{_mm256_permutevar8x32_epi32(blocks.raw, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))};
+#else
+    return blocks;
 #endif
 }
 
@@ -233,6 +296,45 @@ HWY_INLINE F32 load_finite(const uint8_t* from) {
     } else {
         return load(kF32, from);
     }
+}
+
+// A Stretch before its rounding, with its tables in registers.
+template <class T, Blend kBlend>
+class Stretcher {
+public:
+    using Vector = hn::Vec<hn::ScalableTag<T>>;
+
+    HWY_INLINE explicit Stretcher(const Stretch& settings) {
+        PIXMILL_UNROLL
+        for (int side = 0; side < 2; ++side) {
+            picks_[side].set(settings.indices[side].data());
+            weights_[side] = std::is_same_v<T, float> ? load(kTag, settings.float_weights[side].data())
+                                                      : load(kTag, settings.code_weights[side].data());
+        }
+    }
+
+    HWY_INLINE Vector operator()(const uint8_t* from, ptrdiff_t advance) const {
+        const U8 windows = load_windows(from, from + advance / 2);
+        const Vector first = hn::BitCast(kTag, picks_[0](windows));
+        const Vector second = hn::BitCast(kTag, picks_[1](windows));
+        if constexpr (kBlend == Blend::repeat) return hn::Mul(first, weights_[0]);
+        if constexpr (kBlend == Blend::add) return hn::Add(first, second);
+        return hn::Add(hn::Mul(first, weights_[0]), hn::Mul(second, weights_[1]));
+    }
+
+private:
+    static constexpr hn::ScalableTag<T> kTag{};
+    std::array<Picker, 2> picks_;
+    std::array<Vector, 2> weights_;
+};
+
+// Into the second-level cache, which on Intel's cores keeps more lines in flight than the first.
+HWY_INLINE void prefetch(const std::byte* address) {
+#if HWY_COMPILER_GCC || HWY_COMPILER_CLANG
+    __builtin_prefetch(address, 0, 2);
+#else
+    hwy::Prefetch(address);
+#endif
 }
 
 }  // namespace pixmill::cpu::HWY_NAMESPACE

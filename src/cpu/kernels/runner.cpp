@@ -64,7 +64,7 @@ struct StreamLine {
 };
 
 struct PrefetchLine {
-    HWY_INLINE void operator()(const std::byte* from, std::byte* /*to*/) const { hwy::Prefetch(from); }
+    HWY_INLINE void operator()(const std::byte* from, std::byte* /*to*/) const { prefetch(from); }
 };
 
 constexpr ptrdiff_t kAllLines = PTRDIFF_MAX;
