@@ -7,6 +7,8 @@ add_library(pixmill_objects OBJECT
   api/formats.cpp
   api/frames.cpp
   api/guard.cpp
+  api/memory.cpp
+  api/queue.cpp
   api/views.cpp
   plan/arithmetic.cpp
   plan/colour.cpp
@@ -26,6 +28,7 @@ endif()
 add_subdirectory(format)
 add_subdirectory(cpu)
 add_subdirectory(gpu)
+add_subdirectory(stream)
 
 add_library(pixmill)
 add_library(pixmill::pixmill ALIAS pixmill)

@@ -187,7 +187,7 @@ PIXMILL_API pixmill_status pixmill_frame_crop(const pixmill_image* image, const 
 
 typedef int32_t pixmill_backend;
 enum {
-    PIXMILL_BACKEND_AUTO = 0,      /* Chosen for each call, by where the frames live. */
+    PIXMILL_BACKEND_AUTO = 0,      /* Chosen for each call, by where the frames live and what was measured. */
     PIXMILL_BACKEND_REFERENCE = 1, /* Plain, slow code that defines the bytes. */
     PIXMILL_BACKEND_CPU = 2,
     PIXMILL_BACKEND_CUDA = 3,
@@ -236,6 +236,12 @@ typedef struct pixmill_options {
     const float* scale;     /* Null, or four factors for float output: R, G, B, A or Y, Cb, Cr, A. */
     const float* bias;      /* Null, or four values that are added after the scale. */
     const char* cpu_target; /* Null for the best instruction set, or a name from pixmill_device_describe. */
+    int32_t timings;        /* Nonzero keeps the totals that pixmill_converter_stats gives. */
+    float budget_ms;        /* A conversion that takes longer is reported to `log`; 0 is no limit. */
+    /* Null, or takes warnings: a budget exceeded, a GPU given up, a queue's failure. It runs on the converting thread,
+     * perhaps on several at once, until the converter and its queues are destroyed, and must not wait for a job. */
+    void (*log)(void* context, const char* message);
+    void* log_context;
 } pixmill_options;
 
 typedef struct pixmill_converter pixmill_converter;
@@ -272,7 +278,7 @@ typedef struct pixmill_converter_info {
     const pixmill_image* destination;
     const char* plan;           /* The steps and the defaults that mattered, in words. */
     const char* backend_reason; /* Why host frames take that back end, and how it will run them. */
-    pixmill_backend backend;    /* The back end for host frames; never AUTO. */
+    pixmill_backend backend;    /* The back end that host frames start on; never AUTO. */
     int32_t source_assumed;     /* PIXMILL_TAG_ bits: tags that mattered and that neither caller nor name gave. */
     int32_t destination_assumed;
     int32_t repack;   /* Nonzero if samples are only moved. */

@@ -1,4 +1,4 @@
-// pixmill's C++20 interface: a header-only layer over pixmill.h and cuda.h. Failures throw pixmill::Error.
+// pixmill's C++20 interface: a header-only layer over the C headers. Failures throw pixmill::Error.
 #pragma once
 
 #include <memory>
@@ -8,6 +8,7 @@
 
 #include "pixmill/cuda.h"
 #include "pixmill/pixmill.h"
+#include "pixmill/stream.h"
 #include "pixmill/types.hpp"
 
 namespace pixmill {
@@ -43,6 +44,10 @@ inline pixmill_options to_c(const Options& options) {
     result.scale = options.scale.data();
     result.bias = options.bias.data();
     result.cpu_target = options.cpu_target.c_str();
+    result.timings = options.timings ? 1 : 0;
+    result.budget_ms = options.budget_ms;
+    result.log = options.log;
+    result.log_context = options.log_context;
     return result;
 }
 
@@ -62,6 +67,7 @@ using FormatInfo = pixmill_format_info;
 using Layout = pixmill_layout;
 using DeviceInfo = pixmill_device_info;
 using ConverterInfo = pixmill_converter_info;
+using Stats = pixmill_stats;
 
 inline std::vector<std::string> format_names() {
     std::vector<std::string> all(pixmill_format_count());
@@ -178,6 +184,12 @@ public:
         return result;
     }
 
+    [[nodiscard]] Stats stats() const {
+        auto result = PIXMILL_INIT(pixmill_stats);
+        detail::check(pixmill_converter_stats(get(), &result));
+        return result;
+    }
+
     // Both with the defaults filled in.
     [[nodiscard]] Image source() const { return detail::from_c(info().source); }
     [[nodiscard]] Image destination() const { return detail::from_c(info().destination); }
@@ -216,3 +228,6 @@ inline void fill(const Image& image, const Frame& frame, const Colour& colour, c
 }
 
 }  // namespace pixmill
+
+// Last, since it builds on all of the above.
+#include "pixmill/stream.hpp"

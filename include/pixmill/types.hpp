@@ -125,6 +125,10 @@ struct Options {
     std::array<float, 4> scale{1, 1, 1, 1};
     std::array<float, 4> bias{};
     std::string cpu_target{};
+    bool timings = false;
+    float budget_ms = 0;
+    void (*log)(void* context, const char* message) = nullptr;
+    void* log_context = nullptr;
 };
 
 struct Colour {

@@ -20,6 +20,8 @@ Options read_options(const pixmill_options* options) {
     const pixmill_options given = read_struct(options, "options struct");
     if (given.device < 0) refuse("the device index ", given.device, " is negative");
     if (given.threads < 0) refuse("the thread count ", given.threads, " is negative");
+    if (!(given.budget_ms >= 0)) refuse("the budget of ", given.budget_ms, " ms is not a time");
+    if (given.budget_ms > 0 && given.log == nullptr) refuse("a budget needs a log callback to report to");
     Options result{.backend = read_enum<Backend>(given.backend, "pixmill_backend"),
                    .device = given.device,
                    .threads = given.threads,
@@ -27,7 +29,11 @@ Options read_options(const pixmill_options* options) {
                    .interlaced = given.interlaced != 0,
                    .chroma_up = read_enum<ChromaUp>(given.chroma_up, "pixmill_chroma_up"),
                    .dither = read_enum<Dither>(given.dither, "pixmill_dither"),
-                   .clip = read_enum<Clip>(given.clip, "pixmill_clip")};
+                   .clip = read_enum<Clip>(given.clip, "pixmill_clip"),
+                   .timings = given.timings != 0,
+                   .budget_ms = given.budget_ms,
+                   .log = given.log,
+                   .log_context = given.log_context};
     if (given.scale != nullptr) std::copy_n(given.scale, result.scale.size(), result.scale.begin());
     if (given.bias != nullptr) std::copy_n(given.bias, result.bias.size(), result.bias.begin());
     if (given.cpu_target != nullptr) result.cpu_target = given.cpu_target;

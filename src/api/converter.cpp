@@ -6,7 +6,6 @@
 #include "api/views.hpp"
 #include "common/float_mode.hpp"
 #include "plan/planner.hpp"
-#include "reference/reference.hpp"
 
 using namespace pixmill;
 using namespace pixmill::api;
@@ -27,54 +26,37 @@ pixmill_image to_image(const Side& side) {
 }  // namespace
 
 pixmill_converter::pixmill_converter(Plan plan, Options options)
-    : plan_(std::move(plan)),
-      options_(std::move(options)),
-      host_backend_(options_.backend == Backend::automatic ? Backend::cpu : options_.backend),
-      cuda_(plan_, options_.device),
-      source_(to_image(plan_.source)),
-      destination_(to_image(plan_.destination)),
-      plan_text_(describe(plan_)) {
-    backend_reason_ = options_.backend == Backend::automatic
-                          ? "host frames stay on the CPU, which needs no copy over the bus; device frames go to CUDA"
-                          : "asked for by name";
-    if (host_backend_ == Backend::cpu) {
-        cpu_.emplace(plan_, options_.threads, options_.cpu_target);
-        backend_reason_ += concat("; ", cpu_->describe());
-    } else if (host_backend_ != Backend::reference) {
-        backend_reason_ += concat("; ", device_at(host_backend_, options_.device).name);
-    }
-}
-
-const cuda::Converter& pixmill_converter::cuda() const {
-    if (options_.backend != Backend::automatic && options_.backend != Backend::cuda) {
-        refuse("the ", options_.backend, " back end cannot reach CUDA memory; ask for auto or cuda");
-    }
-    return cuda_;
-}
-
-void pixmill_converter::run(const Job& job) const {
-    if (job.rows.first == job.rows.end) return;
-    if (job.source_memory == Memory::cuda || job.destination_memory == Memory::cuda || host_backend_ == Backend::cuda) {
-        cuda().run(job);
-    } else if (cpu_) {
-        cpu_->run(job.source, job.destination, job.rows);
-    } else {
-        const StandardFloatMode mode;
-        reference::convert(plan_, job.source, job.destination, job.rows);
+    : engine_(std::make_shared<stream::Engine>(std::move(plan), std::move(options))),
+      at_start_(engine_->verdict()),
+      source_(to_image(engine_->plan().source)),
+      destination_(to_image(engine_->plan().destination)),
+      plan_text_(describe(engine_->plan())) {
+    if (at_start_.backend == Backend::cpu) {
+        at_start_.reason += concat("; ", engine_->describe_cpu());
+    } else if (at_start_.backend != Backend::reference) {
+        at_start_.reason += concat("; ", device_at(at_start_.backend, engine_->options().device).name);
     }
 }
 
 pixmill_converter_info pixmill_converter::info() const {
     pixmill_converter_info result{};
-    result.source = plan_.is_fill() ? nullptr : &source_;
+    result.source = plan().is_fill() ? nullptr : &source_;
     result.destination = &destination_;
     result.plan = plan_text_.c_str();
-    result.backend_reason = backend_reason_.c_str();
-    result.backend = static_cast<pixmill_backend>(host_backend_);
-    result.source_assumed = plan_.source.assumed;
-    result.destination_assumed = plan_.destination.assumed;
-    result.repack = plan_.is_repack() ? 1 : 0;
-    result.in_place = plan_.why_not_in_place().empty() ? 1 : 0;
+    result.backend_reason = at_start_.reason.c_str();
+    result.backend = static_cast<pixmill_backend>(at_start_.backend);
+    result.source_assumed = plan().source.assumed;
+    result.destination_assumed = plan().destination.assumed;
+    result.repack = plan().is_repack() ? 1 : 0;
+    result.in_place = plan().why_not_in_place().empty() ? 1 : 0;
+    return result;
+}
+
+pixmill_stats pixmill_converter::stats() const {
+    pixmill_stats result = engine_->monitor().totals();
+    const stream::Verdict verdict = engine_->verdict();
+    result.backend = static_cast<pixmill_backend>(verdict.backend);
+    verdict.reason.copy(result.reason, sizeof(result.reason) - 1);
     return result;
 }
 
@@ -120,4 +102,8 @@ pixmill_status pixmill_convert_rows(const pixmill_converter* converter, const pi
 
 pixmill_status pixmill_converter_describe(const pixmill_converter* converter, pixmill_converter_info* info) {
     return guarded([&] { write_struct(info, required(converter, "converter").info(), "converter info"); });
+}
+
+pixmill_status pixmill_converter_stats(const pixmill_converter* converter, pixmill_stats* stats) {
+    return guarded([&] { write_struct(stats, required(converter, "converter").stats(), "stats struct"); });
 }

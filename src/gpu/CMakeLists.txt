@@ -2,10 +2,13 @@ target_sources(pixmill_objects PRIVATE
   cuda/converter.cpp
   cuda/devices.cpp
   cuda/driver.cpp
+  cuda/lanes.cpp
   cuda/launcher.cpp
+  cuda/memory.cpp
   cuda/modules.cpp
   cuda/ownership.cpp
   cuda/ptx.cpp
+  cuda/trip.cpp
   ir/builder.cpp
   ir/evaluate.cpp
   lower/bits.cpp

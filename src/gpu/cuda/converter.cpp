@@ -1,81 +1,62 @@
 #include "gpu/cuda/converter.hpp"
 
-#include <cstdlib>
-#include <memory>
-
+#include "common/stopwatch.hpp"
 #include "gpu/cuda/ownership.hpp"
+#include "gpu/cuda/trip.hpp"
 
 namespace pixmill::cuda {
-namespace {
 
-// A host frame's stand-in on the device. Its rows run the same way, since the driver copies with positive strides.
-class DeviceCopy {
-public:
-    DeviceCopy(const Side& side, const FrameView& host) : side_(side), host_(host) {
-        for (int index = 0; index < side.format->plane_count; ++index) {
-            const Plane& plane = side.format->planes[index];
-            const int64_t stride = round_up(plane.row_bytes(side.width), 256);
-            const int rows = plane.rows(side.height);
-            DevicePointer memory = 0;
-            check(driver().allocate(&memory, stride * rows), "allocating a frame");
-            memory_[index].reset(address_of(memory));
-            view_[index] = {address_of(memory), stride};
-            if (host[index].stride < 0) view_[index] = {view_[index].row(rows - 1), -stride};
-        }
-    }
+void Converter::run(const Job& job, const stream::Call& call) const {
+    const bool from_device = job.source_memory == Memory::cuda;
+    const bool to_device = job.destination_memory == Memory::cuda;
+    const Context context = from_device || to_device ? context_for(job, nullptr) : primary_context(call.device);
+    const ContextScope scope(context);
+    if (from_device && to_device) return run_on_device(job, call);
 
-    [[nodiscard]] const FrameView& view() const { return view_; }
+    Needs needs = host_needs(pinning(job));
+    if (from_device) needs.source = Transport::none;
+    if (to_device) needs.destination = Transport::none;
+    const Lanes::Lease lease(lanes_, needs, call.warm_only);
+    if (call.times != nullptr) call.times->waiting += lease.waited_ms();
+    run_trip({plan_, launcher_, context, lease.lane(), needs, threads_}, job, call);
+}
 
-    void copy(int plane, RowRange rows, bool upload) const {
-        const int64_t stride = std::abs(host_[plane].stride);
-        const int at_once = stride > INT32_MAX ? 1 : rows.end - rows.first;
-        for (int first = rows.first; first < rows.end; first += at_once) {
-            const int lowest = host_[plane].stride < 0 ? first + at_once - 1 : first;
-            const size_t row_bytes = side_.format->planes[plane].row_bytes(side_.width);
-            const Copy2D::End host{.memory = MemoryType::host,
-                                   .host = host_[plane].row(lowest),
-                                   .pitch = at_once == 1 ? row_bytes : static_cast<size_t>(stride)};
-            const Copy2D::End device{.memory = MemoryType::device,
-                                     .device = device_pointer(view_[plane].row(lowest)),
-                                     .pitch = static_cast<size_t>(std::abs(view_[plane].stride))};
-            const Copy2D request{upload ? host : device, upload ? device : host, row_bytes,
-                                 static_cast<size_t>(at_once)};
-            check(driver().copy_2d_async(&request, nullptr), "copying a frame");
-        }
-    }
-
-private:
-    struct Free {
-        void operator()(std::byte* memory) const { driver().free(device_pointer(memory)); }
-    };
-
-    const Side& side_;
-    FrameView host_;
-    FrameView view_{};
-    std::array<std::unique_ptr<std::byte, Free>, kMaxPlanes> memory_;
-};
-
-}  // namespace
-
-void Converter::run(const Job& job) const {
-    const bool on_host = job.source_memory == Memory::host && job.destination_memory == Memory::host;
-    const ContextScope scope(on_host ? primary_context(device_) : context_for(job, nullptr));
-    Job on_device = job;
-    std::optional<DeviceCopy> source;
-    std::optional<DeviceCopy> destination;
-    if (job.source_memory == Memory::host && !plan_.is_fill()) {
-        on_device.source = source.emplace(plan_.source, job.source).view();
-        for (int plane = 0; plane < plan_.source.format->plane_count; ++plane) {
-            source->copy(plane, source_rows(plan_, plane, job.rows), true);
-        }
-    }
-    if (job.destination_memory == Memory::host)
-        on_device.destination = destination.emplace(plan_.destination, job.destination).view();
-    launcher_.launch(on_device, nullptr);
-    for (int plane = 0; destination && plane < plan_.destination.format->plane_count; ++plane) {
-        destination->copy(plane, plane_rows(plan_.destination.format->planes[plane], job.rows), false);
-    }
+void Converter::run_on_device(const Job& job, const stream::Call& call) const {
+    const Stopwatch watch;
+    launcher_.launch(job, nullptr);
+    if (call.progress != nullptr) call.progress->handed_over();
     check(driver().stream_synchronize(nullptr), "converting a frame");
+    if (call.times != nullptr) call.times->convert += watch.ms();
+}
+
+Needs Converter::host_needs(stream::Pinning pinning) const {
+    const auto transport = [](bool pinned) { return pinned ? Transport::copied : Transport::staged; };
+    return {plan_.is_fill() ? Transport::none : transport(pinning.source), transport(pinning.destination)};
+}
+
+stream::Pinning Converter::pinning(const Job& job) const {
+    if (!driver_is_running()) return {.source = plan_.is_fill()};
+    return {is_pinned(plan_.source, job.source), is_pinned(plan_.destination, job.destination)};
+}
+
+bool Converter::is_started(int device) const {
+    int handle = 0;
+    unsigned flags = 0;
+    int active = 0;
+    return driver_is_running() && driver().device_get(&handle, device) == kSuccess &&
+           driver().primary_context_state(handle, &flags, &active) == kSuccess && active != 0;
+}
+
+void Converter::warm_up(int device, stream::Pinning pinning) const {
+    const ContextScope scope(primary_context(device));
+    // Two, so that one frame's upload can overlap another's download.
+    const Lanes::Lease first(lanes_, host_needs(pinning), false);
+    const Lanes::Lease second(lanes_, host_needs(pinning), false);
+}
+
+std::shared_ptr<std::byte> Converter::allocate_pinned(int device, size_t bytes) const {
+    const ContextScope scope(primary_context(device));
+    return cuda::allocate_pinned(bytes);
 }
 
 void Converter::enqueue(const Job& job, Stream stream) const {

@@ -1,5 +1,6 @@
 #include "gpu/cuda/driver.hpp"
 
+#include <atomic>
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -21,6 +22,7 @@ constexpr int kOldestDriver = 12000;
 #ifdef _WIN32
 constexpr const char* kSystemLibrary = "nvcuda.dll";
 void* open_library(const char* path) { return LoadLibraryA(path); }
+void* open_if_loaded(const char* path) { return GetModuleHandleA(path); }
 std::string open_error(const char* path) { return concat(path, ": error ", GetLastError()); }
 void* find_symbol(void* library, const char* symbol) {
     return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), symbol));
@@ -28,6 +30,7 @@ void* find_symbol(void* library, const char* symbol) {
 #else
 constexpr const char* kSystemLibrary = "libcuda.so.1";
 void* open_library(const char* path) { return dlopen(path, RTLD_NOW | RTLD_LOCAL); }
+void* open_if_loaded(const char* path) { return dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NOLOAD); }
 std::string open_error(const char* /*path*/) { return dlerror(); }  // NOLINT(concurrency-mt-unsafe): per thread
 void* find_symbol(void* library, const char* symbol) { return dlsym(library, symbol); }
 #endif
@@ -47,10 +50,16 @@ std::string describe_result(const Driver& calls, Result result) {
     return concat(text, " (", label, ")");
 }
 
+std::atomic<bool> running{false};
+
+const char* library_path() {
+    const char* chosen = std::getenv("PIXMILL_CUDA_DRIVER");  // NOLINT(concurrency-mt-unsafe): pixmill never sets it
+    return chosen != nullptr && *chosen != '\0' ? chosen : kSystemLibrary;
+}
+
 // Returns the reason for a failure.
 std::string load(Loaded& loaded) {
-    const char* chosen = std::getenv("PIXMILL_CUDA_DRIVER");  // NOLINT(concurrency-mt-unsafe): pixmill never sets it
-    const char* path = chosen != nullptr && *chosen != '\0' ? chosen : kSystemLibrary;
+    const char* path = library_path();
     loaded.library = open_library(path);
     if (loaded.library == nullptr) return concat("the NVIDIA CUDA driver could not be loaded (", open_error(path), ")");
 
@@ -83,12 +92,27 @@ const Loaded& loaded_driver() {
         return result;
     }();
     if (!loaded->why_not.empty()) fail(Status::unavailable, loaded->why_not);
+    if (!running) running = true;  // Only now can no other caller be held up by the loading.
     return *loaded;
 }
 
 }  // namespace
 
 const Driver& driver() { return loaded_driver().calls; }
+
+bool driver_is_running() { return running; }
+
+bool join_running_driver() {
+    void* library = running ? nullptr : open_if_loaded(library_path());
+    if (library == nullptr) return false;
+    // Until the driver has been started, this fails and starts nothing.
+    const auto count_devices =
+        reinterpret_cast<decltype(Driver::device_count)>(find_symbol(library, "cuDeviceGetCount"));
+    int count = 0;
+    if (count_devices == nullptr || count_devices(&count) != kSuccess) return false;
+    driver();
+    return true;
+}
 
 void* driver_symbol(const char* symbol) { return find_symbol(loaded_driver().library, symbol); }
 

@@ -18,6 +18,7 @@ namespace pixmill::cuda {
 using Result = int;
 using DevicePointer = unsigned long long;  // NOLINT(google-runtime-int): CUdeviceptr
 using ContextId = unsigned long long;      // NOLINT(google-runtime-int): unlike an address, never used again
+using BufferId = unsigned long long;       // NOLINT(google-runtime-int): likewise
 using Context = CUctx_st*;
 using Event = CUevent_st*;
 using Function = CUfunc_st*;
@@ -31,9 +32,11 @@ constexpr Result kNotReady = 600;
 
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kEventDisableTiming = 2;
+constexpr unsigned kHostPortable = 1;  // Both for allocating and for registering.
+constexpr unsigned kHostMapped = 2;
 
 enum class DeviceAttribute : int { multiprocessors = 16, major = 75, minor = 76 };
-enum class PointerAttribute : int { context = 1, memory_type = 2, device_pointer = 3, device = 9 };
+enum class PointerAttribute : int { context = 1, memory_type = 2, device_pointer = 3, buffer_id = 7, device = 9 };
 enum class MemoryType : unsigned { none = 0, host = 1, device = 2 };
 enum class JitOption : int { error_log = 5, error_log_bytes = 6 };
 
@@ -84,6 +87,7 @@ struct LaunchConfig {
     X(device_memory, cuDeviceTotalMem_v2, (size_t*, int))                                               \
     X(device_attribute, cuDeviceGetAttribute, (int*, DeviceAttribute, int))                             \
     X(primary_context_retain, cuDevicePrimaryCtxRetain, (Context*, int))                                \
+    X(primary_context_state, cuDevicePrimaryCtxGetState, (int, unsigned*, int*))                        \
     X(context_create, cuCtxCreate_v2, (Context*, unsigned, int))                                        \
     X(context_destroy, cuCtxDestroy_v2, (Context))                                                      \
     X(context_current, cuCtxGetCurrent, (Context*))                                                     \
@@ -100,6 +104,8 @@ struct LaunchConfig {
     X(free, cuMemFree_v2, (DevicePointer))                                                              \
     X(allocate_host, cuMemHostAlloc, (void**, size_t, unsigned))                                        \
     X(free_host, cuMemFreeHost, (void*))                                                                \
+    X(register_host, cuMemHostRegister_v2, (void*, size_t, unsigned))                                   \
+    X(unregister_host, cuMemHostUnregister, (void*))                                                    \
     X(copy_async, cuMemcpyAsync, (DevicePointer, DevicePointer, size_t, Stream))                        \
     X(copy_2d_async, cuMemcpy2DAsync_v2, (const Copy2D*, Stream))                                       \
     X(set_bytes_async, cuMemsetD8Async, (DevicePointer, unsigned char, size_t, Stream))                 \
@@ -127,6 +133,12 @@ struct Driver {
 // Loads and starts the driver on first use. Throws Status::unavailable with the reason, each time, if there is none.
 // The environment variable PIXMILL_CUDA_DRIVER names another library in place of the system's.
 const Driver& driver();
+
+// Whether driver() has succeeded before. Starts nothing and never waits.
+bool driver_is_running();
+
+// Takes up a driver that other code in the process has started, and starts none. True if this call did so.
+bool join_running_driver();
 
 // Null if the driver lacks the symbol. For calls that only one caller needs.
 void* driver_symbol(const char* symbol);

@@ -1,0 +1,22 @@
+// One job's way through a GPU, where either end is in host memory.
+#pragma once
+
+#include "gpu/cuda/lanes.hpp"
+#include "gpu/cuda/launcher.hpp"
+#include "stream/gpu.hpp"
+
+namespace pixmill::cuda {
+
+struct Trip {
+    const Plan& plan;
+    const Launcher& launcher;
+    Context context;  // Current on the calling thread.
+    Lane& lane;
+    Needs needs;
+    int threads;  // That may stage pageable memory.
+};
+
+// Waits for the job. After a failure too, the GPU is done with both frames.
+void run_trip(const Trip& trip, const Job& job, const stream::Call& call);
+
+}  // namespace pixmill::cuda

@@ -1,0 +1,12 @@
+target_sources(pixmill_objects PRIVATE
+  background.cpp
+  engine.cpp
+  ledger.cpp
+  memory.cpp
+  monitor.cpp
+  pool.cpp
+  queue.cpp
+  router.cpp
+  slices.cpp
+  staging.cpp
+  trials.cpp)

@@ -1,0 +1,48 @@
+// The layout of the frames that pixmill allocates for itself.
+#pragma once
+
+#include "plan/plan.hpp"
+
+namespace pixmill::stream {
+
+// One piece of memory, in which every row is aligned for the quickest kernels. A fill's source takes no bytes.
+class Packing {
+public:
+    explicit Packing(const Side& side) {
+        constexpr int64_t kRowAlignment = 16;
+        constexpr int64_t kPlaneAlignment = 256;
+        for (; side.format != nullptr && planes_ < side.format->plane_count; ++planes_) {
+            const Plane& plane = side.format->planes[planes_];
+            const int64_t stride = round_up<int64_t>(plane.row_bytes(side.width), kRowAlignment);
+            places_[planes_] = {bytes_, stride, plane.rows(side.height)};
+            bytes_ += round_up(stride * plane.rows(side.height), kPlaneAlignment);
+        }
+    }
+
+    [[nodiscard]] int planes() const { return planes_; }
+    [[nodiscard]] int64_t bytes() const { return bytes_; }
+
+    // Each plane's rows run the same way as those of `like`, so that a run of rows can be copied in one go.
+    [[nodiscard]] FrameView view(std::byte* memory, const FrameView& like = {}) const {
+        FrameView result{};
+        for (int plane = 0; plane < planes_; ++plane) {
+            const Place& place = places_[plane];
+            result[plane] = {memory + place.offset, place.stride};
+            if (like[plane].stride < 0) result[plane] = {result[plane].row(place.rows - 1), -place.stride};
+        }
+        return result;
+    }
+
+private:
+    struct Place {
+        int64_t offset;
+        int64_t stride;
+        int rows;
+    };
+
+    std::array<Place, kMaxPlanes> places_{};
+    int planes_ = 0;
+    int64_t bytes_ = 0;
+};
+
+}  // namespace pixmill::stream
