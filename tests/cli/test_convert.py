@@ -57,9 +57,10 @@ def test_out_siting():
     assert convert("--from yuv444p --to yuv422p --size 2x1 --out-siting center", source)[2] == 80
 
 
-def test_interlaced_keeps_each_fields_chroma():
+@pytest.mark.parametrize("flags", ["--size 2x4 --interlaced", "--size 2x4i"])
+def test_interlaced_keeps_each_fields_chroma(flags):
     source = bytes([16] * 8 + [40, 200, 40, 200] * 2)
-    assert list(convert("--from yuv422p --to yuv420p --size 2x4 --interlaced", source)[8:10]) == [40, 200]
+    assert list(convert(f"--from yuv422p --to yuv420p {flags}", source)[8:10]) == [40, 200]
 
 
 def test_scale_and_bias():
@@ -159,6 +160,7 @@ def test_quiet_and_stats():
         (f"{GRAY} --size 4x4 --crop 2,2,4x4", "within"),
         (f"{GRAY} --size 4x4 --fps 0", "frame rate"),
         (f"{GRAY} --size 4x4 --scale 1,nan,1", "--scale"),
+        (f"{GRAY} --size 4x4 --scale 1280x720", "does not resize"),
         (f"{GRAY} --size 4x4 --force=no", "--force"),
         (f"{GRAY} --size 4x4 --interlaced --progressive", "contradict"),
         (f"{GRAY} --size 4x4 --flipp", "did you mean --flip?"),
@@ -177,6 +179,7 @@ def test_wrong_calls(flags, cause):
     [
         ("1920X1080", "1920x1080"),
         ("1080p", "1920x1080"),
+        ("1920x1080p", "1920x1080"),
         ("UHD", "3840x2160"),
         ("'1280 x 720'", "1280x720"),
         ("640\N{MULTIPLICATION SIGN}480", "640x480"),

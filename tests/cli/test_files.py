@@ -258,3 +258,4 @@ def test_other_kinds_of_file(signature, kind):
 
 def test_misleading_output_name():
     assert "gets raw frames" in run(f"convert - out.mp4 {COPY} --quiet", b"abcd").stderr
+    assert "one file" in run(f"convert - f%03d.raw {COPY} --quiet", b"abcd").stderr

@@ -22,8 +22,12 @@ Flag enum_flag(std::string name, std::string help, Enum& target) {
 }
 
 Flag channels_flag(std::string name, std::string help, std::array<float, 4>& target) {
-    return {std::move(name), "R,G,B[,A]", std::move(help),
-            [&target](const std::string& typed) { target = parse_channels(typed, target[3]); }};
+    return {std::move(name), "R,G,B[,A]", std::move(help), [&target](const std::string& typed) {
+                if (lower_case(typed).find_first_of("x:p") != std::string::npos) {
+                    throw UsageError("this takes numbers for float output's values; pixmill does not resize");
+                }
+                target = parse_channels(typed, target[3]);
+            }};
 }
 
 }  // namespace
@@ -63,9 +67,10 @@ Flag format_flag(std::string name, std::string help, std::string& target) {
     return {std::move(name), "FORMAT", std::move(help), set, {}, Suggest::formats};
 }
 
-Flag size_flag(std::string help, Image& image) {
-    const auto set = [&image](const std::string& typed) {
+Flag size_flag(std::string help, Image& image, bool* interlaced) {
+    const auto set = [&image, interlaced](const std::string& typed) {
         const Size size = parse_size(typed);
+        if (interlaced != nullptr && lower_case(trimmed(typed)).ends_with('i')) *interlaced = true;
         image.width = size.width;
         image.height = size.height;
     };

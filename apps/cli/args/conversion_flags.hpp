@@ -18,8 +18,8 @@ Flag choice_flag(std::string name, std::string help, std::vector<std::string> ch
 // Refuses an unknown name, and stores a known one as typed, since an alias can carry tags.
 Flag format_flag(std::string name, std::string help, std::string& target);
 
-// --size, into the image's width and height.
-Flag size_flag(std::string help, Image& image);
+// --size, into the image's width and height. A name such as 1080i also sets `interlaced`.
+Flag size_flag(std::string help, Image& image, bool* interlaced = nullptr);
 
 // --json
 Flag json_flag(bool& target);

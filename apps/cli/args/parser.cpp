@@ -54,6 +54,7 @@ const Command& find_command(const Commands& commands, const std::string& name) {
 
 std::string unknown_flag(const Command& command, const std::string& argument) {
     const std::string name = argument.substr(0, argument.find('='));
+    if (name == "-i" || name == "-o") return text("{} has no flag {}; files are named without one", command.name, name);
     std::vector<std::string> all;
     for (const Flag* flag : command.flags()) {
         if (!flag->positional()) all.push_back(flag->name);
@@ -120,7 +121,7 @@ void set_flags(const Command& command, std::span<const std::string> arguments) {
 const Command* parse_arguments(const Commands& commands, std::span<const std::string> arguments) {
     if (arguments.empty()) throw UsageError("name a command\n\n" + program_help(commands));
     const auto rest = arguments.subspan(1);
-    if (arguments[0] == "--version") {
+    if (arguments[0] == "--version" || arguments[0] == "-V") {
         print("pixmill {}\n", pixmill_version());
         return nullptr;
     }

@@ -129,7 +129,9 @@ Size parse_size(std::string_view typed) {
         const size_t at = lower.find(cross);
         if (at == std::string::npos) continue;
         const auto width = read_digits(trimmed(std::string_view(lower).substr(0, at)));
-        const auto height = read_digits(trimmed(std::string_view(lower).substr(at + cross.size())));
+        std::string_view rows = trimmed(std::string_view(lower).substr(at + cross.size()));
+        if (rows.ends_with('p') || rows.ends_with('i')) rows.remove_suffix(1);
+        const auto height = read_digits(rows);
         if (!width || !height) break;
         if (std::min(*width, *height) < 1 || std::max(*width, *height) > PIXMILL_MAX_SIDE) {
             reject(typed, text("a size with sides from 1 to {}", PIXMILL_MAX_SIDE));

@@ -143,7 +143,7 @@ Command explain_command() {
         .groups =
             {
                 {"Input", Flags{required(format_flag("--from", "The input's pixel format.", from.format)),
-                                size_flag("The frame's size. Default: 1920x1080.", from),
+                                size_flag("The frame's size. Default: 1920x1080.", from, &settings->options.interlaced),
                                 stride_flag("in", settings->input.strides)} +
                               tag_flags("in", from)},
                 {"Output", Flags{required(format_flag("--to", "The output's pixel format.", to.format)),

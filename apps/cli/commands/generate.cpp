@@ -121,7 +121,8 @@ Command generate_command() {
                   path_argument("OUT", "A file, numbered PNG files as in frame%04d.png, or - for standard output.",
                                 output.path)}},
                 {"Picture",
-                 Flags{required(size_flag("1920x1080, or a name such as 720p, 1080p or uhd.", output.image)),
+                 Flags{required(size_flag("1920x1080, or a name such as 720p, 1080p or uhd.", output.image,
+                                          &settings->options.interlaced)),
                        count_flag("--frames", "How many frames. Default: 1.", 1, output.frames),
                        count_flag("--seed", "Picks the noise. Default: 0.", 0, settings->seed),
                        switch_flag("--interlaced", "Code the frames as two fields.", settings->options.interlaced)} +

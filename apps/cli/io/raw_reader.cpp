@@ -36,6 +36,7 @@ public:
         if (!settings.raw) check_signature(path, described);
         if (!described) ask_for_flags(*bytes_, path, image);
         if (footage_.frames == 0) throw Failure(misfit(*length_));
+        if (settings.interlaced) footage_.labels.scan = Scan::top_first;
         files_ = {bytes_->id()};
     }
 

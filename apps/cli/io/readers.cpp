@@ -20,7 +20,7 @@ Image merge_with_header(const Image& header, const InputSettings& settings, cons
         image.format = flags.format;
     }
     if (flags.width != 0 && (flags.width != header.width || flags.height != header.height)) {
-        throw contradicted("--size");
+        throw contradicted("--size (pixmill does not resize)");
     }
     if (!settings.strides.empty()) throw contradicted("--in-stride");
     if (flags.matrix != Matrix::unspecified) image.matrix = flags.matrix;

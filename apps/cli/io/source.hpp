@@ -39,6 +39,7 @@ protected:
 struct InputSettings {
     Image image;
     std::vector<int64_t> strides;
+    bool interlaced = false;
     bool raw = false;
     int64_t start = 0;
 };

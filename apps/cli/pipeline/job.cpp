@@ -40,9 +40,7 @@ std::string png_format(const std::string& asked, const Footage& input) {
 std::string choose_format(const std::string& asked, Container container, const Footage& input) {
     if (container == Container::png) return png_format(asked, input);
     if (asked.empty()) {
-        throw UsageError(
-            "name the output's format with --to FORMAT, which only PNG does without; `pixmill formats` "
-            "lists them");
+        throw UsageError("--to FORMAT is needed, except for PNG output (OUT.png); `pixmill formats` lists the formats");
     }
     if (container == Container::y4m && !y4m::holds(asked)) {
         throw UsageError(text("Y4M cannot hold {}, only planar YUV and gray; use --to {}, or write raw frames", asked,
@@ -56,6 +54,9 @@ void warn_about(const Footage& output, const OutputSettings& settings) {
     if (!settings.container && is_foreign_extension(extension)) {
         note(text("warning: {} gets raw frames, whatever its name; to make a real .{} file, pipe them to ffmpeg",
                   settings.path, extension));
+    }
+    if (output.container != Container::png && Sequence::parse(settings.path)) {
+        note(text("warning: all frames go to one file named {}, since only PNG files are numbered", settings.path));
     }
     if (output.container != Container::y4m || settings.quiet) return;
     if (settings.field_order && output.labels.scan == Scan::progressive) {
