@@ -85,6 +85,8 @@ class Shapes:
 
     def place(self, array: Geometry, plane: int | None, what: str) -> Placement:
         """Finds whole frames in an array, or one plane of them."""
+        if 0 in array.shape:  # An empty batch, whose strides may be anything.
+            array = array._replace(strides=dense_strides(array.shape, array.element.size))
         if plane is None and len(self.planes) > 1:
             shape, batch = self._match(array, [self.whole], what)
             return self._placement(array, batch, self._all_planes(shape, array.strides[batch:], array.element, what))

@@ -1,0 +1,38 @@
+import os
+import subprocess
+
+import pytest
+
+import pixmill
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Runs the pixmill program, which the package must agree with."""
+    path = os.environ.get("PIXMILL")
+    if not path:
+        pytest.skip("PIXMILL does not name the pixmill program")
+    return lambda *words: subprocess.run([path, *map(str, words), "--quiet"], check=True)
+
+
+@pytest.fixture(scope="session")
+def gpu():
+    try:
+        return pixmill.devices("cuda")[0]
+    except pixmill.UnavailableError as error:
+        (pytest.fail if os.environ.get("PIXMILL_REQUIRE_GPU") else pytest.skip)(str(error))
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    from distributed import LocalCluster
+
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**settings) as started:
+        yield started
+
+
+@pytest.fixture
+def client(cluster):
+    with cluster.get_client() as connected:
+        yield connected

@@ -1,0 +1,44 @@
+"""Frames for the tests."""
+
+import numpy
+
+import pixmill
+
+
+def noise(*shape, dtype=numpy.uint8, seed=1):
+    random = numpy.random.default_rng(seed)
+    if numpy.dtype(dtype).kind == "f":
+        return random.random(shape).astype(dtype)
+    return random.integers(0, numpy.iinfo(dtype).max, shape, dtype, endpoint=True)
+
+
+def raw_frames(format, size, count=1):
+    """The bytes of frames that all differ."""
+    return pixmill.convert(noise(count, size[1], size[0], 4), "rgba", format).tobytes()
+
+
+def flags(options):
+    """The command line's flags for keyword arguments."""
+    words = []
+    for name, value in options.items():
+        words.append("--" + name.removesuffix("_format").replace("_", "-"))
+        if name == "size":
+            words.append("{}x{}".format(*value))
+        elif name == "crop":
+            words.append("{},{},{}x{}".format(*value))
+        elif value is not True:
+            words.append(",".join(map(str, value)) if isinstance(value, tuple) else value)
+    return words
+
+
+class Foreign:
+    """A tensor that offers DLPack and nothing else."""
+
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack__(self, **arguments):
+        return self.array.__dlpack__(**arguments)
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()

@@ -1,0 +1,246 @@
+"""Shapes, views, batches and refusals, in host memory."""
+
+import tracemalloc
+import weakref
+
+import numpy
+import pytest
+from frames import Foreign, noise, raw_frames
+from numpy.testing import assert_array_equal
+
+import pixmill
+from pixmill import convert
+
+
+@pytest.mark.parametrize(
+    ("format", "shape", "dtype"),
+    [
+        ("gray", (4, 6), "u1"),
+        ("bgra", (4, 6, 4), "u1"),
+        ("rgb48be", (4, 6, 3), ">u2"),
+        ("b64a", (4, 6, 4), ">u2"),
+        ("rgb565", (4, 6), "u2"),
+        ("y410", (4, 6), "u4"),
+        ("uyvy422", (4, 6, 2), "u1"),
+        ("y210", (4, 6, 2), "u2"),
+        ("rgbpf16", (3, 4, 6), "f2"),
+        ("yuva444p10", (4, 4, 6), "u2"),
+        ("nv12", (6, 6), "u1"),
+        ("p010", (6, 6), "u2"),
+        ("nv24", (12, 6), "u1"),
+        ("yuv420p", (6, 6), "u1"),
+        ("yuv422p10", (8, 6), "u2"),
+        ("vuya_4444_32f_709", (4, 6, 4), "f4"),
+    ],
+)
+def test_usual_shapes_are_made_and_tell_their_size(format, shape, dtype):
+    result = convert(noise(4, 6, 3), "rgb24", format)
+    assert (result.shape, result.dtype) == (shape, numpy.dtype(dtype))
+    assert convert(result, format, "rgb24").shape == (4, 6, 3)
+    assert convert(numpy.stack([result] * 3, dtype=dtype), format, "rgb24").shape == (3, 4, 6, 3)
+
+
+@pytest.mark.parametrize("size", [(24, 8), (7, 5), (1, 1)])
+def test_every_format_is_the_same_as_array_planes_and_bytes(size):
+    picture = noise(size[1], size[0], 4)
+    for format in pixmill.formats():
+        raw = bytearray(pixmill.layout(format, size).frame_bytes)
+        convert(picture, "rgba", format, out=raw)
+        whole, planes = convert(picture, "rgba", format), convert(picture, "rgba", format, planes=True)
+        assert whole.tobytes() == raw, format
+        assert b"".join(plane.tobytes() for plane in planes) == raw, format
+        back = convert(bytes(raw), format, "rgba", size)
+        assert_array_equal(convert(whole, format, "rgba", size), back, format)
+        assert_array_equal(convert(planes, format, "rgba", size), back, format)
+
+
+def test_elements_are_the_samples_of_every_format_that_has_one_to_a_word():
+    checked = 0
+    for format in pixmill.formats():
+        info = pixmill.format_info(format)
+        if info.model == "rgb" and "bit up" not in info.layout and "bit down" not in info.layout:
+            white = convert(numpy.full((2, 2), 255, numpy.uint8), "gray", format)
+            code = 2 ** info.depths[0] - 1 << (16 - info.depths[0] if "msb" in format else 0)
+            assert (white == {"integer": code, "16u": 32768}.get(info.sample, 1)).all(), format
+            checked += 1
+    assert checked > 50
+
+
+def test_channels_and_planes_are_where_numpy_has_them():
+    picture = noise(4, 6, 3)
+    assert_array_equal(convert(picture, "rgb24", "rgbp"), picture.transpose(2, 0, 1))
+    assert_array_equal(convert(picture, "rgb24", "bgr24"), picture[..., ::-1])
+    y, u, v = noise(3, 5), noise(2, 3, seed=2), noise(2, 3, seed=3)
+    luma, chroma = convert((y, u, v), "yuv420p", "nv12", planes=True)
+    assert_array_equal(luma, y)
+    assert_array_equal(chroma, numpy.dstack([u, v]))
+    assert_array_equal(convert((luma, chroma.reshape(2, 6)), "nv12", "yuv420p", planes=True)[2], v)
+
+
+def test_gray_may_have_a_channel_axis():
+    assert convert(noise(4, 6, 1), "gray", "rgb24").shape == (4, 6, 3)
+
+
+def test_signed_words_serve_for_unsigned_ones():
+    frame = noise(6, 4, dtype=numpy.uint16)
+    assert_array_equal(convert(frame.view(numpy.int16), "p016", "rgb24"), convert(frame, "p016", "rgb24"))
+
+
+@pytest.mark.parametrize("wrap", [lambda array: array, Foreign])
+@pytest.mark.parametrize(
+    ("format", "shape", "view"),
+    [
+        ("rgb24", (12, 16, 3), numpy.s_[2:8, 3:11]),
+        ("rgb24", (12, 16, 3), numpy.s_[::-2]),
+        ("rgb24", (5, 12, 16, 3), numpy.s_[::-2, 1:, :4]),
+        ("rgbp", (3, 12, 16), numpy.s_[::-1, ::3, 2:]),
+        ("nv12", (12, 64), numpy.s_[:, :10]),
+        ("nv12", (2, 12, 64), numpy.s_[:, ::-1, 6:10]),
+    ],
+)
+def test_views_are_read_and_written_where_they_lie(format, shape, view, wrap):
+    parent = noise(*shape)
+    rgba = convert(parent[view].copy(), format, "rgba")
+    assert_array_equal(convert(wrap(parent[view]), format, "rgba"), rgba)
+    expected = parent.copy()
+    expected[view] = convert(255 - rgba, "rgba", format)
+    out = wrap(parent[view])
+    assert convert(255 - rgba, "rgba", format, out=out) is out
+    assert_array_equal(parent, expected)
+
+
+def test_nothing_is_copied_or_kept():
+    source, out = noise(512, 1024, 3)[::-1, :512], numpy.empty((3, 512, 512), numpy.uint8)
+    tracemalloc.start()
+    convert(Foreign(source), "rgb24", "rgbp", out=out)
+    convert(source, "rgb24", "rgbp", out=Foreign(out))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < out.nbytes / 8
+    watched = weakref.ref(source), weakref.ref(out)
+    del source, out
+    assert [watch() for watch in watched] == [None, None]
+
+
+def test_batches_are_axes_or_lists():
+    batch = noise(3, 6, 8)
+    expected = numpy.stack([convert(frame, "nv12", "rgbp") for frame in batch])
+    assert_array_equal(convert(batch, "nv12", "rgbp"), expected)
+    assert_array_equal(convert(batch.reshape(3, -1), "nv12", "rgbp", (8, 4)), expected)
+    assert_array_equal(convert((batch[:, :4], batch[:, 4:]), "nv12", "rgbp"), expected)
+    assert_array_equal(convert([batch[0], (batch[1, :4], batch[1, 4:]), batch[2].tobytes()], "nv12", "rgbp"), expected)
+    assert_array_equal(convert(batch, "nv12", "rgbp", out=list(numpy.empty_like(expected))), expected)
+    assert_array_equal(convert(numpy.broadcast_to(batch[0], (2, 6, 8)), "nv12", "rgbp"), [expected[0]] * 2)
+    assert convert(batch[:0], "nv12", "rgbp").shape == (0, 3, 4, 8)
+
+
+def test_in_place():
+    batch = noise(2, 4, 6, 3)
+    expected = batch[..., ::-1].copy()
+    convert(batch, "rgb24", "bgr24", out=batch)
+    assert_array_equal(batch, expected)
+
+
+def test_read_only_memory_is_a_source_but_never_a_destination(tmp_path):
+    path = tmp_path / "frames.nv12"
+    path.write_bytes(raw_frames("nv12", (8, 4)))
+    mapped = numpy.memmap(path, mode="r", shape=(6, 8))
+    expected = convert(numpy.array(mapped), "nv12", "rgb24")
+    for memory in (mapped, Foreign(mapped), path.read_bytes()):
+        assert_array_equal(convert(memory, "nv12", "rgb24", (8, 4)), expected)
+        with pytest.raises(ValueError, match="out is read-only"):
+            convert(expected, "rgb24", "nv12", out=memory)
+
+
+def test_a_tensor_from_before_dlpack_1():
+    class Old(Foreign):
+        def __dlpack__(self, stream=None):
+            return self.array.__dlpack__()
+
+    picture = noise(4, 6, 3)
+    assert_array_equal(convert(Old(picture), "rgb24", "bgr24"), picture[..., ::-1])
+
+
+def test_the_result_belongs_to_the_sources_library():
+    class Library(Foreign):
+        device = "here"
+        uint8 = numpy.uint8
+
+        def __array_namespace__(self):
+            return self
+
+        def empty(self, shape, dtype, device):
+            assert device == "here"
+            return Library(numpy.empty(shape, dtype))
+
+    picture = noise(4, 6, 3)
+    assert_array_equal(convert(Library(picture), "rgb24", "bgr24").array, picture[..., ::-1])
+    assert_array_equal(convert(Library(picture), "rgb24", "rgb48be").array, picture.repeat(2))
+
+
+class Metal(Foreign):
+    def __dlpack_device__(self):
+        return 8, 0
+
+
+RGB, BATCH = noise(4, 6, 3), noise(3, 4, 6, 3)
+
+
+@pytest.mark.parametrize(
+    ("source", "format", "arguments", "error", "words"),
+    [
+        (RGB / 255, "rgb24", {}, TypeError, "holds float64, but rgb24 takes uint8"),
+        (RGB, "rgb48", {}, TypeError, "holds uint8, but rgb48le takes uint16"),
+        (RGB, "rgb48", {"size": (6, 4)}, TypeError, "holds uint8, but rgb48le takes uint16"),
+        (RGB.astype("<u2"), "rgb48be", {}, TypeError, "takes big-endian uint16"),
+        (RGB.astype(">u2"), "rgb48le", {}, TypeError, "holds big-endian uint16"),
+        (RGB.astype(object), "rgb24", {}, TypeError, "rgb24 takes uint8"),
+        ("frame.raw", "rgb24", {}, TypeError, "must be an array, a DLPack tensor or bytes, not str"),
+        (Metal(RGB), "rgb24", {}, TypeError, "DLPack device type 8"),
+        (RGB, None, {}, TypeError, "a format is a name"),
+        (RGB, "rgb42", {}, ValueError, "rgb42.*rgb"),
+        (RGB, "rgba", {}, ValueError, r"shape \(4, 6, 3\).*not \(H, W, 4\)"),
+        (RGB, "rgbp", {}, ValueError, r"not \(3, H, W\)"),
+        (noise(7, 6), "nv12", {}, ValueError, r"not \(H\*1.5, W\)"),
+        (noise(4, 32, dtype="u4"), "v210", {}, ValueError, "give size="),
+        (bytes(72), "rgb24", {}, ValueError, "give size="),
+        (bytes(71), "rgb24", {"size": (6, 4)}, ValueError, r"\(72,\) bytes"),
+        (RGB, "rgb24", {"size": (4, 6)}, ValueError, r"4x6 rgb24 takes \(6, 4, 3\)"),
+        (RGB, "rgb24", {"size": RGB.shape}, ValueError, r"size is \(width, height\)"),
+        (RGB, "rgb24", {"size": (6.0, 4)}, TypeError, r"size is \(width, height\)"),
+        (RGB[:0], "rgb24", {}, ValueError, "holds no picture"),
+        (numpy.zeros((), "u1"), "gray", {}, ValueError, r"shape \(\)"),
+        (RGB[:, ::2], "rgb24", {}, ValueError, "contiguous copy"),
+        (RGB[..., ::-1], "bgr24", {}, ValueError, "contiguous copy"),
+        (RGB.transpose(2, 0, 1), "rgbp", {}, ValueError, "contiguous copy"),
+        (numpy.broadcast_to(RGB[0], RGB.shape), "rgb24", {}, ValueError, "contiguous copy"),
+        (noise(6, 16)[:, :8], "yuv420p", {}, ValueError, "contiguous copy"),
+        ((RGB, RGB), "rgb24", {}, ValueError, "2 planes, but rgb24 has 1; a batch of frames is a list"),
+        ((noise(4, 6), noise(2, 2, 2)), "nv12", {}, ValueError, r"plane 1 of 6x4 nv12 takes \(2, 3, 2\)"),
+        ((noise(2, 4, 6), noise(3, 2, 6)), "nv12", {}, ValueError, "different numbers of frames"),
+        ([], "rgb24", {}, ValueError, "is empty"),
+        ([BATCH], "rgb24", {}, ValueError, "must be one frame"),
+        (RGB, "rgb24", {"out": noise(4, 5, 3)}, ValueError, r"out has shape \(4, 5, 3\)"),
+        (BATCH, "rgb24", {"out": noise(4, 6, 3)}, ValueError, "a batch of 3, but out is one frame"),
+        (BATCH[:2], "rgb24", {"out": BATCH[1:]}, ValueError, "out overlaps the source"),
+        (BATCH, "rgb24", {"out": BATCH[::-1]}, ValueError, "out overlaps the source"),
+        (RGB, "rgb24", {"out": RGB[::-1]}, ValueError, "overlap"),
+        (RGB, "rgb24", {"stream": 0}, ValueError, "these are in host memory"),
+        (RGB, "rgb24", {"dither": "random"}, ValueError, "the choices are none, ordered"),
+        (RGB, "rgb24", {"matrix": "bt709"}, TypeError, "unknown option 'matrix'.*in_matrix"),
+        (RGB, "rgb24", {"flip": "no"}, TypeError, "flip is True or False"),
+        (RGB, "rgb24", {"scale": (1, 2)}, ValueError, "one, three or four numbers"),
+        (RGB, "rgb24", {"crop": (4, 0, 4, 4)}, ValueError, "does not lie within"),
+    ],
+)
+def test_refusals_name_the_cause(source, format, arguments, error, words):
+    before = RGB.tobytes() + BATCH.tobytes()
+    with pytest.raises(error, match=words):
+        convert(source, format, "bgr24", **arguments)
+    assert RGB.tobytes() + BATCH.tobytes() == before
+
+
+def test_frames_of_out_may_not_share_memory():
+    out = numpy.lib.stride_tricks.as_strided(noise(4, 6, 3), BATCH.shape, (0, *RGB.strides))
+    with pytest.raises(ValueError, match="share memory"):
+        convert(BATCH, "rgb24", "bgr24", out=out)

@@ -1,0 +1,209 @@
+"""pixmill.dask on two worker processes of this machine."""
+
+import os
+import signal
+import struct
+import zlib
+
+import numpy
+import pytest
+from frames import flags, noise, raw_frames
+
+import pixmill
+import pixmill.dask
+
+SIZE = (18, 12)
+RAW = {"from_format": "nv12", "size": SIZE}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.raw").write_bytes(raw_frames("nv12", SIZE, 11))
+    return tmp_path
+
+
+def write_y4m(path, tags, format):
+    frames = numpy.frombuffer(raw_frames(format, SIZE, 7), numpy.uint8).reshape(7, -1)
+    lines = [b"FRAME\n", b"FRAME Xlonger=1\n"] * 4
+    body = b"".join(line + frame.tobytes() for line, frame in zip(lines, frames, strict=False))
+    path.write_bytes(f"YUV4MPEG2 W18 H12 {tags}\n".encode() + body)
+
+
+def write_png(path, colour_type, depth, **chunks):
+    row_bytes = (SIZE[0] * {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[colour_type] * depth + 7) // 8
+    rows = noise(SIZE[1], 1 + row_bytes)
+    rows[:, :7] = 0  # No filter, and then pixels for a transparent colour to match.
+    header = struct.pack(">IIBB3x", *SIZE, depth, colour_type)
+    with open(path, "wb") as file:
+        file.write(b"\x89PNG\r\n\x1a\n")
+        for name, data in {"IHDR": header, **chunks, "IDAT": zlib.compress(rows.tobytes()), "IEND": b""}.items():
+            named = name.encode() + data
+            file.write(struct.pack(">I", len(data)) + named + struct.pack(">I", zlib.crc32(named)))
+
+
+@pytest.fixture
+def agree(client, program, folder):
+    def check(source, suffix, **options):
+        report = pixmill.dask.convert(source, f"ours{suffix}", frames_per_task=2, **options)
+        program("convert", source, f"theirs{suffix}", *flags(options))
+        assert (folder / f"ours{suffix}").read_bytes() == (folder / f"theirs{suffix}").read_bytes()
+        return report
+
+    return check
+
+
+def test_raw_frames_equal_one_processs(client, folder):
+    seen = []
+    report = pixmill.dask.convert(
+        "in.raw", "out.raw", to_format="v210", progress=lambda *done: seen.append(done), **RAW
+    )
+    batch = numpy.fromfile("in.raw", numpy.uint8).reshape(11, -1)
+    assert (folder / "out.raw").read_bytes() == pixmill.convert(batch, "nv12", "v210", SIZE).tobytes()
+    assert sorted(os.listdir()) == ["in.raw", "out.raw"]
+    assert report.frames == sum(report.workers.values()) == 11
+    assert set(report.workers) == set(client.nthreads())
+    assert all(pixmill.devices("cpu")[0].name in backend for backend in report.backends.values())
+    assert seen[-1] == (11, 11)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "options"),
+    [
+        (".raw", {"to_format": "rgb48be", "start": 3, "frames": 5, "in_matrix": "bt601"}),
+        (".y4m", {"to_format": "yuv422p10", "fps": "30000/1001", "interlaced": True, "field_order": "bottom"}),
+        (".y4m", {"to_format": "gray", "crop": (2, 2, 8, 6)}),
+    ],
+)
+def test_raw_input_as_the_program_reads_it(agree, suffix, options):
+    agree("in.raw", suffix, **RAW, **options)
+
+
+@pytest.mark.parametrize(
+    ("tags", "format", "suffix", "options"),
+    [
+        ("F50:1 A4:3 It C420mpeg2 XLENGTH=7 XKEPT=1", "yuv420p", ".y4m", {"to_format": "yuv444p", "flip": True}),
+        ("XCOLORRANGE=FULL", "yuv420p", ".y4m", {"to_format": "yuv420p"}),
+        ("C420paldv Ib", "yuv420p", ".raw", {"to_format": "rgb24"}),
+        ("C420jpeg", "yuv420p", ".raw", {"to_format": "rgb24", "from_format": "yuvj420p", "in_siting": "left"}),
+        ("XYSCSS=422P10", "yuv422p10", ".y4m", {"to_format": "yuv420p", "dither": "ordered", "start": 2}),
+        ("Cmono12 XCOLORRANGE=LIMITED", "gray12", ".y4m", {"to_format": "yuva444p"}),
+        ("C444alpha A2147483647:2147483645 F2147483647:2147483646", "yuva444p", ".y4m", {"to_format": "yuv444pf32"}),
+    ],
+)
+def test_y4m_as_the_program_reads_and_writes_it(agree, folder, tags, format, suffix, options):
+    write_y4m(folder / "in.y4m", tags, format)
+    agree("in.y4m", suffix, **options)
+
+
+@pytest.mark.parametrize(
+    "pictures",
+    [
+        [(0, 1, {}), (0, 8, {}), (0, 16, {})],
+        [(0, 4, {}), (3, 2, {"PLTE": bytes(range(12))}), (2, 8, {})],
+        [(2, 8, {}), (2, 16, {"tRNS": bytes(6)}), (0, 8, {"tRNS": bytes(2)}), (4, 8, {}), (6, 16, {}), (0, 8, {})],
+        [(3, 1, {"PLTE": bytes(range(6)), "tRNS": b"\x40"})],
+    ],
+)
+def test_png_input_as_the_program_reads_it(agree, pictures):
+    for number, (colour_type, depth, chunks) in enumerate(pictures, 9):
+        write_png(f"in{number:03}.png", colour_type, depth, **chunks)
+    assert agree("in%03d.png", ".raw", to_format="rgba64").frames == len(pictures)
+
+
+@pytest.mark.parametrize("options", [{}, {"to_format": "rgb48be"}, {"to_format": "gray16"}, {"to_format": "rgba"}])
+def test_png_output_has_the_programs_pixels(client, program, folder, options):
+    pixmill.dask.convert("in.raw", "ours%d.png", **RAW, **options)
+    program("convert", "in.raw", "theirs%d.png", *flags(RAW | options))
+    for name in ("ours", "theirs"):
+        program("convert", f"{name}%d.png", f"{name}.raw", "--to", "rgba64")
+    assert (folder / "ours.raw").read_bytes() == (folder / "theirs.raw").read_bytes()
+    assert {path.name for path in folder.glob("ours*.png")} == {f"ours{number}.png" for number in range(1, 12)}
+
+
+def die_once_in_the_middle_of_a_range(marker):
+    from pixmill.dask._outputs import FileOutput
+
+    write = FileOutput.write
+
+    def fatal_write(output, first, frames):
+        if first == 4 and not os.path.exists(marker):
+            open(marker, "x").close()
+            write(output, first, [~next(frames)])
+            os.kill(os.getpid(), signal.SIGKILL)
+        write(output, first, frames)
+
+    FileOutput.write = fatal_write
+
+
+@pytest.mark.parametrize("name", ["out.raw", "out%d.png"])
+def test_the_output_appears_only_when_whole(client, folder, name):
+    seen = []
+    pixmill.dask.convert("in.raw", name, to_format="rgb24", progress=lambda *_: seen.extend(folder.glob("out*")), **RAW)
+    assert not seen
+    assert list(folder.glob("out*"))
+
+
+@pytest.mark.parametrize(("name", "taken"), [("out.raw", "out.raw"), ("out%d.png", "out7.png")])
+def test_a_file_is_replaced_only_by_force(client, folder, name, taken):
+    def take(*_):
+        (folder / taken).write_bytes(b"mine")
+
+    with pytest.raises(FileExistsError, match="appeared while it was being written"):
+        pixmill.dask.convert("in.raw", name, to_format="rgb24", progress=take, **RAW)
+    assert [path.name for path in folder.glob("out*")] == [taken]
+    assert len(list(folder.glob(".pixmill-*/*"))) == (11 if "%" in name else 1)
+    with pytest.raises(FileExistsError, match="force=True"):
+        pixmill.dask.convert("in.raw", name, to_format="rgb24", **RAW)
+    assert (folder / taken).read_bytes() == b"mine"
+    pixmill.dask.convert("in.raw", name, to_format="rgb24", force=True, **RAW)
+    assert (folder / taken).read_bytes() != b"mine"
+
+
+def test_a_failed_range_leaves_the_old_file_and_nothing_else(client, folder):
+    for number in range(4):
+        write_png(f"in{number}.png", 2, 8)
+    os.truncate("in2.png", 100)
+    (folder / "out.raw").write_bytes(b"old")
+    before = sorted(os.listdir())
+    with pytest.raises(ValueError, match=r"in2\.png is a damaged PNG"):
+        pixmill.dask.convert("in%d.png", "out.raw", to_format="nv12", force=True)
+    assert sorted(os.listdir()) == before
+    assert (folder / "out.raw").read_bytes() == b"old"
+
+
+@pytest.mark.parametrize(
+    ("source", "destination", "options", "error", "words"),
+    [
+        ("in.raw", "in.raw", {**RAW, "force": True}, ValueError, "the same file"),
+        ("in.raw", ".", {**RAW, "force": True}, FileExistsError, "not a regular file"),
+        ("in.raw", "out.raw", {}, ValueError, "need from_format and size"),
+        ("in.raw", "out.raw", {**RAW, "size": (16, 12)}, ValueError, "ends with a partial frame"),
+        ("in.raw", "out.raw", {**RAW, "start": 11}, ValueError, "has 11 frames"),
+        ("in.raw", "out.y4m", RAW, ValueError, "Y4M cannot hold rgb24"),
+        ("in.raw", "out.png", RAW, ValueError, "holds one frame"),
+        ("in.raw", "out%d.png", {**RAW, "to_format": "nv12"}, ValueError, "PNG cannot hold nv12"),
+        ("in.raw", "out.raw", {**RAW, "dither": "much"}, ValueError, "unknown dither"),
+        ("good.y4m", "out.raw", RAW, ValueError, "says that it holds 18x12 yuv420p"),
+        ("cut.y4m", "out.raw", {}, ValueError, "ends with a partial frame"),
+        ("wrong.y4m", "out.raw", {}, ValueError, "no FRAME line at byte"),
+        ("gap%d.png", "out.raw", {}, FileNotFoundError, r"gap2\.png is missing"),
+        ("none%d.png", "out.raw", {}, FileNotFoundError, r"no file such as none1\.png"),
+    ],
+)
+def test_refusals_come_before_any_work(folder, source, destination, options, error, words):
+    write_y4m(folder / "good.y4m", "C420", "yuv420p")
+    write_y4m(folder / "wrong.y4m", "C420", "yuv444p")
+    (folder / "cut.y4m").write_bytes((folder / "good.y4m").read_bytes()[:-1])
+    for number in (1, 3):
+        write_png(f"gap{number}.png", 2, 8)
+    before = sorted(os.listdir())
+    with pytest.raises(error, match=words):
+        pixmill.dask.convert(source, destination, **{"to_format": "rgb24", **options})
+    assert sorted(os.listdir()) == before
+
+
+def test_a_killed_worker_changes_nothing(agree, client, folder):
+    client.run(die_once_in_the_middle_of_a_range, str(folder / "killed"))
+    agree("in.raw", ".y4m", to_format="yuv420p10", **RAW)
+    assert (folder / "killed").exists()

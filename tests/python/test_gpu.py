@@ -1,0 +1,243 @@
+"""PyTorch, CuPy and JAX on a CUDA device. A long kernel keeps a stream busy, so that a wrong order shows."""
+
+import time
+import weakref
+
+import numpy
+import pytest
+from frames import Foreign, noise
+from numpy.testing import assert_array_equal
+
+import pixmill
+from pixmill import convert
+
+BUSY_CYCLES = 400_000_000
+FRAME = noise(96, 128)
+RGB = convert(FRAME, "nv12", "rgbp")
+
+
+class Torch:
+    def __init__(self):
+        self.module = pytest.importorskip("torch")
+        self.stream, self.on = self.module.cuda.Stream, self.module.cuda.stream
+        self.synchronize = self.module.cuda.synchronize
+
+    def upload(self, array):
+        result = self.module.from_numpy(array).cuda()
+        self.synchronize()
+        return result
+
+    def download(self, tensor):
+        return tensor.cpu().numpy()
+
+    def keep_busy(self):
+        self.module.cuda._sleep(BUSY_CYCLES)
+
+    def is_busy(self, stream):
+        return not stream.query()
+
+    def handle(self, stream):
+        return stream.cuda_stream
+
+
+class Cupy:
+    def __init__(self):
+        self.module = pytest.importorskip("cupy")
+        self.synchronize = self.module.cuda.runtime.deviceSynchronize
+        code = 'extern "C" __global__ void spin(long long n) { long long t = clock64(); while (clock64() - t < n); }'
+        self.spin = self.module.RawKernel(code, "spin")
+        self.spin.compile()
+
+    def stream(self):
+        return self.module.cuda.Stream(non_blocking=True)
+
+    def on(self, stream):
+        return stream
+
+    def upload(self, array):
+        result = self.module.asarray(array)
+        self.synchronize()
+        return result
+
+    def download(self, array):
+        return array.get()
+
+    def keep_busy(self):
+        self.spin((1,), (1,), (numpy.int64(BUSY_CYCLES),))
+
+    def is_busy(self, stream):
+        return not stream.done
+
+    def handle(self, stream):
+        return stream.ptr
+
+
+@pytest.fixture(scope="module", params=[Torch, Cupy])
+def library(request, gpu):
+    made = request.param()
+    # Loading a kernel may wait for every stream, which would hide a wrong order.
+    frame = made.upload(FRAME)
+    frame[...] = made.upload(FRAME)
+    convert(frame, "nv12", "rgbp")[...] = 0
+    made.keep_busy()
+    made.synchronize()
+    return made
+
+
+@pytest.fixture
+def torch(gpu):
+    return Torch()
+
+
+@pytest.mark.parametrize("to_format", ["rgbpf16", "rgb24", "p010", "rgbaf32", "v210", "rgb48be"])
+def test_results_stay_in_the_library_and_equal_the_cpus(library, to_format):
+    batch = noise(3, 54, 80)
+    source = library.upload(batch)
+    result = convert(source[:, :, 2:70], "nv12", to_format)
+    assert (type(result), result.device) == (type(source), source.device)
+    assert library.download(result).tobytes() == convert(batch[:, :, 2:70], "nv12", to_format).tobytes()
+
+
+def test_planes_lists_crops_rows_and_fills(library):
+    frame = library.upload(FRAME)
+    assert_array_equal(library.download(convert([frame, (frame[:64], frame[64:])], "nv12", "rgbp")), [RGB, RGB])
+    options = {"crop": (2, 4, 20, 10), "flip": True}
+    assert_array_equal(
+        library.download(convert(frame, "nv12", "rgbp", **options)), convert(FRAME, "nv12", "rgbp", **options)
+    )
+    out = pixmill.fill(library.upload(RGB), "rgbp", 1)
+    pixmill.Converter("nv12", "rgbp", (128, 64))(frame, out=out, rows=range(8))
+    assert_array_equal(library.download(out)[:, :8], RGB[:, :8])
+    assert (library.download(out)[:, 8:] == 255).all()
+
+
+def test_the_current_stream_is_used_without_waiting(library):
+    frame, source, stream = library.upload(FRAME), library.upload(0 * FRAME), library.stream()
+    with library.on(stream):
+        convert(source, "nv12", "rgbp")
+        library.keep_busy()
+        source[...] = frame
+        result = convert(source, "nv12", "rgbp")
+        assert library.is_busy(stream)
+        assert_array_equal(library.download(result), RGB)
+
+
+@pytest.mark.parametrize("as_handle", [False, True])
+def test_a_given_stream_waits_for_the_current_one(library, as_handle):
+    frame, source, out = library.upload(FRAME), library.upload(0 * FRAME), library.upload(0 * RGB)
+    producer, consumer = library.stream(), library.stream()
+    with library.on(producer):
+        library.keep_busy()
+        source[...] = frame
+        convert(source, "nv12", "rgbp", out=out, stream=library.handle(consumer) if as_handle else consumer)
+    assert library.is_busy(consumer)
+    with library.on(consumer):
+        assert_array_equal(library.download(out), RGB)
+
+
+def test_a_dropped_source_is_not_reused_while_a_stream_reads_it(library):
+    source, stream = library.upload(FRAME), library.stream()
+    convert(source, "nv12", "rgbp", stream=stream)
+    library.synchronize()
+    with library.on(stream):
+        library.keep_busy()
+    result = convert(source, "nv12", "rgbp", stream=stream)
+    like = library.module.empty_like(source)
+    del source
+    others = [library.module.empty_like(like) for _ in range(8)]
+    for other in others:
+        other[...] = 0
+    assert library.is_busy(stream)
+    library.synchronize()
+    assert_array_equal(library.download(result), RGB)
+
+
+def test_a_dropped_out_is_not_reused_while_a_stream_writes_it(library):
+    source, out, like, stream = library.upload(FRAME), library.upload(RGB), library.upload(RGB), library.stream()
+    with library.on(stream):
+        library.keep_busy()
+    convert(source, "nv12", "rgbp", out=out, stream=stream)
+    del out
+    others = [library.module.empty_like(like) for _ in range(8)]
+    for other in others:
+        other[...] = 0
+    assert library.is_busy(stream)
+    library.synchronize()
+    assert not any(library.download(other).any() for other in others)
+
+
+def test_a_source_is_let_go_once_the_stream_is_done(library):
+    source, stream = library.upload(FRAME), library.stream()
+    watch = weakref.ref(source)
+    convert(source, "nv12", "rgbp", stream=stream)
+    del source
+    deadline = time.monotonic() + 10
+    while watch() is not None and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert watch() is None
+
+
+def test_host_memory_on_one_side_follows_the_current_stream(library):
+    frame, source, out = library.upload(FRAME), library.upload(0 * FRAME), library.upload(0 * RGB)
+    with library.on(library.stream()):
+        library.keep_busy()
+        source[...] = frame
+        assert_array_equal(convert(source, "nv12", "rgbp", out=0 * RGB), RGB)
+        assert_array_equal(library.download(convert(FRAME, "nv12", "rgbp", out=out)), RGB)
+
+
+def test_any_dlpack_tensor_on_the_device(library):
+    frame, source, out = library.upload(FRAME), library.upload(0 * FRAME), library.upload(0 * RGB)
+    with library.on(library.stream()):
+        library.keep_busy()
+        source[...] = frame
+        convert(Foreign(source), "nv12", "rgbp", out=Foreign(out))
+    with library.on(library.stream()):
+        assert_array_equal(library.download(out), RGB)
+    with pytest.raises(TypeError, match="give out="):
+        convert(Foreign(source), "nv12", "rgbp")
+
+
+def test_two_libraries_on_streams_of_their_own(torch):
+    cupy = Cupy()
+    frame, source, out = cupy.upload(FRAME), cupy.upload(0 * FRAME), torch.upload(0 * RGB)
+    with cupy.stream(), torch.on(torch.stream()):
+        cupy.keep_busy()
+        source[...] = frame
+        torch.keep_busy()
+        torch.keep_busy()
+        convert(source, "nv12", "rgbp", out=out)
+        source[...] = 0
+        assert_array_equal(torch.download(out), RGB)
+
+
+def test_a_cuda_graph(torch):
+    converter, source = pixmill.Converter("nv12", "rgbp", (128, 64)), torch.upload(0 * FRAME)
+    converter.prepare()
+    converter(source)
+    graph = torch.module.cuda.CUDAGraph()
+    with torch.module.cuda.graph(graph):
+        time.sleep(0.1)  # The first call's source is let go during the capture.
+        result = converter(source)
+    source[...] = torch.upload(FRAME)
+    graph.replay()
+    assert_array_equal(torch.download(result), RGB)
+
+
+def test_torch_on_the_host(torch):
+    frame = torch.module.from_numpy(FRAME)
+    for source in (frame, frame.pin_memory()):
+        result = convert(source, "nv12", "rgbp")
+        assert result.is_cpu
+        assert_array_equal(result.numpy(), RGB)
+    with pytest.raises(TypeError, match="holds bfloat16"):
+        convert(result.bfloat16(), "rgbpf16", "nv12")
+
+
+def test_a_library_that_follows_the_array_api(gpu, monkeypatch):
+    monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    source = pytest.importorskip("jax.numpy").asarray(FRAME)
+    result, other = convert(source, "nv12", "rgbp"), convert(0 * source, "nv12", "rgbp")
+    assert (type(result), result.device) == (type(source), source.device)
+    assert_array_equal(result + 0, RGB)
+    assert_array_equal(other, convert(0 * FRAME, "nv12", "rgbp"))

@@ -1,0 +1,65 @@
+"""The manual's code, the example and the type stubs."""
+
+import ast
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from frames import raw_frames
+
+import pixmill
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def blocks(page):
+    return re.findall(r"^```python\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("code", blocks("python.md"), ids=lambda _: "block")
+def test_python_page(code, request):
+    for library in re.findall("^import (torch|cupy)", code, re.MULTILINE):
+        request.getfixturevalue("gpu")
+        pytest.importorskip(library)
+    exec(code, {})
+
+
+def test_dask_page(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "capture.v210").write_bytes(raw_frames("v210", (1920, 1080)) * 2)
+    code = "\n".join(blocks("dask.md"))
+    address = "tcp://scheduler:8786"
+    assert address in code
+    names = {}
+    exec(code.replace(address, cluster.scheduler_address), names)
+    names["client"].close()
+    assert (tmp_path / "clip.y4m").read_bytes().startswith(b"YUV4MPEG2 W1920 H1080 F50:1")
+    assert (tmp_path / "still0001.png").exists()
+
+
+def test_the_example():
+    runpy.run_path(str(ROOT / "examples/python/main_job.py"))
+
+
+def signature(function):
+    """The types of a function's arguments and, without its parameters, of its result."""
+    arguments = [argument for argument in function.args.posonlyargs + function.args.args if argument.arg != "self"]
+    texts = [ast.unparse(argument.annotation) for argument in arguments] + [ast.unparse(function.returns).split("[")[0]]
+    return [re.sub(r"\w+\.", "", text).replace("CapsuleType", "object") for text in texts]
+
+
+def check_stub(stub, runtime):
+    declared = {node.name: node for node in stub.body if isinstance(node, (ast.ClassDef, ast.FunctionDef))}
+    assert {name for name in vars(runtime) if name[0] != "_"} == set(declared) - {"__init__"}
+    for name, node in declared.items():
+        if isinstance(node, ast.ClassDef):
+            check_stub(node, getattr(runtime, name))
+        else:
+            actual = ast.parse(f"def {getattr(runtime, name).__doc__}: ...").body[0]
+            assert signature(node) == signature(actual), name
+
+
+def test_the_stub_matches_the_module():
+    # mypy's stubtest cannot see into nanobind's functions, whose docstrings are their signatures.
+    check_stub(ast.parse((ROOT / "python/pixmill/_core.pyi").read_text()), pixmill._core)
