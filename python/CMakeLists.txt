@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED HINTS ${nanobind_folder})
 
 # The library's objects go into the module, which therefore needs no libpixmill.
-nanobind_add_module(pixmill_python NB_STATIC NB_SUPPRESS_WARNINGS core.cpp)
+nanobind_add_module(pixmill_python NB_STATIC NB_SUPPRESS_WARNINGS core.cpp streams.cpp)
 target_link_libraries(pixmill_python PRIVATE pixmill_objects)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/pixmill)
 set_target_properties(pixmill_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)

@@ -5,12 +5,15 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
 #include "pixmill/pixmill.hpp"
+#include "streams.hpp"
 
 namespace nb = nanobind;
 using namespace pixmill;
+using namespace pixmill::python;
 
 namespace {
 
@@ -212,6 +215,14 @@ NB_MODULE(_core, module) {
     module.def("describe_layout", describe_layout);
     module.def("describe_devices", describe_devices);
     module.def("read_dlpack", read_dlpack);
+
+    module.def("ignore_captures", ignore_captures);
+    nb::class_<Event>(module, "Event").def("done", &Event::done).def("wait", &Event::wait, without_gil);
+    nb::class_<Stream>(module, "Stream")
+        .def(nb::init<uintptr_t, int, uintptr_t>())
+        .def("key", &Stream::key)
+        .def("wait", &Stream::wait, without_gil)
+        .def("record", &Stream::record, without_gil);
 
     nb::class_<Image>(module, "Image").def_static("make", make_image);
     nb::class_<Options>(module, "Options").def_static("make", make_options);

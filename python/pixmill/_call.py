@@ -17,40 +17,45 @@ class Side:
         self.value = value
         self.what = what
         self._listed = isinstance(value, list)
-        items = value if self._listed else [value]
-        self._split = [isinstance(item, tuple) for item in items]
-        self._items = [[adopt(part, what) for part in (item if isinstance(item, tuple) else (item,))] for item in items]
-        if not self._items or not all(self._items):
+        self._splits: list[int | None] = []  # For each item, the length of its tuple of planes.
+        self.arrays: list[Array] = []
+        for item in value if self._listed else (value,):
+            split = isinstance(item, tuple)
+            self._splits.append(len(item) if split else None)
+            for part in item if split else (item,):
+                self.arrays.append(adopt(part, what))
+        if not self.arrays:
             raise ValueError(f"{what} is empty")
-        self.arrays = [array for item in self._items for array in item]
         self.gpu = self.arrays[0].gpu
-        if any(array.gpu != self.gpu for array in self.arrays):
+        if len(self.arrays) > 1 and any(array.gpu != self.gpu for array in self.arrays):
             raise ValueError(f"the arrays of {what} are not all on one device")
         self.memories: list[Memory] = []
         self.frames = _core.Frames()
         self.count: int | None = None
 
     def open(self, stream: int | None) -> None:
-        self.memories = [array.memory(stream) for array in self.arrays]
+        for array in self.arrays:
+            self.memories.append(array.memory(stream))
 
     def infer_size(self, format: str) -> Size:
         shape, _, element = self.memories[0].geometry
-        return infer_size(format, shape, element, self._split[0], self.what)
+        return infer_size(format, shape, element, self._splits[0] is not None, self.what)
 
     def locate(self, shapes: Shapes) -> None:
         """Sets `frames`, and `count` if they are a batch."""
         memories = iter(self.memories)
-        for item, split in zip(self._items, self._split, strict=True):
-            if split and len(item) != len(shapes.planes):
+        for split in self._splits:
+            if split is not None and split != len(shapes.planes):
                 raise ValueError(
-                    f"{self.what} is a tuple of {len(item)} planes, but {shapes.info.name} has {len(shapes.planes)}; "
+                    f"{self.what} is a tuple of {split} planes, but {shapes.info.name} has {len(shapes.planes)}; "
                     "a batch of frames is a list"
                 )
             planes, counts = [], set()
-            for index in range(len(item)):
+            for index in range(split) if split else (None,):
                 memory = next(memories)
-                self.count, step, found = place(shapes, memory.geometry, index if split else None, self.what)
-                planes += [(memory.address + offset, stride, step) for offset, stride in found]
+                self.count, step, found = place(shapes, memory.geometry, index, self.what)
+                for offset, stride in found:
+                    planes.append((memory.address + offset, stride, step))
                 counts.add(self.count)
             if len(counts) > 1:
                 raise ValueError(f"the planes of {self.what} hold different numbers of frames")
@@ -58,7 +63,7 @@ class Side:
                 raise ValueError(f"{self.what} is a list, so each of its items must be one frame, not a batch")
             self.frames.add(planes, 1 if self.count is None else self.count, self.gpu is not None)
         if self._listed:
-            self.count = len(self._items)
+            self.count = len(self._splits)
 
 
 def _span(memory: Memory) -> tuple[int, int]:
@@ -157,16 +162,17 @@ class Call:
             return
         anchor = self._on_gpu[0]
         assert anchor.gpu is not None
-        with _cuda.Stream(self._stream, anchor.gpu, anchor.memories[0].address) as stream:
-            if len(self._on_gpu) < len(self._given):  # With host memory on one side, the library uses its own stream.
-                stream.wait()
-                converter.run(sources, out.frames, rows, None)
-                return
-            converter.run(sources, out.frames, rows, self._stream)
-            if out.arrays[0].current_stream is None and not self._chosen:
-                stream.wait()  # There is no telling on which stream that library will read the result.
-                return
-            # A result that PyTorch or CuPy made for this stream is safe from reuse by their own rules.
-            owners = [side.memories for side in (self._given if out.arrays[0].current_stream else [*self._given, out])]
-            followers = () if self._chosen else {other for other in self._streams if other and other != self._stream}
-            stream.hold(owners, frame_bytes * (out.count or 1), followers)
+        stream = _core.Stream(self._stream, anchor.gpu, anchor.memories[0].address)
+        if len(self._on_gpu) < len(self._given):  # With host memory on one side, the library uses its own stream.
+            stream.wait()
+            converter.run(sources, out.frames, rows, None)
+            return
+        converter.run(sources, out.frames, rows, self._stream)
+        known = out.arrays[0].current_stream is not None
+        if not known and not self._chosen:
+            stream.wait()  # There is no telling on which stream that library will read the result.
+            return
+        # A result that PyTorch or CuPy made for this stream is safe from reuse by their own rules.
+        owners = self._given if known else [*self._given, out]
+        followers = [] if self._chosen else [other for other in set(self._streams) if other and other != self._stream]
+        _cuda.keeper.hold(stream, owners, frame_bytes * (out.count or 1), followers)

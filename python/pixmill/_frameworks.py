@@ -5,8 +5,11 @@ No library but NumPy is imported here: whoever holds one of its arrays has impor
 
 from __future__ import annotations
 
+import re
 import sys
+from collections.abc import Callable
 from contextlib import nullcontext
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy
@@ -18,8 +21,6 @@ from ._shapes import Element, Geometry, Shape, dense_strides
 _DLPACK_HOST = (1, 3)  # Pageable and pinned.
 _DLPACK_CUDA = (2, 13)  # Device and managed.
 _DLPACK_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
-_NUMPY_KINDS = {"i": "int", "u": "uint", "f": "float", "c": "complex", "b": "bool"}
-_ALREADY_ORDERED = -1
 
 
 class Memory(NamedTuple):
@@ -29,6 +30,14 @@ class Memory(NamedTuple):
     geometry: Geometry
     writable: bool
     owner: object
+
+
+@lru_cache(maxsize=1024)
+def _geometry(shape: Shape, strides: Shape, dtype: Any, strides_in_bytes: bool) -> Geometry:
+    """From the attributes that NumPy, PyTorch and CuPy have, which are many times quicker to read than DLPack."""
+    kind = re.fullmatch(r"(?:torch\.)?([a-z]+)[0-9]*", getattr(dtype, "name", None) or str(dtype))
+    element = Element(kind[1] if kind else "opaque", dtype.itemsize, getattr(dtype, "byteorder", "") == ">")
+    return Geometry(tuple(shape), strides if strides_in_bytes else tuple(s * element.size for s in strides), element)
 
 
 class Array:
@@ -51,7 +60,7 @@ class Array:
         return None
 
     def _capsule(self, stream: int | None) -> Any:
-        ordering = {} if self.gpu is None else {"stream": _ALREADY_ORDERED if stream == self.current_stream else stream}
+        ordering = {} if self.gpu is None else {"stream": stream}
         try:
             return self.value.__dlpack__(max_version=(1, 0), **ordering)
         except TypeError:  # Before version 1 there was no such argument.
@@ -87,14 +96,20 @@ class NumpyArray(Array):
         return None
 
     def memory(self, stream: int | None) -> Memory:
-        array, dtype = self.value, self.value.dtype
+        array = self.value
         address, read_only = array.__array_interface__["data"]
-        element = Element(_NUMPY_KINDS.get(dtype.kind, "opaque"), dtype.itemsize, dtype.byteorder == ">")
-        return Memory(address, Geometry(array.shape, array.strides, element), not read_only, array)
+        return Memory(address, _geometry(array.shape, array.strides, array.dtype, True), not read_only, array)
 
     def allocate(self, shape: Shape, element: Element, zeroed: bool, stream: int | None) -> Any:
         dtype = f"{'>' if element.big_endian else '<'}{element.kind[0]}{element.size}"
         return (numpy.zeros if zeroed else numpy.empty)(shape, dtype)
+
+
+@cache
+def _torch_stream_finder() -> Callable[[int | None], int]:
+    torch = sys.modules["torch"]
+    # The public call takes longer than converting a frame. This is what PyTorch's compiler and Triton use.
+    return getattr(torch._C, "_cuda_getCurrentRawStream", lambda gpu: torch.cuda.current_stream(gpu).cuda_stream)
 
 
 class TorchArray(Array):
@@ -104,7 +119,14 @@ class TorchArray(Array):
         return None if self.value.is_cpu else super()._find_gpu()
 
     def _find_stream(self) -> int:
-        return sys.modules["torch"].cuda.current_stream(self.gpu).cuda_stream or LEGACY_STREAM
+        return _torch_stream_finder()(self.gpu) or LEGACY_STREAM
+
+    def memory(self, stream: int | None) -> Memory:
+        torch, tensor = sys.modules["torch"], self.value
+        plain = type(tensor) is torch.Tensor and tensor.layout is torch.strided and not tensor.requires_grad
+        if not plain or self.current_stream not in (None, stream):
+            return super().memory(stream)
+        return Memory(tensor.data_ptr(), _geometry(tensor.shape, tensor.stride(), tensor.dtype, False), True, tensor)
 
     def _capsule(self, stream: int | None) -> Any:
         torch = sys.modules["torch"]
@@ -115,14 +137,13 @@ class TorchArray(Array):
 
     def allocate(self, shape: Shape, element: Element, zeroed: bool, stream: int | None) -> Any:
         torch = sys.modules["torch"]
-        scope = nullcontext()
-        if self.gpu is not None and stream != self.current_stream:
-            legacy = stream == LEGACY_STREAM
-            own = torch.cuda.default_stream(self.gpu) if legacy else torch.cuda.ExternalStream(stream, self.gpu)
-            scope = torch.cuda.stream(own)
-        with scope:
-            make = torch.zeros if zeroed else torch.empty
-            return make(shape, dtype=getattr(torch, element.name), device=self.value.device)
+        make, dtype = torch.zeros if zeroed else torch.empty, getattr(torch, element.name)
+        if self.current_stream in (None, stream):
+            return make(shape, dtype=dtype, device=self.value.device)
+        legacy = stream == LEGACY_STREAM
+        own = torch.cuda.default_stream(self.gpu) if legacy else torch.cuda.ExternalStream(stream, self.gpu)
+        with torch.cuda.stream(own):
+            return make(shape, dtype=dtype, device=self.value.device)
 
 
 class _ForeignStream(NamedTuple):
@@ -133,12 +154,18 @@ class _ForeignStream(NamedTuple):
 
 
 class CupyArray(Array):
+    def _find_gpu(self) -> int:
+        return int(self.value.device.id)
+
     def _find_stream(self) -> int:
         return sys.modules["cupy"].cuda.get_current_stream(self.gpu).ptr or LEGACY_STREAM
 
-    def _capsule(self, stream: int | None) -> Any:
-        with self.value.device:
-            return super()._capsule(stream)
+    def memory(self, stream: int | None) -> Memory:
+        array = self.value
+        if stream != self.current_stream:
+            with array.device:
+                return super().memory(stream)
+        return Memory(array.data.ptr, _geometry(array.shape, array.strides, array.dtype, True), True, array)
 
     def _stream_object(self, stream: int | None) -> Any:
         cuda = sys.modules["cupy"].cuda
@@ -154,13 +181,22 @@ class CupyArray(Array):
             return (cupy.zeros if zeroed else cupy.empty)(shape, element.name)
 
 
+@lru_cache(maxsize=64)
+def _reader_of(kind: type) -> type[Array] | None:
+    for library, name, reader in (
+        ("numpy", "ndarray", NumpyArray),
+        ("torch", "Tensor", TorchArray),
+        ("cupy", "ndarray", CupyArray),
+    ):
+        if issubclass(kind, getattr(sys.modules.get(library), name, ())):
+            return reader
+    return None
+
+
 def adopt(value: Any, what: str) -> Array:
-    if isinstance(value, numpy.ndarray):
-        return NumpyArray(value)
-    if isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ())):
-        return TorchArray(value)
-    if isinstance(value, getattr(sys.modules.get("cupy"), "ndarray", ())):
-        return CupyArray(value)
+    kind: type = type(value)
+    if reader := _reader_of(kind):
+        return reader(value)
     if hasattr(value, "__dlpack__"):
         return Array(value)
     try:

@@ -240,6 +240,19 @@ def test_refusals_name_the_cause(source, format, arguments, error, words):
     assert RGB.tobytes() + BATCH.tobytes() == before
 
 
+def test_host_memory_that_claims_to_be_on_a_gpu_is_an_error():
+    class Stray(Foreign):
+        def __dlpack_device__(self):
+            return 2, 0
+
+        def __dlpack__(self, stream, max_version):
+            assert stream == 1
+            return self.array.__dlpack__()
+
+    with pytest.raises((pixmill.UnavailableError, ValueError), match="CUDA"):
+        convert(Stray(RGB), "rgb24", "bgr24", out=Stray(RGB.copy()))
+
+
 def test_frames_of_out_may_not_share_memory():
     out = numpy.lib.stride_tricks.as_strided(noise(4, 6, 3), BATCH.shape, (0, *RGB.strides))
     with pytest.raises(ValueError, match="share memory"):

@@ -177,6 +177,20 @@ def test_a_source_is_let_go_once_the_stream_is_done(library):
     assert watch() is None
 
 
+def test_a_caller_far_ahead_of_its_stream_waits(library, monkeypatch):
+    source, stream = library.upload(FRAME), library.stream()
+    monkeypatch.setattr(pixmill._cuda, "_MOST_HELD_BYTES", 3 * FRAME.nbytes)
+    with library.on(stream):
+        convert(source, "nv12", "rgbp")
+        library.keep_busy()
+        watches = []
+        for _ in range(8):
+            view = source[:]
+            watches.append(weakref.ref(view))
+            convert(view, "nv12", "rgbp")
+    assert all(watch() is None for watch in watches[:4])
+
+
 def test_host_memory_on_one_side_follows_the_current_stream(library):
     frame, source, out = library.upload(FRAME), library.upload(0 * FRAME), library.upload(0 * RGB)
     with library.on(library.stream()):

@@ -45,7 +45,9 @@ def test_the_example():
 def signature(function):
     """The types of a function's arguments and, without its parameters, of its result."""
     arguments = [argument for argument in function.args.posonlyargs + function.args.args if argument.arg != "self"]
-    texts = [ast.unparse(argument.annotation) for argument in arguments] + [ast.unparse(function.returns).split("[")[0]]
+    texts = [ast.unparse(argument.annotation) for argument in arguments] + [
+        re.split(r"[ \[]", ast.unparse(function.returns))[0]
+    ]
     return [re.sub(r"\w+\.", "", text).replace("CapsuleType", "object") for text in texts]
 
 
