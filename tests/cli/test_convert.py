@@ -136,6 +136,7 @@ def test_quiet_and_stats():
     done = run(f"{line} --stats --backend reference", b"abc")
     assert done.stdout == b"abc"
     assert re.search(r"3 frames.*back end reference.*read [\d.]+ ms, convert [\d.]+ ms, write", done.stderr, re.S)
+    assert re.search("upload .* download .* waiting .* 0 frames on a GPU", done.stderr)
 
 
 @pytest.mark.parametrize(

@@ -116,8 +116,9 @@ std::optional<int64_t> read_digits(std::string_view typed) {
 int64_t parse_integer(std::string_view typed, int64_t least, int64_t most) {
     const auto value = read_digits(trimmed(typed));
     if (value && *value >= least && *value <= most) return *value;
-    reject(typed, most >= kMostInt && !(value && *value > most) ? text("a whole number of {} or more", least)
-                                                                : text("a whole number from {} to {}", least, most));
+    const bool top_matters = most < kMostInt || value.value_or(0) > most;
+    reject(typed, top_matters ? text("a whole number from {} to {}", least, most)
+                              : text("a whole number of {} or more", least));
 }
 
 Size parse_size(std::string_view typed) {
@@ -159,7 +160,7 @@ Ratio parse_rate(std::string_view typed) {
         return {static_cast<int>(top), static_cast<int>(bottom)};
     }
     const double rate = read_whole<double>(trimmed(typed)).value_or(0);
-    if (!(rate >= 0.001 && rate <= 1e6)) reject(typed, kExpected);
+    if (std::isnan(rate) || rate < 0.001 || rate > 1e6) reject(typed, kExpected);
     for (const int nominal : {24, 30, 48, 60, 120}) {
         if (std::abs(rate - nominal / 1.001) < 0.005) return {nominal * 1000, 1001};
     }

@@ -59,8 +59,8 @@ int convert(const ConvertSettings& settings) {
     const auto source = Input(settings.input_path, settings.input.raw).open(settings.input);
     const Selection selection = select(settings, source->footage());
     const Footage output = plan_output(settings.output, selection.footage);
-    const Converter converter(selection.footage.image, output.image, selection.options);
-    run_job(*source, selection.view, converter, output, settings.output);
+    const auto make = [&](const Options& options) { return Converter(selection.footage.image, output.image, options); };
+    run_job(*source, {make, selection.options, selection.view}, output, settings.output);
     return 0;
 }
 

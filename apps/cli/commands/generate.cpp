@@ -34,6 +34,7 @@ public:
     bool read(InputFrame& frame) override {
         if (settings_.pattern == nullptr) return true;
         const bool moves = settings_.pattern->moves;
+        still_.pinned_for = frame.buffer.pinned_for;
         const std::span<std::byte> bytes = (moves ? frame.buffer : still_).bytes(frame_bytes_);
         if (moves || scene_.frame == 0) paint(reinterpret_cast<Pixel*>(bytes.data()));
         frame.data = bytes.data();
@@ -74,10 +75,12 @@ int generate(const GenerateSettings& settings) {
     PatternSource source(settings);
     const Image& drawn = source.footage().image;
     const bool plain = settings.pattern == nullptr;
-    const Converter converter = plain ? Converter::filler(output.image, settings.colour, settings.options)
-                                      : Converter(drawn, output.image, settings.options);
+    const auto make = [&](const Options& options) {
+        return plain ? Converter::filler(output.image, settings.colour, options)
+                     : Converter(drawn, output.image, options);
+    };
     const auto view = [&](const std::byte* data) { return plain ? Frame() : wrap(drawn, data); };
-    run_job(source, view, converter, output, settings.output);
+    run_job(source, {make, settings.options, view}, output, settings.output);
     return 0;
 }
 

@@ -79,14 +79,19 @@ size_t ByteReader::skip(size_t count) {
     return done;
 }
 
+bool ByteReader::map(InputFrame& frame, size_t count) {
+    auto mapping = std::make_unique<system::Mapping>(file_, file_.position() - std::ssize(ahead()), count);
+    if (mapping->data() == nullptr) return false;
+    frame.data = mapping->data();
+    frame.mapping = std::move(mapping);
+    return true;
+}
+
 size_t ByteReader::read_frame(InputFrame& frame, size_t count) {
     frame.mapping.reset();
     if (seekable_ && count >= kLeastMappedBytes) {
         if (*remaining() < static_cast<int64_t>(count)) return skip(static_cast<size_t>(*remaining()));
-        frame.mapping = std::make_unique<system::Mapping>(file_, file_.position() - std::ssize(ahead()), count);
-        frame.data = frame.mapping->data();
-        if (frame.data != nullptr) return skip(count);
-        frame.mapping.reset();
+        if (!frame.buffer.pinned_for && map(frame, count)) return skip(count);
     }
     const std::span<std::byte> bytes = frame.buffer.bytes(count);
     frame.data = bytes.data();

@@ -28,11 +28,13 @@ public:
     size_t read(std::span<std::byte> bytes);
     size_t skip(size_t count);
 
-    // Maps the bytes where that is quicker than reading them. A frame that is not whole is not kept.
+    // Maps the bytes where that is quicker than reading them, unless a GPU wants them pinned.
+    // A frame that is not whole is not kept.
     size_t read_frame(InputFrame& frame, size_t count);
 
 private:
     bool fill();
+    bool map(InputFrame& frame, size_t count);
     [[nodiscard]] std::string_view ahead() const { return std::string_view(buffer_).substr(start_); }
 
     system::File file_;

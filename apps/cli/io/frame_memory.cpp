@@ -1,18 +1,27 @@
 #include "io/frame_memory.hpp"
 
+#include <cstring>
+
 #include "common/errors.hpp"
 
 namespace pixmill::cli {
 
 std::span<std::byte> FrameBuffer::bytes(size_t count) {
-    if (!pages_) pages_ = std::make_unique<system::Pages>(count);
-    count_ = count;
-    return {pages_->data(), count_};
+    if (!bytes_.empty()) return bytes_;
+    if (pinned_for) {
+        pinned_ = Buffer(count, Storage::pinned, *pinned_for);
+        bytes_ = {pinned_.data(), count};
+        std::memset(bytes_.data(), 0, count);
+    } else {
+        pages_ = std::make_unique<system::Pages>(count);
+        bytes_ = {pages_->data(), count};
+    }
+    return bytes_;
 }
 
 void FrameBuffer::drain_to(system::File& file) {
-    if (!pages_->renews_cheaply() || file.status().kind != system::Kind::pipe) return file.write(bytes(count_));
-    file.give(bytes(count_));
+    if (!pages_ || !pages_->renews_cheaply() || file.status().kind != system::Kind::pipe) return file.write(bytes_);
+    file.give(bytes_);
     pages_->renew();
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
+#include "pixmill/pixmill.hpp"
 #include "system/memory.hpp"
 
 namespace pixmill::cli {
@@ -11,6 +13,9 @@ namespace pixmill::cli {
 // Zeroed at first, and the library writes nothing between rows, so stride padding stays zero.
 class FrameBuffer {
 public:
+    // The CUDA device that should reach the memory directly, if any. To be set before the first use.
+    std::optional<int> pinned_for;
+
     // Allocates on the first call; the size may not change.
     std::span<std::byte> bytes(size_t count);
 
@@ -19,7 +24,8 @@ public:
 
 private:
     std::unique_ptr<system::Pages> pages_;
-    size_t count_ = 0;
+    Buffer pinned_;
+    std::span<std::byte> bytes_;
 };
 
 // A frame that has been read: it lies in the buffer, in a mapping of its file, or wherever its source keeps it.

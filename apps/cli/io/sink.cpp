@@ -102,7 +102,7 @@ void Sink::finish() { close(); }
 
 std::string Sink::publish_aside() {
     for (int attempt = 0;; ++attempt) {
-        const std::string path = attempt == 0 ? target_ + ".partial" : text("{}.partial.{}", target_, attempt);
+        std::string path = attempt == 0 ? target_ + ".partial" : text("{}.partial.{}", target_, attempt);
         const system::FileStatus status = system::status_of(path);
         const bool replace = force_ && attempt == 0 && status.kind == Kind::regular && !is_input(status);
         if (temporary_->publish(path, replace)) return path;

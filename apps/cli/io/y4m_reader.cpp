@@ -38,7 +38,7 @@ private:
             if (line.size() == y4m::kMostLineBytes) {
                 fail(text("{} is longer than the limit of {} bytes", what, y4m::kMostLineBytes));
             }
-            fail(text("the input ends {} into {}", counted(std::ssize(line), "byte"), what));
+            fail(text("the input ends {} into {}, before its line feed", counted(std::ssize(line), "byte"), what));
         }
         bytes_->skip(line.size());
         line.pop_back();

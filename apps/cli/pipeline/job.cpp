@@ -72,14 +72,19 @@ void warn_about(const Footage& output, const OutputSettings& settings) {
 }
 
 void print_stats(const StageTimes& times, const Converter& converter, size_t output_bytes) {
-    const ConverterInfo info = converter.info();
+    const Stats stats = converter.stats();
     const auto frames = static_cast<double>(times.frames);
     const auto each = [&](double seconds) { return 1000 * seconds / frames; };
     note(text("{} in {:.3f} s, {:.1f} fps, {:.2f} GB/s written", counted(times.frames, "frame"), times.whole,
               frames / times.whole, frames * static_cast<double>(output_bytes) / times.whole / 1e9));
-    note(text("back end {}: {}", name(static_cast<Backend>(info.backend)), info.backend_reason));
+    note(text("back end {}: {}", name(static_cast<Backend>(stats.backend)), std::string_view(stats.reason)));
     note(text("per frame, overlapping: read {:.3f} ms, convert {:.3f} ms, write {:.3f} ms", each(times.read),
               each(times.convert), each(times.write)));
+    note(
+        text("per frame, within convert: upload {:.3f} ms, kernel {:.3f} ms, download {:.3f} ms, staging {:.3f} ms, "
+             "waiting {:.3f} ms; {} on a GPU",
+             stats.upload_ms / frames, stats.convert_ms / frames, stats.download_ms / frames, stats.staging_ms / frames,
+             stats.waiting_ms / frames, counted(stats.gpu_frames, "frame")));
 }
 
 }  // namespace
@@ -132,8 +137,13 @@ Footage plan_output(const OutputSettings& settings, const Footage& input) {
     return output;
 }
 
-void run_job(Source& source, const FrameView& view, const Converter& converter, Footage output,
-             const OutputSettings& settings) {
+void run_job(Source& source, const Conversion& conversion, Footage output, const OutputSettings& settings) {
+    Options options = conversion.options;
+    options.timings = settings.stats;
+    options.log = [](void*, const char* message) { note(text("warning: {}", message)); };
+    const Converter converter = conversion.make_converter(options);
+    const auto pinned_for = options.backend == Backend::cuda ? std::optional(options.device) : std::nullopt;
+
     const bool single = holds_one_frame(settings.path, output.container);
     if (single && settings.frames > 1 && settings.frames != kAllFrames) {
         throw UsageError("a PNG file holds one frame; for more, number the name, as in frame%04d.png");
@@ -146,13 +156,13 @@ void run_job(Source& source, const FrameView& view, const Converter& converter, 
     warn_about(output, settings);
 
     const auto convert = [&](const std::byte* input, std::byte* converted) {
-        converter(view(input), wrap(output.image, converted, output.strides));
+        converter(conversion.view(input), wrap(output.image, converted, output.strides));
     };
     StageTimes times;
     {
         Progress progress(single ? 1 : output.frames, !settings.quiet);
-        times = run(
-            {source, sink, convert, [&](int64_t frames) { progress.update(frames); }, single ? 1 : settings.frames});
+        times = run({source, sink, convert, [&](int64_t frames) { progress.update(frames); },
+                     single ? 1 : settings.frames, pinned_for});
     }
     if (const std::string doubt = source.doubt(); !doubt.empty()) note("warning: " + doubt);
     if (single && settings.frames == kAllFrames && source.has_more()) {

@@ -39,7 +39,12 @@ Footage plan_output(const OutputSettings& settings, const Footage& input);
 // Gives the converter's view of an input frame.
 using FrameView = std::function<Frame(const std::byte* input)>;
 
-void run_job(Source& source, const FrameView& view, const Converter& converter, Footage output,
-             const OutputSettings& settings);
+struct Conversion {
+    std::function<Converter(const Options&)> make_converter;  // Gets `options`, with what the reports need added.
+    Options options;
+    FrameView view;
+};
+
+void run_job(Source& source, const Conversion& conversion, Footage output, const OutputSettings& settings);
 
 }  // namespace pixmill::cli

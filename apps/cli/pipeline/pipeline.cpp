@@ -124,8 +124,10 @@ private:
         read_failure_ = failure_of([&] {
             for (int64_t count = 0; count < pipeline_.most_frames; ++count) {
                 InputFrame* frame = inputs_.next_free();
+                if (frame == nullptr) return;
+                frame->buffer.pinned_for = pipeline_.pinned_for;
                 const Stopwatch watch(times_.read);
-                if (frame == nullptr || !pipeline_.source.read(*frame)) return;
+                if (!pipeline_.source.read(*frame)) return;
                 inputs_.mark_filled();
             }
         });
@@ -136,6 +138,7 @@ private:
         while (const InputFrame* input = inputs_.next_filled()) {
             FrameBuffer* output = outputs_.next_free();
             if (output == nullptr) return;
+            output->pinned_for = pipeline_.pinned_for;
             {
                 const Stopwatch watch(times_.convert);
                 pipeline_.convert(input->data, output->bytes(pipeline_.sink.frame_bytes()).data());

@@ -23,6 +23,7 @@ struct Pipeline {
     std::function<void(const std::byte* input, std::byte* output)> convert;
     std::function<void(int64_t frames)> on_written;
     int64_t most_frames = 0;
+    std::optional<int> pinned_for;  // As in FrameBuffer.
 };
 
 // Finishes the sink. If reading or converting fails, the frames before the failure are written and kept.
