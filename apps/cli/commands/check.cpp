@@ -42,7 +42,7 @@ void add_devices(Backend backend, const Options& asked, std::vector<Candidate>& 
             options.cpu_target = device.name;
         }
         if (gpu) options.device = device.index;
-        candidates.push_back({text("{:<10} {}", name(backend), device.name), options});
+        candidates.push_back({text("{:<10} {}  {}", name(backend), device.index, device.name), options});
     }
 }
 
