@@ -1,0 +1,77 @@
+"""Runs clang-tidy for scripts/lint on the files named on standard input.
+
+Most of its time goes to the standard library's headers, so neighbours with the same flags are first checked together,
+as one unit. Only where that fails, be it through a finding or a clash of their private names, is each checked alone.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+GROUP_SIZE = 10
+
+
+def read_flags(build: Path) -> dict[Path, str]:
+    """The compiler's flags for each file that it is given."""
+    entries = json.loads((build / "compile_commands.json").read_text())
+    return {Path(entry["file"]).resolve(): entry["command"].split(" -o ")[0] for entry in entries}
+
+
+def compiled_units(sources: list[Path], flags: dict[Path, str]) -> list[Path]:
+    """Each source itself, or the unity file that includes it."""
+    unit_of = {unit: unit for unit in flags}
+    for unit in flags:
+        if unit.parent.name == "Unity":
+            unit_of |= {Path(name).resolve(): unit for name in re.findall(r'#include "(.+)"', unit.read_text())}
+    for source in sources:
+        if source not in unit_of:
+            print(f"lint: clang-tidy skips {source}, which this build does not compile", file=sys.stderr)
+    return list(dict.fromkeys(unit_of[source] for source in sources if source in unit_of))
+
+
+def make_groups(units: list[Path], flags: dict[Path, str]) -> list[list[Path]]:
+    """The largest come first, so that the jobs end together."""
+    alike: dict[tuple[Path, str], list[Path]] = {}
+    for unit in units:
+        # A macro can change what a header means, and a header is read only once.
+        alone = re.search(r"^#define ", unit.read_text(), re.MULTILINE)
+        alike.setdefault((unit if alone else unit.parent, flags[unit]), []).append(unit)
+    groups = [files[at : at + GROUP_SIZE] for files in alike.values() for at in range(0, len(files), GROUP_SIZE)]
+    return sorted(groups, key=len, reverse=True)
+
+
+def findings(command: list[str], group: list[Path]) -> str:
+    """Empty if the files are clean."""
+    included = [f"--extra-arg=-include{file}" for file in group[1:]]
+    result = subprocess.run([*command, *included, str(group[0])], capture_output=True, text=True, check=False)
+    if result.returncode == 0:
+        return ""
+    if len(group) > 1:
+        return "".join(findings(command, [file]) for file in group)
+    return result.stdout or f"{group[0]}: clang-tidy ended with status {result.returncode}\n{result.stderr}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clang_tidy")
+    parser.add_argument("build", type=Path)
+    parser.add_argument("jobs", type=int)
+    arguments = parser.parse_args()
+
+    command = [arguments.clang_tidy, "-p", str(arguments.build), "--config-file=.clang-tidy", "--quiet"]
+    flags = read_flags(arguments.build)
+    units = compiled_units([Path(line).resolve() for line in sys.stdin.read().splitlines()], flags)
+    failed = False
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        for found in pool.map(lambda group: findings(command, group), make_groups(units, flags)):
+            print(found, end="", flush=True)
+            failed = failed or bool(found)
+    sys.exit(1 if failed else 0)
+
+
+if __name__ == "__main__":
+    main()
