@@ -1,5 +1,7 @@
 #include "cpu/fusing.hpp"
 
+#include <numeric>
+
 #include "cpu/packing.hpp"
 
 namespace pixmill::cpu {
@@ -169,9 +171,37 @@ std::optional<Samples> try_pixels_to_yuv(const Plan& plan, int channel, int row,
     return Samples{{.place = builder.add(std::move(step))}, layout, 8};
 }
 
+// Halving the rows of bytes needs no unpacking: whole rows are averaged as they are stored.
+std::optional<Samples> try_average(const Plan& plan, int channel, int row, Builder& builder) {
+    const Channel& made = plan.channels[channel];
+    const Input& input = plan.inputs[made.terms[0].input];
+    const Component& component = plan.source.format->components[input.component];
+    const std::vector<Tap>& down = input.down.taps(row);
+    const bool is_mean = made.arithmetic == Arithmetic::fixed && made.terms[0].fixed == 1 && made.shift == 1 &&
+                         made.fixed_bias == input.offset + 1 && input.lift == 0 && !made.clamps;
+    if (!is_mean || !is_bytes(component) || !input.across.is_identity() || input.weight_bits() != 1 ||
+        down.size() != 2) {
+        return std::nullopt;
+    }
+    const int bytes = builder.target().vector_bytes;
+    std::vector<Operand> rows;
+    for (const Tap& tap : down) {
+        rows.push_back(
+            {builder.source_place(component.plane, input.down.unclamped_index(row, tap)), 0, bytes, 0, bytes});
+    }
+    const Plane& plane = plan.source.format->planes[component.plane];
+    Step step = builder.start("average", Average{}, rows);
+    const int common = std::gcd(bytes, plane.block_bytes);
+    step.turn_pixels = bytes / common * plane.block_pixels;
+    step.pixel_turns = plane.block_bytes / common;
+    step.outputs = {{.advance = bytes, .high = bytes}};
+    return Samples{{.place = builder.add(std::move(step))}, layout_of(*plan.source.format, input.component), 8};
+}
+
 }  // namespace
 
 std::optional<Samples> try_fused(const Plan& plan, int channel, int row, Builder& builder, Inputs& inputs) {
+    if (plan.channels[channel].terms.size() == 1) return try_average(plan, channel, row, builder);
     if (!is_fixed_matrix(plan.channels[channel])) return std::nullopt;
     if (const auto samples = try_yuv_to_pixels(plan, channel, row, builder, inputs)) return samples;
     return try_pixels_to_yuv(plan, channel, row, builder);

@@ -1,4 +1,4 @@
-// Recognises the plans that have a fused kernel: fixed arithmetic between YUV and pixels of three or four bytes.
+// Recognises the plans that have a fused kernel, by their layouts and never by a format's name.
 #pragma once
 
 #include "cpu/channels.hpp"

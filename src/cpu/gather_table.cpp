@@ -202,11 +202,17 @@ Gather make_gather(const GatherRequest& request, const Target& target) {
     gather.terms_per_vector = terms;
     if (target.window_bytes < target.vector_bytes) {
         auto [cheaper, their_terms] = cover_all(true);
-        gather.one_window = their_terms == terms;
-        if (gather.one_window) shuffles = std::move(cheaper);
+        if (their_terms == terms) {
+            shuffles = std::move(cheaper);
+            gather.windows = Windows::same;
+        }
     }
     for (const auto& list : shuffles) gather.work = std::max(gather.work, bit_work(list));
     for (const auto& list : shuffles) add_terms(list, target, gather);
+    const auto adjacent = [&](const GatherTerm& term) {
+        return term.starts[1] == term.starts[0] + target.window_bytes;
+    };
+    if (std::all_of(gather.terms.begin(), gather.terms.end(), adjacent)) gather.windows = Windows::adjacent;
     return gather;
 }
 

@@ -214,17 +214,19 @@ Value Inputs::filter_down(const Input& input, const Bundle& bundle, int row, int
     Value value;
     for (const Tap& tap : input.down.taps(row)) {
         value = read(bundle, input.down.unclamped_index(row, tap), repeat);
-        if (in_floats) value = widen(value);
+        if (in_floats && input.down.taps(row).size() != 2) value = widen(value);
         sum.weights.at(operands.size()) = tap.weight;
-        operands.push_back(value.read_all(builder_.lanes_of(value.lanes)));
+        operands.push_back(value.read_all(builder_.lanes_of(in_floats ? Lanes::finite : value.lanes)));
     }
     if (input.down.weight_bits == 0) return end(value, ending);
+    sum.from = value.lanes;
+    if (in_floats) value.lanes = Lanes::finite;
     return weigh(operands, sum, value, ending);
 }
 
 Value Inputs::shrink(const Value& value, const Filter& filter, const Ending& ending) {
     std::vector<Operand> operands;
-    Sum sum{.stride = filter.advance};
+    Sum sum{.from = value.lanes, .stride = filter.advance};
     for (const Tap& tap : filter.taps(0)) {
         sum.weights.at(operands.size()) = tap.weight;
         operands.push_back(value.read(tap.offset, builder_.lanes_of(value.lanes) * sum.stride));

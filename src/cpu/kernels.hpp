@@ -25,11 +25,14 @@ struct alignas(kMaxVectorBytes) GatherTerm {
 // Whether 16-bit lanes are rotated and masked: not at all, after the terms are joined (as the first says), or before.
 enum class BitWork { none, once, each };
 
+// How the two windows of each term lie, where vectors have two. Those that are not apart take a single load.
+enum class Windows { apart, same, adjacent };
+
 // Moves bits: every repack, unpack and pack. Each vector of a turn is its constant bytes joined with its terms.
 struct Gather {
     BitWork work = BitWork::none;
-    bool one_window = false;  // Every window of a vector has the same start.
-    int blocks = 0;           // Of the output, per turn.
+    Windows windows = Windows::apart;
+    int blocks = 0;  // Of the output, per turn.
     int vectors = 0;
     int terms_per_vector = 0;
     std::vector<GatherTerm> terms;
@@ -88,6 +91,7 @@ constexpr int kMaxTaps = 5;
 
 // Every stride-th sample of the weighted sum of the inputs.
 struct Sum {
+    Lanes from = Lanes::codes;  // Other than `lanes` only with two taps and a stride of 1.
     Lanes lanes = Lanes::codes;
     int taps = 0;
     int stride = 1;
@@ -161,6 +165,11 @@ struct RealMatrix {
     bool operator==(const RealMatrix&) const = default;
 };
 
+// The mean of the bytes of two rows, with halves rounded up.
+struct Average {
+    bool operator==(const Average&) const = default;
+};
+
 // Fused: luma, and Cb and Cr in pairs, to pixels of three or four bytes. Each byte is the saturated high half of
 // luma * luma_factor + bias + the pair's products, >> late_shift.
 struct YuvToPixels {
@@ -203,6 +212,7 @@ Kernel find_kernel(const Target& target, const Sum& settings);
 Kernel find_kernel(const Target& target, const Stretch& settings);
 Kernel find_kernel(const Target& target, const FixedMatrix& settings);
 Kernel find_kernel(const Target& target, const RealMatrix& settings);
+Kernel find_kernel(const Target& target, const Average& settings);
 Kernel find_kernel(const Target& target, const YuvToPixels& settings);
 Kernel find_kernel(const Target& target, const PixelsToYuv& settings);
 

@@ -31,7 +31,7 @@ public:
           idle_(rounding == Rounding{}) {}
 
     HWY_INLINE U16 operator()(U16 sum) const {
-        if (idle_) return sum;
+        if (HWY_LIKELY(idle_)) return sum;
         return hn::Min(hn::Max(hn::ShiftRightSame(hn::Add(sum, bias_), shift_), low_), high_);
     }
     HWY_INLINE F32 operator()(F32 sum) const { return sum; }
@@ -82,8 +82,26 @@ void sum(const Step& step, const Tile& tile, int turns) {
     const Taps<T, kTaps> taps(step, tile);
     const Rounder round(step.as<Sum>().rounding);
     uint8_t* const to = tile.at(step.outputs[0]);
+    PIXMILL_TWICE
     for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
         store(round(taps.template sum<kStride>(at * kStride)), to + at);
+    }
+}
+
+// The commonest filter down spares its inputs a step of their own.
+template <Lanes kFrom>
+void widen_and_sum(const Step& step, const Tile& tile, int turns) {
+    const auto& weights = step.as<Sum>().weights;
+    const F32 upper_weight = hn::Set(kF32, static_cast<float>(weights[0]));
+    const F32 lower_weight = hn::Set(kF32, static_cast<float>(weights[1]));
+    const uint8_t* const upper = tile.at(step.inputs[0]);
+    const uint8_t* const lower = tile.at(step.inputs[1]);
+    uint8_t* const to = tile.at(step.outputs[0]);
+    for (ptrdiff_t lane = 0; lane < turns * (kVectorBytes / 4); lane += kVectorBytes / 4) {
+        const ptrdiff_t at = lane * lane_bytes(kFrom);
+        store(hn::Add(hn::Mul(load_finite<kFrom>(upper + at), upper_weight),
+                      hn::Mul(load_finite<kFrom>(lower + at), lower_weight)),
+              to + 4 * lane);
     }
 }
 
@@ -94,7 +112,8 @@ void stretch(const Step& step, const Tile& tile, int turns) {
     const ptrdiff_t advance = step.inputs[0].advance;
     const uint8_t* from = tile.at(step.inputs[0]);
     uint8_t* to = tile.at(step.outputs[0]);
-    for (const uint8_t* const end = to + turns * kVectorBytes; to != end; from += advance, to += kVectorBytes) {
+    PIXMILL_TWICE
+    for (int turn = turns; turn > 0; --turn, from += advance, to += kVectorBytes) {
         store(round(stretcher(from, advance)), to);
     }
 }
@@ -117,6 +136,9 @@ Kernel sum_of(const Sum& settings) {
 }
 
 Kernel choose_sum(const Sum& settings) {
+    if (settings.from == Lanes::halves) return widen_and_sum<Lanes::halves>;
+    if (settings.from == Lanes::floats) return widen_and_sum<Lanes::floats>;
+    if (settings.from != settings.lanes) return widen_and_sum<Lanes::codes>;
     return settings.lanes == Lanes::codes ? sum_of<uint16_t>(settings) : sum_of<float>(settings);
 }
 

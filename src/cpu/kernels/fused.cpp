@@ -1,4 +1,4 @@
-// Fused kernels between YUV and pixels of 8-bit RGB, whose frames are too light to pay for separate steps.
+// Fused kernels for 8-bit samples, whose frames are too light to pay for separate steps.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/fused.cpp"
 #include <hwy/foreach_target.h>
@@ -9,6 +9,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
+
+void average(const Step& step, const Tile& tile, int turns) {
+    const uint8_t* const upper = tile.at(step.inputs[0]);
+    const uint8_t* const lower = tile.at(step.inputs[1]);
+    uint8_t* const to = tile.at(step.outputs[0]);
+    PIXMILL_TWICE
+    for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
+        store(hn::AverageRound(load(kU8, upper + at), load(kU8, lower + at)), to + at);
+    }
+}
 
 template <Blend kBlend, int kPixelBytes>
 void yuv_to_pixels(const Step& step, const Tile& tile, int turns) {
@@ -33,7 +43,8 @@ void yuv_to_pixels(const Step& step, const Tile& tile, int turns) {
     const ptrdiff_t chroma_advance = step.inputs[1].advance;
     constexpr ptrdiff_t kAdvance = kVectorBytes / 4 * kPixelBytes;
     uint8_t* to = tile.at(step.outputs[0]);
-    for (const uint8_t* const end = to + turns * kAdvance; to != end; to += kAdvance) {
+    PIXMILL_TWICE
+    for (int turn = turns; turn > 0; --turn, to += kAdvance) {
         const I32 grey = hn::Add(hn::Mul(hn::BitCast(kI32, pick_luma(load_into_each_window(luma))), luma_factor), bias);
         const I16 pairs = hn::BitCast(kI16, hn::Sub(stretch(chroma, chroma_advance), chroma_offset));
         const I32 red = hn::Add(grey, multiply_pairs(pairs, factors[0]));
@@ -149,6 +160,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace pixmill::cpu {
+
+Kernel find_kernel(const Target& target, const Average& /*settings*/) { return PIXMILL_FOR_TARGET(target, average); }
 
 Kernel find_kernel(const Target& target, const YuvToPixels& settings) {
     return PIXMILL_FOR_TARGET(target, choose_to_pixels)(settings);

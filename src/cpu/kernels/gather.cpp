@@ -11,7 +11,7 @@ namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
 
 // One term of one vector, with its tables in registers.
-template <BitWork kWork, bool kOneWindow>
+template <BitWork kWork, Windows kWindows>
 class Term {
 public:
     HWY_INLINE void start(const GatherTerm& term, const Step& step, const Tile& tile) {
@@ -33,7 +33,9 @@ public:
 
 private:
     HWY_INLINE U8 next() {
-        const U8 windows = kOneWindow ? load_into_each_window(from_) : load_windows(from_, from_ + second_);
+        const U8 windows = kWindows == Windows::apart  ? load_windows(from_, from_ + second_)
+                           : kWindows == Windows::same ? load_into_each_window(from_)
+                                                       : load(kU8, from_);
         from_ += advance_;
         return windows;
     }
@@ -49,19 +51,20 @@ private:
 constexpr int kTermsPerPass = 4;
 
 // Makes the same vector of every turn. A vector with many terms takes several passes, which add to the first.
-template <BitWork kWork, bool kOneWindow, int kTerms, bool kAdds>
+template <BitWork kWork, Windows kWindows, int kTerms, bool kAdds>
 HWY_INLINE void pass(const Step& step, const Tile& tile, int turns, int vector, int first_term) {
     const auto& gather = step.as<Gather>();
     const GatherTerm* const tables = &gather.terms[static_cast<size_t>(vector) * gather.terms_per_vector];
-    std::array<Term<kWork, kOneWindow>, kTerms> terms;
+    std::array<Term<kWork, kWindows>, kTerms> terms;
     PIXMILL_UNROLL
     for (int index = 0; index < kTerms; ++index) terms[index].start(tables[first_term + index], step, tile);
-    Term<kWork, kOneWindow> leader;
+    Term<kWork, kWindows> leader;
     leader.start(tables[0], step, tile);
     const U8 constant = load(kU8, &gather.constant[vector * kVectorBytes]);
     const ptrdiff_t advance = step.outputs[0].advance;
     uint8_t* to = tile.at(step.outputs[0]) + vector * kVectorBytes;
-    for (const uint8_t* const end = to + turns * advance; to != end; to += advance) {
+    PIXMILL_TWICE
+    for (int turn = turns; turn > 0; --turn, to += advance) {
         U8 bytes = terms[0].first();
         PIXMILL_UNROLL
         for (int index = 1; index < kTerms; ++index) bytes = terms[index].join(bytes);
@@ -70,22 +73,21 @@ HWY_INLINE void pass(const Step& step, const Tile& tile, int turns, int vector, 
     }
 }
 
-template <BitWork kWork, bool kOneWindow, int kTerms>
+template <BitWork kWork, Windows kWindows, int kTerms>
 void gather_few(const Step& step, const Tile& tile, int turns) {
     const int vectors = step.as<Gather>().vectors;
-    for (int vector = 0; vector < vectors; ++vector)
-        pass<kWork, kOneWindow, kTerms, false>(step, tile, turns, vector, 0);
+    for (int vector = 0; vector < vectors; ++vector) pass<kWork, kWindows, kTerms, false>(step, tile, turns, vector, 0);
 }
 
 template <BitWork kWork>
 void gather_many(const Step& step, const Tile& tile, int turns) {
-    gather_few<kWork, false, kTermsPerPass>(step, tile, turns);
+    gather_few<kWork, Windows::apart, kTermsPerPass>(step, tile, turns);
     const auto& gather = step.as<Gather>();
     for (int vector = 0; vector < gather.vectors; ++vector) {
         int term = kTermsPerPass;
         for (; term + 2 <= gather.terms_per_vector; term += 2)
-            pass<kWork, false, 2, true>(step, tile, turns, vector, term);
-        if (term < gather.terms_per_vector) pass<kWork, false, 1, true>(step, tile, turns, vector, term);
+            pass<kWork, Windows::apart, 2, true>(step, tile, turns, vector, term);
+        if (term < gather.terms_per_vector) pass<kWork, Windows::apart, 1, true>(step, tile, turns, vector, term);
     }
 }
 
@@ -173,29 +175,36 @@ void squeeze(const Step& step, const Tile& tile, int turns) {
     }
 }
 
-template <BitWork kWork, bool kOneWindow>
-Kernel with_terms(int terms) {
-    switch (terms) {
+// Only AVX2 has two windows.
+constexpr Windows if_two(Windows windows) { return HWY_TARGET == HWY_AVX2 ? windows : Windows::apart; }
+
+template <BitWork kWork, int kTerms>
+Kernel with_windows(Windows windows) {
+    if (windows == Windows::same) return gather_few<kWork, if_two(Windows::same), kTerms>;
+    if constexpr (kTerms == 1) {
+        if (windows == Windows::adjacent) return gather_few<kWork, if_two(Windows::adjacent), 1>;
+    }
+    return gather_few<kWork, Windows::apart, kTerms>;
+}
+
+template <BitWork kWork>
+Kernel with_terms(const Gather& gather) {
+    switch (gather.terms_per_vector) {
     case 0: return fill;
-    case 1: return gather_few<kWork, kOneWindow, 1>;
-    case 2: return gather_few<kWork, kOneWindow, 2>;
-    case 3: return gather_few<kWork, kOneWindow, 3>;
-    case 4: return gather_few<kWork, kOneWindow, 4>;
+    case 1: return with_windows<std::min(kWork, BitWork::once), 1>(gather.windows);
+    case 2: return with_windows<kWork, 2>(gather.windows);
+    case 3: return with_windows<kWork, 3>(gather.windows);
+    case 4: return with_windows<kWork, 4>(gather.windows);
     default: return gather_many<kWork>;
     }
 }
 
-template <bool kOneWindow>
-Kernel with_work(const Gather& gather) {
-    switch (gather.work) {
-    case BitWork::none: return with_terms<BitWork::none, kOneWindow>(gather.terms_per_vector);
-    case BitWork::once: return with_terms<BitWork::once, kOneWindow>(gather.terms_per_vector);
-    default: return with_terms<BitWork::each, kOneWindow>(gather.terms_per_vector);
-    }
-}
-
 Kernel choose_gather(const Gather& gather) {
-    return gather.one_window ? with_work<HWY_TARGET == HWY_AVX2>(gather) : with_work<false>(gather);
+    switch (gather.work) {
+    case BitWork::none: return with_terms<BitWork::none>(gather);
+    case BitWork::once: return with_terms<BitWork::once>(gather);
+    default: return with_terms<BitWork::each>(gather);
+    }
 }
 
 Kernel choose_transpose([[maybe_unused]] const Transpose& settings) {

@@ -27,6 +27,14 @@
 #define PIXMILL_UNROLL HWY_UNROLL(8)
 #endif
 
+// For loops so short that their counting would show.
+#undef PIXMILL_TWICE
+#if HWY_TARGET == HWY_AVX3_DL || HWY_TARGET == HWY_AVX2
+#define PIXMILL_TWICE HWY_UNROLL(2)
+#else
+#define PIXMILL_TWICE
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
 
