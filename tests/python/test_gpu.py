@@ -2,6 +2,7 @@
 
 import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 import pytest
@@ -255,3 +256,12 @@ def test_a_library_that_follows_the_array_api(gpu, monkeypatch):
     assert (type(result), result.device) == (type(source), source.device)
     assert_array_equal(result + 0, RGB)
     assert_array_equal(other, convert(0 * FRAME, "nv12", "rgbp"))
+
+
+def test_pool_memory_from_a_thread_with_no_context(gpu):
+    cupy = Cupy()
+    with cupy.module.cuda.using_allocator(cupy.module.cuda.malloc_async):
+        source, out = cupy.upload(FRAME), cupy.upload(0 * RGB)
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(convert, source, "nv12", "rgbp", out=out).result()
+    assert_array_equal(cupy.download(out), RGB)
