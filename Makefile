@@ -2,12 +2,13 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 
-.PHONY: all demo test test-long test-gpu bench lint clean help build-tests
+.PHONY: all demo test test-long test-gpu test-python bench lint clean help build-tests
 .NOTPARALLEL:
 
-# $(call configure,PRESET,GROUPS OF PACKAGES)
-configure = scripts/install-packages build $(2) && cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
-build = $(call configure,$(1),$(2)) && cmake --build --preset $(1) --parallel $(JOBS)
+# $(call configure,PRESET,GROUPS OF PACKAGES[,FLAGS])
+configure = scripts/install-packages build $(2) && cmake --preset $(1) --log-level=WARNING $(3) $(CMAKE_FLAGS) >/dev/null
+build = $(call configure,$(1),$(2),$(3)) && cmake --build --preset $(1) --parallel $(JOBS)
+with_python = -DPIXMILL_BUILD_PYTHON=ON -DPython_EXECUTABLE="$$(scripts/python-env)"
 
 all: ## Build build/bin/pixmill and the library
 	@$(call build,program)
@@ -24,19 +25,24 @@ test-long: build-tests ## Run the tests on many more cases
 test-gpu: build-tests ## Run the GPU tests, and fail if there is no GPU
 	@ctest --preset gpu
 
+test-python: ## Build the Python package into build/python and run its tests
+	@$(call build,program,python,$(with_python))
+	@PIXMILL="$(CURDIR)/build/bin/pixmill" PYTHONPATH="$(CURDIR)/build/python" \
+	  "$$(scripts/python-env)" -m pytest -q -rs -p no:cacheprovider tests/python
+
 bench: ## Time pixmill beside other converters, into build/results/
 	@$(call build,bench,bench)
 	@bench/run
 
 lint: ## Check formatting and style
-	@$(call configure,everything,test bench lint)
+	@$(call configure,everything,test bench lint python,$(with_python))
 	@JOBS=$(JOBS) scripts/lint
 
 clean: ## Remove all that was built
 	rm -rf build build-*
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
 
 build-tests:
 	@$(call build,tests,test)
