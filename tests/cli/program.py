@@ -14,7 +14,6 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PIXMILL = Path(os.environ.get("PIXMILL", ROOT / "build/bin/pixmill")).resolve()
-SANITIZED = bool(os.environ.get("PIXMILL_SANITIZE"))
 TIMEOUT = 120
 
 # A sanitizer's own status would be 1, which many tests expect.

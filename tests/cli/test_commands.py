@@ -56,6 +56,7 @@ def test_check_covers_every_device():
 
 
 def test_check_of_one_device():
+    assert "GPU 999" in refusal("check --device 999", 1)
     for device in answer("devices"):
         if not device["available"]:
             assert device["reason"] in refusal(f"check --backend {device['backend']}", 1)

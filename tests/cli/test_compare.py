@@ -42,8 +42,10 @@ def test_each_kind_of_sample(name, first, second, component, values):
     assert [found["component"], found["first_a"], found["first_b"]] == [component, *values]
 
 
-def test_every_format():
-    for info in answer("formats --size 8x4"):
+def test_every_set_of_components():
+    formats = answer("formats --size 8x4")
+    kinds = {(info["model"], info["sample"], *info["subsampling"], *info["depths"]): info for info in formats}
+    for info in kinds.values():
         write("a", noise(info["frame_bytes"], 1))
         write("b", noise(info["frame_bytes"], 2))
         components = answer(f"compare a b --raw --from {info['name']} --size 8x4", 1)

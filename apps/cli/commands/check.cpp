@@ -57,9 +57,12 @@ std::vector<Candidate> find_candidates(const Options& asked, std::vector<std::st
         try {
             add_devices(backend, asked, candidates);
         } catch (const Error& error) {
-            if (error.status() != Status::unavailable || asked.device >= 0) throw;
+            if (error.status() != Status::unavailable) throw;
             skipped.push_back(text("{:<10} not checked: {}", name(backend), error.what()));
         }
+    }
+    if (asked.device >= 0 && candidates.back().options.backend == Backend::cpu) {
+        throw Failure(text("no back end has a GPU {}\n{}", asked.device, join(skipped, "\n")));
     }
     return candidates;
 }
