@@ -21,7 +21,7 @@ add_library(pixmill_objects OBJECT
 target_include_directories(pixmill_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(pixmill_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(api/guard.cpp PROPERTIES COMPILE_DEFINITIONS PIXMILL_VERSION_TEXT="${PROJECT_VERSION}")
-if(BUILD_SHARED_LIBS)
+if(WIN32)
   target_compile_definitions(pixmill_objects PRIVATE PIXMILL_BUILDING_SHARED)
 endif()
 
@@ -30,7 +30,4 @@ add_subdirectory(cpu)
 add_subdirectory(gpu)
 add_subdirectory(stream)
 
-add_library(pixmill)
-add_library(pixmill::pixmill ALIAS pixmill)
-target_link_libraries(pixmill PRIVATE pixmill_objects)
-target_include_directories(pixmill PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+include(${PROJECT_SOURCE_DIR}/cmake/Libraries.cmake)

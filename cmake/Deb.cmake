@@ -1,0 +1,27 @@
+# `cpack` in the build folder makes pixmill's .deb, and another for the GStreamer element, so that the first does not
+# depend on GStreamer.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The pixmill authors" CACHE STRING "The maintainer that the packages name")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION video)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
+set(CPACK_COMPONENTS_ALL Unspecified)
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME pixmill)
+set(CPACK_DEBIAN_UNSPECIFIED_DESCRIPTION "The pixmill program, the C and C++ libraries and their headers.")
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS "libhwy-dev, libvulkan1")
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+
+if(TARGET gstpixmill)
+  list(APPEND CPACK_COMPONENTS_ALL gstreamer)
+  set(CPACK_DEBIAN_GSTREAMER_PACKAGE_NAME gstreamer1.0-pixmill)
+  set(CPACK_DEBIAN_GSTREAMER_DESCRIPTION "The GStreamer element pixmillconvert, a stand-in for videoconvert.")
+  install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/gstreamer1.0-pixmill RENAME copyright
+          COMPONENT gstreamer)
+endif()
+include(CPack)
