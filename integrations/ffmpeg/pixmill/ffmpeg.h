@@ -1,0 +1,236 @@
+/* Converting FFmpeg's AVFrames. Header-only C99 for FFmpeg 4.4 and later: link pixmill and libavutil. */
+#ifndef PIXMILL_FFMPEG_H
+#define PIXMILL_FFMPEG_H
+
+/* NOLINTBEGIN(modernize-*): this header is C. */
+#include <stdio.h>
+#include <string.h>
+
+#include "pixmill/pixmill.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include <libavutil/frame.h>
+#include <libavutil/pixdesc.h>
+
+/* An AVFrame in pixmill's terms. It points into the frame's memory. */
+typedef struct pixmill_av_view {
+    pixmill_image image;
+    pixmill_frame frame;
+    int32_t interlaced; /* For pixmill_options.interlaced. */
+    char error[256];    /* The cause of a failure. */
+} pixmill_av_view;
+
+/* Names with "private" in them are no part of the interface. */
+typedef struct pixmill_av_private_slot {
+    pixmill_converter* converter;
+    pixmill_image source;
+    pixmill_image destination;
+} pixmill_av_private_slot;
+
+/* What an SwsContext is to sws_scale. Start from zeros, end with pixmill_av_close, and use from one thread at a time.
+ */
+typedef struct pixmill_av_context {
+    const pixmill_options* options; /* Null, or options that outlive the context. Read when a converter is made. */
+    char error[320];                /* The cause of a failure. */
+    pixmill_av_private_slot private_slots[2]; /* For progressive and interlaced frames, which a stream may mix. */
+} pixmill_av_context;
+
+static inline pixmill_status pixmill_av_private_refuse(pixmill_av_view* view, pixmill_status status, const char* what,
+                                                       const char* name, const char* why) {
+    snprintf(view->error, sizeof view->error, "%s %s %s", what, name ? name : "(unknown)", why);
+    return status;
+}
+
+static inline enum AVColorSpace pixmill_av_private_colorspace(pixmill_matrix matrix) {
+    switch (matrix) {
+    case PIXMILL_MATRIX_BT601: return AVCOL_SPC_SMPTE170M;
+    case PIXMILL_MATRIX_BT709: return AVCOL_SPC_BT709;
+    case PIXMILL_MATRIX_BT2020: return AVCOL_SPC_BT2020_NCL;
+    case PIXMILL_MATRIX_SMPTE240M: return AVCOL_SPC_SMPTE240M;
+    case PIXMILL_MATRIX_FCC: return AVCOL_SPC_FCC;
+    case PIXMILL_MATRIX_IDENTITY: return AVCOL_SPC_RGB;
+    default: return AVCOL_SPC_UNSPECIFIED;
+    }
+}
+
+static inline pixmill_status pixmill_av_private_format(const AVFrame* frame, pixmill_av_view* view,
+                                                       pixmill_format_info* info) {
+    const AVPixFmtDescriptor* described = av_pix_fmt_desc_get((enum AVPixelFormat)frame->format);
+    if (!described) {
+        return pixmill_av_private_refuse(view, PIXMILL_ERROR_INVALID_ARGUMENT, "the frame's", "format", "is not set");
+    }
+    if (described->flags & AV_PIX_FMT_FLAG_HWACCEL) {
+        return pixmill_av_private_refuse(view, PIXMILL_ERROR_UNSUPPORTED, "the format", described->name,
+                                         "is a hardware surface; download it with av_hwframe_transfer_data");
+    }
+    if (described->flags & AV_PIX_FMT_FLAG_PAL) {
+        return pixmill_av_private_refuse(view, PIXMILL_ERROR_UNSUPPORTED, "the format", described->name,
+                                         "has a palette, which pixmill does not convert");
+    }
+    /* The prefix picks FFmpeg's meaning of a name that has several, such as ayuv. */
+    char name[80];
+    snprintf(name, sizeof name, "ffmpeg:%s", described->name);
+    memset(info, 0, sizeof *info);
+    info->struct_size = sizeof *info;
+    if (pixmill_format_describe(name, info) == PIXMILL_OK) return PIXMILL_OK;
+    return pixmill_av_private_refuse(view, PIXMILL_ERROR_UNKNOWN_FORMAT, "FFmpeg's format", described->name,
+                                     "is not one that pixmill converts");
+}
+
+static inline pixmill_status pixmill_av_private_matrix(const AVFrame* frame, const pixmill_format_info* info,
+                                                       pixmill_av_view* view) {
+    const enum AVColorSpace tag = frame->colorspace == AVCOL_SPC_BT470BG ? AVCOL_SPC_SMPTE170M : frame->colorspace;
+    const int yuv = info->model == PIXMILL_MODEL_YUV;
+    if (tag == AVCOL_SPC_UNSPECIFIED || (!yuv && tag == AVCOL_SPC_RGB)) return PIXMILL_OK;
+    for (pixmill_matrix matrix = PIXMILL_MATRIX_BT601; matrix <= PIXMILL_MATRIX_IDENTITY; ++matrix) {
+        if (pixmill_av_private_colorspace(matrix) == tag) view->image.matrix = matrix;
+    }
+    if (!yuv || view->image.matrix != PIXMILL_MATRIX_DEFAULT) return PIXMILL_OK;
+    return pixmill_av_private_refuse(view, PIXMILL_ERROR_UNSUPPORTED, "the colour matrix", av_color_space_name(tag),
+                                     "is not one that pixmill converts");
+}
+
+/* As in swscale, RGB and the yuvj formats are full range whatever the tag says. */
+static inline pixmill_range pixmill_av_private_range(const AVFrame* frame, const pixmill_format_info* info) {
+    const int full_by_name = info->model != PIXMILL_MODEL_GRAY && info->range == PIXMILL_RANGE_FULL;
+    if (full_by_name || frame->color_range == AVCOL_RANGE_JPEG) return PIXMILL_RANGE_FULL;
+    return frame->color_range == AVCOL_RANGE_MPEG ? PIXMILL_RANGE_LIMITED : PIXMILL_RANGE_DEFAULT;
+}
+
+/* A location that pixmill lacks is still good where it differs from one that it has only along an unsubsampled axis. */
+static inline pixmill_status pixmill_av_private_siting(const AVFrame* frame, const pixmill_format_info* info,
+                                                       pixmill_av_view* view) {
+    const enum AVChromaLocation tag = frame->chroma_location;
+    const int whole_rows = info->subsampling_y == 1;
+    if (tag == AVCHROMA_LOC_UNSPECIFIED) return PIXMILL_OK;
+    if (tag == AVCHROMA_LOC_LEFT || (whole_rows && tag == AVCHROMA_LOC_BOTTOMLEFT)) {
+        view->image.siting = PIXMILL_SITING_LEFT;
+    } else if (tag == AVCHROMA_LOC_TOPLEFT || (info->subsampling_x == 1 && tag == AVCHROMA_LOC_TOP)) {
+        view->image.siting = PIXMILL_SITING_TOPLEFT;
+    } else if (tag == AVCHROMA_LOC_CENTER || whole_rows) {
+        view->image.siting = PIXMILL_SITING_CENTER;
+    } else {
+        return pixmill_av_private_refuse(view, PIXMILL_ERROR_UNSUPPORTED, "the chroma location",
+                                         av_chroma_location_name(tag), "is not one that pixmill converts");
+    }
+    return PIXMILL_OK;
+}
+
+/* Describes a frame in host memory. A tag that the frame leaves unspecified is left to pixmill's default. */
+static inline pixmill_status pixmill_av_describe(const AVFrame* frame, pixmill_av_view* view) {
+    memset(view, 0, sizeof *view);
+    if (!frame) return pixmill_av_private_refuse(view, PIXMILL_ERROR_INVALID_ARGUMENT, "the", "frame", "is null");
+    pixmill_format_info info;
+    pixmill_status status = pixmill_av_private_format(frame, view, &info);
+    if (status == PIXMILL_OK) status = pixmill_av_private_matrix(frame, &info, view);
+    if (status == PIXMILL_OK) status = pixmill_av_private_siting(frame, &info, view);
+    if (status != PIXMILL_OK) return status;
+
+    view->image.struct_size = sizeof view->image;
+    view->image.format = info.name;
+    view->image.width = frame->width;
+    view->image.height = frame->height;
+    view->image.range = pixmill_av_private_range(frame, &info);
+    view->frame.struct_size = sizeof view->frame;
+    for (int plane = 0; plane < info.planes; ++plane) {
+        /* To FFmpeg a line size of 0 repeats one row; pixmill would take it for the format's own stride. */
+        if (!frame->data[plane] || frame->linesize[plane] == 0) {
+            return pixmill_av_private_refuse(view, PIXMILL_ERROR_INVALID_ARGUMENT, "a plane of the", info.name,
+                                             "frame has no memory or no line size; see av_frame_get_buffer");
+        }
+        view->frame.planes[plane] = frame->data[plane];
+        view->frame.strides[plane] = frame->linesize[plane];
+    }
+#ifdef AV_FRAME_FLAG_INTERLACED
+    view->interlaced = (frame->flags & AV_FRAME_FLAG_INTERLACED) != 0;
+#else
+    view->interlaced = frame->interlaced_frame != 0;
+#endif
+    return PIXMILL_OK;
+}
+
+static inline int pixmill_av_private_same(const pixmill_image* a, const pixmill_image* b) {
+    return strcmp(a->format, b->format) == 0 && a->width == b->width && a->height == b->height &&
+           a->matrix == b->matrix && a->range == b->range && a->siting == b->siting;
+}
+
+static inline pixmill_status pixmill_av_private_prepare(pixmill_av_private_slot* slot, const pixmill_options* given,
+                                                        const pixmill_av_view* from, const pixmill_av_view* to) {
+    if (slot->converter && pixmill_av_private_same(&slot->source, &from->image) &&
+        pixmill_av_private_same(&slot->destination, &to->image)) {
+        return PIXMILL_OK;
+    }
+    pixmill_converter_destroy(slot->converter);
+    slot->converter = NULL;
+    slot->source = from->image;
+    slot->destination = to->image;
+    pixmill_options options;
+    memset(&options, 0, sizeof options);
+    options.struct_size = sizeof options;
+    if (given) options = *given;
+    options.interlaced |= from->interlaced;
+    return pixmill_converter_create(&from->image, &to->image, &options, &slot->converter);
+}
+
+/* Fills in the tags that the frame leaves unspecified. */
+static inline pixmill_status pixmill_av_private_tag(const pixmill_converter* converter, AVFrame* frame) {
+    pixmill_converter_info info;
+    memset(&info, 0, sizeof info);
+    info.struct_size = sizeof info;
+    const pixmill_status status = pixmill_converter_describe(converter, &info);
+    if (status != PIXMILL_OK) return status;
+    const pixmill_image* used = info.destination;
+    if (frame->colorspace == AVCOL_SPC_UNSPECIFIED) {
+        const int rgb = (av_pix_fmt_desc_get((enum AVPixelFormat)frame->format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
+        frame->colorspace = rgb ? AVCOL_SPC_RGB : pixmill_av_private_colorspace(used->matrix);
+    }
+    frame->color_range = used->range == PIXMILL_RANGE_LIMITED ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
+    if (frame->chroma_location == AVCHROMA_LOC_UNSPECIFIED) {
+        if (used->siting == PIXMILL_SITING_LEFT) frame->chroma_location = AVCHROMA_LOC_LEFT;
+        if (used->siting == PIXMILL_SITING_CENTER) frame->chroma_location = AVCHROMA_LOC_CENTER;
+        if (used->siting == PIXMILL_SITING_TOPLEFT) frame->chroma_location = AVCHROMA_LOC_TOPLEFT;
+    }
+    return PIXMILL_OK;
+}
+
+/* Converts into a writable frame of the same size, as both frames' tags say, and sets those that the destination
+ * leaves unspecified. The converter is kept for as long as formats, sizes and tags stay the same. */
+static inline pixmill_status pixmill_av_convert(pixmill_av_context* context, const AVFrame* source,
+                                                AVFrame* destination) {
+    pixmill_av_view from;
+    pixmill_av_view to;
+    pixmill_status status = pixmill_av_describe(source, &from);
+    if (status != PIXMILL_OK) {
+        snprintf(context->error, sizeof context->error, "source: %s", from.error);
+        return status;
+    }
+    status = pixmill_av_describe(destination, &to);
+    if (status != PIXMILL_OK) {
+        snprintf(context->error, sizeof context->error, "destination: %s", to.error);
+        return status;
+    }
+    pixmill_av_private_slot* slot = &context->private_slots[from.interlaced];
+    status = pixmill_av_private_prepare(slot, context->options, &from, &to);
+    if (status == PIXMILL_OK) status = pixmill_convert(slot->converter, &from.frame, &to.frame);
+    if (status == PIXMILL_OK) status = pixmill_av_private_tag(slot->converter, destination);
+    snprintf(context->error, sizeof context->error, "%s", status == PIXMILL_OK ? "" : pixmill_last_error());
+    return status;
+}
+
+/* Frees the converters. The context may be used again. */
+static inline void pixmill_av_close(pixmill_av_context* context) {
+    for (int slot = 0; slot < 2; ++slot) {
+        pixmill_converter_destroy(context->private_slots[slot].converter);
+        context->private_slots[slot].converter = NULL;
+    }
+}
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*) */
+
+#endif

@@ -1,0 +1,122 @@
+#include "caps.h"
+
+#include "image.h"
+
+static gpointer list_convertible(G_GNUC_UNUSED gpointer unused) {
+    guint count = 0;
+    const GstVideoFormat* all = gst_video_formats_raw(&count);
+    GstVideoFormat* known = g_newa(GstVideoFormat, count);
+    guint known_count = 0;
+    for (guint index = 0; index < count; ++index) {
+        pixmill_format_info info;
+        if (describe_format(all[index], &info)) known[known_count++] = all[index];
+    }
+    GstCaps* caps = gst_video_make_raw_caps(known, known_count);
+    GstCapsFeatures* single_fields = gst_caps_features_new(GST_CAPS_FEATURE_FORMAT_INTERLACED, NULL);
+    gst_caps_append(caps, gst_video_make_raw_caps_with_features(known, known_count, single_fields));
+    GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+    return caps;
+}
+
+static GstCaps* convertible_caps(void) {
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, list_convertible, NULL);
+}
+
+GstCaps* template_caps(void) {
+    GstCaps* caps = gst_caps_copy(convertible_caps());
+    gst_caps_append(caps, gst_video_make_raw_caps_with_features(NULL, 0, gst_caps_features_new_any()));
+    return caps;
+}
+
+GstCaps* opposite_caps(GstCaps* caps) {
+    GstCaps* loose =
+        gst_caps_make_writable(gst_caps_intersect_full(caps, convertible_caps(), GST_CAPS_INTERSECT_FIRST));
+    for (guint index = 0; index < gst_caps_get_size(loose); ++index) {
+        gst_structure_remove_fields(gst_caps_get_structure(loose, index), "format", "colorimetry", "chroma-site", NULL);
+    }
+    GstCaps* converted = gst_caps_intersect_full(loose, convertible_caps(), GST_CAPS_INTERSECT_FIRST);
+    gst_caps_unref(loose);
+    return gst_caps_merge(gst_caps_copy(caps), converted);
+}
+
+/* Any loss outweighs all waste. From the worst down: colour, alpha, depth, chroma detail, a change of model. */
+static int cost_of(const pixmill_format_info* from, const pixmill_format_info* to) {
+    const int fewer_bits = from->depths[0] - to->depths[0];
+    const int coarser = to->subsampling_x * to->subsampling_y - from->subsampling_x * from->subsampling_y;
+    const gboolean drops_chroma = to->subsampling_x > from->subsampling_x || to->subsampling_y > from->subsampling_y;
+    int cost = ABS(fewer_bits) + ABS(coarser) + ((from->depths[3] > 0) != (to->depths[3] > 0));
+    if (from->model != to->model) cost += 1 << 6;
+    if (drops_chroma && from->model != PIXMILL_MODEL_GRAY) cost += 1 << 7;
+    if (fewer_bits > 0) cost += 1 << 8;
+    if (from->depths[3] > 0 && to->depths[3] < MIN(from->depths[3], 8)) cost += 1 << 9;
+    if (from->model != PIXMILL_MODEL_GRAY && to->model == PIXMILL_MODEL_GRAY) cost += 1 << 10;
+    return g_str_equal(from->name, to->name) ? -1 : cost;
+}
+
+static GstVideoFormat format_of(const GstStructure* structure) {
+    const char* name = gst_structure_get_string(structure, "format");
+    return name ? gst_video_format_from_string(name) : GST_VIDEO_FORMAT_UNKNOWN;
+}
+
+static GstCaps* cheapest_format(const pixmill_format_info* from, GstCaps* offered) {
+    GstCaps* best = NULL;
+    int least = G_MAXINT;
+    for (guint index = 0; index < gst_caps_get_size(offered); ++index) {
+        const GValue* formats = gst_structure_get_value(gst_caps_get_structure(offered, index), "format");
+        const gboolean listed = formats && GST_VALUE_HOLDS_LIST(formats);
+        for (guint choice = 0; choice < (listed ? gst_value_list_get_size(formats) : 1); ++choice) {
+            const GValue* name = listed ? gst_value_list_get_value(formats, choice) : formats;
+            pixmill_format_info to;
+            if (!name || !G_VALUE_HOLDS_STRING(name)) continue;
+            if (!describe_format(gst_video_format_from_string(g_value_get_string(name)), &to)) continue;
+            if (cost_of(from, &to) >= least) continue;
+            least = cost_of(from, &to);
+            gst_clear_caps(&best);
+            best = gst_caps_copy_nth(offered, index);
+            gst_caps_set_value(best, "format", name);
+        }
+    }
+    return best;
+}
+
+/* Sets a field that the peer leaves open to `value`, or to the peer's first choice if it does not list that. */
+static void prefer(GstStructure* structure, const char* field, char* value) {
+    if (value && gst_structure_has_field(structure, field)) {
+        gst_structure_fixate_field_string(structure, field, value);
+    } else if (value) {
+        gst_structure_set(structure, field, G_TYPE_STRING, value, NULL);
+    }
+    g_free(value);
+}
+
+/* No conversion changes the transfer function or the primaries, and YUV keeps its matrix, range and siting too. */
+static void carry_tags(const GstVideoInfo* from, GstStructure* structure) {
+    GstVideoInfo to;
+    if (!gst_video_info_set_format(&to, format_of(structure), from->width, from->height)) return;
+    const gboolean both_yuv = GST_VIDEO_INFO_IS_YUV(from) && GST_VIDEO_INFO_IS_YUV(&to);
+    GstVideoColorimetry colorimetry = from->colorimetry;
+    if (!both_yuv && !(GST_VIDEO_INFO_IS_RGB(from) && GST_VIDEO_INFO_IS_RGB(&to))) {
+        colorimetry.matrix = to.colorimetry.matrix;
+        colorimetry.range = to.colorimetry.range;
+    }
+    prefer(structure, "colorimetry", gst_video_colorimetry_to_string(&colorimetry));
+    if (both_yuv && from->finfo->w_sub[1] > 0 && to.finfo->w_sub[1] > 0) {
+        prefer(structure, "chroma-site", gst_video_chroma_site_to_string(from->chroma_site));
+    }
+}
+
+GstCaps* nearest_caps(GstCaps* given, GstCaps* offered) {
+    /* The given caps themselves, where the peer takes them and adds no tag that would force a conversion. */
+    if (gst_caps_is_subset(given, offered)) return gst_caps_ref(given);
+
+    GstVideoInfo video;
+    pixmill_format_info format;
+    GstCaps* best = NULL;
+    if (gst_video_info_from_caps(&video, given) && describe_format(GST_VIDEO_INFO_FORMAT(&video), &format)) {
+        best = cheapest_format(&format, offered);
+    }
+    if (!best) return gst_caps_fixate(gst_caps_copy(offered));
+    carry_tags(&video, gst_caps_get_structure(best, 0));
+    return gst_caps_fixate(best);
+}

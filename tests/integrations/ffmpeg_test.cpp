@@ -1,0 +1,221 @@
+#include "pixmill/ffmpeg.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "pixmill/pixmill.hpp"
+
+namespace pixmill {
+namespace {
+
+using AvFrame = std::shared_ptr<AVFrame>;
+using Bytes = std::vector<std::byte>;
+
+constexpr int kWidth = 22;
+constexpr int kHeight = 12;
+
+AvFrame make_frame(AVPixelFormat format, int width = kWidth) {
+    AvFrame frame(av_frame_alloc(), [](AVFrame* made) { av_frame_free(&made); });
+    frame->format = format;
+    frame->width = width;
+    frame->height = kHeight;
+    std::minstd_rand random(format + 1);
+    if (av_frame_get_buffer(frame.get(), 0) < 0) return frame;
+    for (size_t index = 0; index < frame->buf[0]->size; ++index) frame->buf[0]->data[index] = random() >> 8;
+    return frame;
+}
+
+void set_interlaced(AVFrame& frame, bool interlaced) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+    frame.flags = interlaced ? AV_FRAME_FLAG_INTERLACED : 0;
+#else
+    frame.interlaced_frame = interlaced ? 1 : 0;
+#endif
+}
+
+// Without the padding of its rows.
+Bytes packed(const AVFrame& frame) {
+    const Layout rows = layout({av_get_pix_fmt_name(AVPixelFormat(frame.format)), frame.width, frame.height});
+    Bytes all;
+    for (int plane = 0; plane < rows.planes; ++plane) {
+        for (int row = 0; row < rows.rows[plane]; ++row) {
+            const auto* start = reinterpret_cast<const std::byte*>(frame.data[plane] + row * frame.linesize[plane]);
+            all.insert(all.end(), start, start + rows.row_bytes[plane]);
+        }
+    }
+    return all;
+}
+
+Bytes directly(const AVFrame& source, Image from, const Image& to, const Options& options = {}) {
+    from.width = source.width;
+    from.height = source.height;
+    const Converter convert(from, to, options);
+    Bytes result(frame_bytes(convert.destination()));
+    convert(packed(source), result);
+    return result;
+}
+
+class FFmpeg : public testing::Test {
+protected:
+    ~FFmpeg() override { pixmill_av_close(&context); }
+
+    Bytes converted(const AvFrame& source, const AvFrame& destination) {
+        EXPECT_EQ(pixmill_av_convert(&context, source.get(), destination.get()), PIXMILL_OK) << context.error;
+        return packed(*destination);
+    }
+
+    Bytes as_rgb(const AvFrame& source) { return converted(source, make_frame(AV_PIX_FMT_RGB24, source->width)); }
+
+    void expect_refusal(const AvFrame& source, pixmill_status status, const std::string& words) {
+        const AvFrame destination = make_frame(AV_PIX_FMT_RGB24);
+        const Bytes before = packed(*destination);
+        EXPECT_EQ(pixmill_av_convert(&context, source.get(), destination.get()), status) << words;
+        EXPECT_NE(std::string(context.error).find(words), std::string::npos) << context.error;
+        EXPECT_EQ(packed(*destination), before);
+    }
+
+    pixmill_av_context context{};
+};
+
+// libavutil reads back what pixmill wrote, by its own idea of each layout.
+TEST_F(FFmpeg, EveryAcceptedNameMeansWhatFFmpegMeans) {
+    int accepted = 0;
+    for (const AVPixFmtDescriptor* format = nullptr; (format = av_pix_fmt_desc_next(format)) != nullptr;) {
+        const AvFrame frame = make_frame(av_pix_fmt_desc_get_id(format));
+        frame->color_range = AVCOL_RANGE_JPEG;
+        pixmill_av_view view;
+        if (pixmill_av_describe(frame.get(), &view) != PIXMILL_OK) continue;
+        ++accepted;
+        if ((format->flags & AV_PIX_FMT_FLAG_FLOAT) != 0) continue;  // Older releases cannot read these.
+
+        const Colour colour{0.9F, 0.5F, 0.2F, 1.0F / 3};
+        const double luma = 0.2126 * colour.red + 0.7152 * colour.green + 0.0722 * colour.blue;
+        std::array<double, 4> wanted{luma, 0.5 + (colour.blue - luma) / 1.8556, 0.5 + (colour.red - luma) / 1.5748,
+                                     colour.alpha};
+        if ((format->flags & AV_PIX_FMT_FLAG_RGB) != 0) wanted = {colour.red, colour.green, colour.blue, colour.alpha};
+        const auto filler = Converter::filler({view.image.format, kWidth, kHeight, {}, Range::full}, colour);
+        ASSERT_EQ(pixmill_convert(filler.get(), nullptr, &view.frame), PIXMILL_OK) << pixmill_last_error();
+        const int components =
+            (format->flags & AV_PIX_FMT_FLAG_ALPHA) != 0 ? 4 : std::min<int>(format->nb_components, 3);
+        for (int component = 0; component < components; ++component) {
+            uint16_t code = 0;
+            av_read_image_line(&code, const_cast<const uint8_t**>(frame->data), frame->linesize, format, 1, 1,
+                               component, 1, 0);
+            EXPECT_NEAR(code, wanted[component] * ((1 << format->comp[component].depth) - 1), 1.01)
+                << format->name << ", component " << component;
+        }
+    }
+    EXPECT_GE(accepted, 100);
+}
+
+TEST_F(FFmpeg, FollowsTagsThatChangeFromFrameToFrame) {
+    const AvFrame source = make_frame(AV_PIX_FMT_YUV420P);
+    Image image{"yuv420p"};
+    EXPECT_EQ(as_rgb(source), directly(*source, image, {"rgb24"}));
+    for (const auto& [tag, matrix] : {std::pair{AVCOL_SPC_BT470BG, Matrix::bt601},
+                                      {AVCOL_SPC_BT709, Matrix::bt709},
+                                      {AVCOL_SPC_SMPTE170M, Matrix::bt601},
+                                      {AVCOL_SPC_BT2020_NCL, Matrix::bt2020},
+                                      {AVCOL_SPC_SMPTE240M, Matrix::smpte240m},
+                                      {AVCOL_SPC_FCC, Matrix::fcc}}) {
+        source->colorspace = tag;
+        image.matrix = matrix;
+        EXPECT_EQ(as_rgb(source), directly(*source, image, {"rgb24"})) << av_color_space_name(tag);
+    }
+    for (const auto& [tag, range] : {std::pair{AVCOL_RANGE_JPEG, Range::full}, {AVCOL_RANGE_MPEG, Range::limited}}) {
+        source->color_range = tag;
+        image.range = range;
+        EXPECT_EQ(as_rgb(source), directly(*source, image, {"rgb24"})) << av_color_range_name(tag);
+    }
+    for (const auto& [tag, siting] : {std::pair{AVCHROMA_LOC_CENTER, Siting::center},
+                                      {AVCHROMA_LOC_TOPLEFT, Siting::topleft},
+                                      {AVCHROMA_LOC_LEFT, Siting::left}}) {
+        source->chroma_location = tag;
+        image.siting = siting;
+        EXPECT_EQ(as_rgb(source), directly(*source, image, {"rgb24"})) << av_chroma_location_name(tag);
+    }
+    for (const bool interlaced : {true, false, true}) {
+        set_interlaced(*source, interlaced);
+        EXPECT_EQ(as_rgb(source), directly(*source, image, {"rgb24"}, {.interlaced = interlaced}));
+    }
+    const AvFrame wider = make_frame(AV_PIX_FMT_NV12, 35);
+    EXPECT_EQ(as_rgb(wider), directly(*wider, {"nv12"}, {"rgb24"}));
+}
+
+TEST_F(FFmpeg, ReadsTagsAsTheFormatAllows) {
+    const AvFrame jpeg = make_frame(AV_PIX_FMT_YUVJ422P);
+    jpeg->chroma_location = AVCHROMA_LOC_BOTTOM;
+    EXPECT_EQ(as_rgb(jpeg), directly(*jpeg, {"yuv422p", 0, 0, {}, Range::full, Siting::center}, {"rgb24"}));
+
+    const AvFrame rgb = make_frame(AV_PIX_FMT_GBRP);
+    rgb->color_range = AVCOL_RANGE_MPEG;
+    rgb->colorspace = AVCOL_SPC_YCGCO;
+    EXPECT_EQ(as_rgb(rgb), directly(*rgb, {"gbrp"}, {"rgb24"}));
+
+    const AvFrame gray = make_frame(AV_PIX_FMT_GRAY8);
+    gray->color_range = AVCOL_RANGE_MPEG;
+    EXPECT_EQ(as_rgb(gray), directly(*gray, {"gray", 0, 0, {}, Range::limited}, {"rgb24"}));
+
+    const AvFrame identity = make_frame(AV_PIX_FMT_YUV444P);
+    identity->colorspace = AVCOL_SPC_RGB;
+    identity->color_range = AVCOL_RANGE_JPEG;
+    EXPECT_EQ(as_rgb(identity), directly(*identity, {"gbrp"}, {"rgb24"}));
+}
+
+TEST_F(FFmpeg, TakesNegativeLineSizes) {
+    const AvFrame source = make_frame(AV_PIX_FMT_YUV420P);
+    const Bytes flipped = directly(*source, {"yuv420p"}, {"rgb24"}, {.flip = true});
+    for (int plane = 0; plane < 3; ++plane) {
+        source->data[plane] += ((plane == 0 ? kHeight : kHeight / 2) - 1) * source->linesize[plane];
+        source->linesize[plane] *= -1;
+    }
+    EXPECT_EQ(as_rgb(source), flipped);
+}
+
+TEST_F(FFmpeg, ObeysTheDestinationsTagsAndSetsTheRest) {
+    const AvFrame source = make_frame(AV_PIX_FMT_YUVJ420P);
+    source->colorspace = AVCOL_SPC_BT470BG;
+    source->chroma_location = AVCHROMA_LOC_CENTER;
+    const Image from{"yuv420p", 0, 0, Matrix::bt601, Range::full, Siting::center};
+
+    const AvFrame untagged = make_frame(AV_PIX_FMT_NV12);
+    EXPECT_EQ(converted(source, untagged), directly(*source, from, {"nv12"}));
+    EXPECT_EQ(untagged->colorspace, AVCOL_SPC_SMPTE170M);
+    EXPECT_EQ(untagged->color_range, AVCOL_RANGE_JPEG);
+    EXPECT_EQ(untagged->chroma_location, AVCHROMA_LOC_CENTER);
+
+    const AvFrame tagged = make_frame(AV_PIX_FMT_NV12);
+    tagged->colorspace = AVCOL_SPC_BT709;
+    tagged->color_range = AVCOL_RANGE_MPEG;
+    EXPECT_EQ(converted(source, tagged), directly(*source, from, {"nv12", 0, 0, Matrix::bt709, Range::limited}));
+    EXPECT_EQ(tagged->color_range, AVCOL_RANGE_MPEG);
+}
+
+TEST_F(FFmpeg, PassesOptionsOn) {
+    auto options = PIXMILL_INIT(pixmill_options);
+    options.chroma_up = PIXMILL_CHROMA_UP_NEAREST;
+    context.options = &options;
+    const AvFrame source = make_frame(AV_PIX_FMT_NV12);
+    EXPECT_EQ(as_rgb(source), directly(*source, {"nv12"}, {"rgb24"}, {.chroma_up = ChromaUp::nearest}));
+}
+
+TEST_F(FFmpeg, RefusesByName) {
+    expect_refusal(nullptr, PIXMILL_ERROR_INVALID_ARGUMENT, "source: the frame is null");
+    expect_refusal(make_frame(AV_PIX_FMT_NONE), PIXMILL_ERROR_INVALID_ARGUMENT, "format is not set");
+    expect_refusal(make_frame(AV_PIX_FMT_CUDA), PIXMILL_ERROR_UNSUPPORTED, "cuda is a hardware surface");
+    expect_refusal(make_frame(AV_PIX_FMT_PAL8), PIXMILL_ERROR_UNSUPPORTED, "pal8 has a palette");
+    expect_refusal(make_frame(AV_PIX_FMT_XYZ12LE), PIXMILL_ERROR_UNKNOWN_FORMAT, "xyz12le");
+    expect_refusal(make_frame(AV_PIX_FMT_NV12, 2 * kWidth), PIXMILL_ERROR_UNSUPPORTED, "44x12");
+
+    const AvFrame source = make_frame(AV_PIX_FMT_YUV420P);
+    source->linesize[2] = 0;
+    expect_refusal(source, PIXMILL_ERROR_INVALID_ARGUMENT, "no line size");
+    source->chroma_location = AVCHROMA_LOC_BOTTOM;
+    expect_refusal(source, PIXMILL_ERROR_UNSUPPORTED, "chroma location bottom");
+    source->colorspace = AVCOL_SPC_BT2020_CL;
+    expect_refusal(source, PIXMILL_ERROR_UNSUPPORTED, "matrix bt2020c");
+}
+
+}  // namespace
+}  // namespace pixmill

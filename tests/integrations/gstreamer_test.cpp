@@ -1,0 +1,248 @@
+// Pipelines of appsrc ! pixmillconvert ! appsink, whose buffers must equal the library's own results.
+#include <gst/app/app.h>
+#include <gst/video/video.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "pixmill/pixmill.hpp"
+
+namespace pixmill {
+namespace {
+
+using Bytes = std::vector<std::byte>;
+
+// At this size GStreamer pads no row.
+constexpr int kWidth = 48;
+constexpr int kHeight = 12;
+
+std::string video(const std::string& fields, int height = kHeight) {
+    return "video/x-raw,width=48,framerate=25/1,height=" + std::to_string(height) + "," + fields;
+}
+
+Image image(const std::string& format, Matrix matrix = {}, Range range = {}, Siting siting = {}) {
+    return {format, kWidth, kHeight, matrix, range, siting};
+}
+
+Bytes noise(size_t count) {
+    std::minstd_rand random(count);
+    Bytes bytes(count);
+    for (std::byte& byte : bytes) byte = static_cast<std::byte>(random() >> 8);
+    return bytes;
+}
+
+Bytes directly(const Bytes& source, const Image& from, const Image& to, const Options& options = {}) {
+    const Converter convert(from, to, options);
+    Bytes result(frame_bytes(convert.destination()));
+    convert(source, result);
+    return result;
+}
+
+GstBuffer* buffer_of(const Bytes& bytes) { return gst_buffer_new_memdup(bytes.data(), bytes.size()); }
+
+class Pipeline {
+public:
+    explicit Pipeline(const std::string& wanted, const std::string& properties = "") {
+        gst_init(nullptr, nullptr);
+        const std::string text = "appsrc name=in format=time ! pixmillconvert " + properties + " ! " + wanted +
+                                 " ! appsink name=out sync=false";
+        GError* error = nullptr;
+        pipeline_ = gst_parse_launch(text.c_str(), &error);
+        if (error != nullptr) throw std::runtime_error(error->message);
+        source_ = GST_APP_SRC(gst_bin_get_by_name(GST_BIN(pipeline_), "in"));
+        sink_ = GST_APP_SINK(gst_bin_get_by_name(GST_BIN(pipeline_), "out"));
+        gst_element_set_state(pipeline_, GST_STATE_PLAYING);
+    }
+    Pipeline(const Pipeline&) = delete;
+    Pipeline& operator=(const Pipeline&) = delete;
+    ~Pipeline() {
+        gst_element_set_state(pipeline_, GST_STATE_NULL);
+        if (last_ != nullptr) gst_sample_unref(last_);
+        gst_object_unref(source_);
+        gst_object_unref(sink_);
+        gst_object_unref(pipeline_);
+    }
+
+    // Takes over the buffer.
+    Bytes run(const std::string& caps_text, GstBuffer* buffer) {
+        GstCaps* caps = gst_caps_from_string(caps_text.c_str());
+        gst_app_src_set_caps(source_, caps);
+        gst_caps_unref(caps);
+        gst_app_src_push_buffer(source_, buffer);
+        if (last_ != nullptr) gst_sample_unref(last_);
+        last_ = gst_app_sink_try_pull_sample(sink_, 30 * GST_SECOND);
+        if (last_ == nullptr) throw std::runtime_error("no buffer came out for " + caps_text);
+        Bytes bytes(gst_buffer_get_size(output()));
+        gst_buffer_extract(output(), 0, bytes.data(), bytes.size());
+        return bytes;
+    }
+
+    // Whether the very same memory comes out.
+    bool passes_through(const std::string& caps) {
+        GstBuffer* buffer = buffer_of(noise(8 * kWidth * kHeight));
+        GstMemory* memory = gst_buffer_get_memory(buffer, 0);
+        run(caps, buffer);
+        const bool same = gst_buffer_peek_memory(output(), 0) == memory;
+        gst_memory_unref(memory);
+        return same;
+    }
+
+    [[nodiscard]] GstBuffer* output() const { return gst_sample_get_buffer(last_); }
+
+    [[nodiscard]] std::string field(const char* name) const {
+        const char* value = gst_structure_get_string(gst_caps_get_structure(gst_sample_get_caps(last_), 0), name);
+        return value != nullptr ? value : "";
+    }
+
+private:
+    GstElement* pipeline_ = nullptr;
+    GstAppSrc* source_ = nullptr;
+    GstAppSink* sink_ = nullptr;
+    GstSample* last_ = nullptr;
+};
+
+const Bytes frame_420 = noise(kWidth * kHeight * 3 / 2);
+const std::string hd = "format=I420,colorimetry=bt709,chroma-site=mpeg2";
+
+TEST(GStreamer, FollowsCapsThatChangeMidStream) {
+    Pipeline pipeline("video/x-raw,format=RGB");
+    const auto expect = [&](const std::string& fields, const Image& from) {
+        const Bytes source = noise(frame_bytes(from));
+        EXPECT_EQ(pipeline.run(video(fields, from.height), buffer_of(source)), directly(source, from, {"rgb24"}))
+            << fields;
+    };
+    expect(hd, image("yuv420p", Matrix::bt709));
+    expect("format=I420,colorimetry=bt601,chroma-site=jpeg", image("yuv420p", Matrix::bt601, {}, Siting::center));
+    expect("format=RGB", image("rgb24"));
+    expect("format=P010_10LE,colorimetry=bt2020,chroma-site=cosited",
+           image("p010", Matrix::bt2020, {}, Siting::topleft));
+    expect("format=NV12,colorimetry=1:4:0:0,chroma-site=mpeg2", image("nv12", Matrix::bt601, Range::full));
+    expect("format=UYVY,colorimetry=smpte240m,chroma-site=mpeg2", {"uyvy422", kWidth, 30, Matrix::smpte240m});
+    expect("format=Y444", image("yuv444p", Matrix::bt601));  // GStreamer's guess for a small picture.
+}
+
+TEST(GStreamer, ConvertsToTheTagsThatDownstreamDemands) {
+    Pipeline pipeline("video/x-raw,format=I420,colorimetry=bt601,chroma-site=jpeg");
+    EXPECT_EQ(pipeline.run(video(hd), buffer_of(frame_420)),
+              directly(frame_420, image("yuv420p"), image("yuv420p", Matrix::bt601, {}, Siting::center)));
+}
+
+TEST(GStreamer, CarriesTheTagsThatDownstreamLeavesOpen) {
+    Pipeline pipeline("video/x-raw,format=NV12");
+    EXPECT_EQ(pipeline.run(video("format=I420,colorimetry=bt2100-pq,chroma-site=cosited"), buffer_of(frame_420)),
+              directly(frame_420, image("yuv420p"), image("nv12")));
+    EXPECT_EQ(pipeline.field("colorimetry"), "bt2100-pq");
+    EXPECT_EQ(pipeline.field("chroma-site"), "cosited");
+}
+
+TEST(GStreamer, PicksTheFormatThatLosesLeast) {
+    for (const auto& [given, offered, best] : std::vector<std::array<std::string, 3>>{
+             {"I420", "GRAY8,RGB,Y444,NV12", "NV12"},
+             {"I420", "NV12,I420", "I420"},
+             {"v210", "UYVY,P010_10LE,Y444_16LE,I422_10LE", "I422_10LE"},
+             {"P010_10LE", "NV12,P016_LE", "P016_LE"},
+             {"BGRA", "RGB,I420,AYUV", "AYUV"},
+             {"RGB", "I420,Y444,GRAY8", "Y444"},
+         }) {
+        Pipeline pipeline("video/x-raw,format={" + offered + "}");
+        pipeline.run(video("format=" + given), buffer_of(noise(4 * kWidth * kHeight)));
+        EXPECT_EQ(pipeline.field("format"), best) << given << " among " << offered;
+    }
+}
+
+TEST(GStreamer, PassesThroughWhatNeedsNoChange) {
+    EXPECT_TRUE(Pipeline("video/x-raw").passes_through(video(hd)));
+    EXPECT_TRUE(Pipeline("video/x-raw,colorimetry=bt601").passes_through(video("format=I420")));
+    EXPECT_TRUE(Pipeline("video/x-raw,format=I420,colorimetry=2:3:7:1").passes_through(video(hd)));
+    EXPECT_TRUE(Pipeline("video/x-raw").passes_through(video("format=RGB15")));
+    EXPECT_FALSE(Pipeline("video/x-raw,colorimetry=bt601").passes_through(video(hd)));
+}
+
+TEST(GStreamer, KeepsFieldsApart) {
+    const Bytes as_frame = directly(frame_420, image("yuv420p"), {"rgb24"});
+    const Bytes as_fields = directly(frame_420, image("yuv420p"), {"rgb24"}, {.interlaced = true});
+    ASSERT_NE(as_frame, as_fields);
+    Pipeline pipeline("video/x-raw,format=RGB");
+    EXPECT_EQ(pipeline.run(video(hd + ",interlace-mode=interleaved"), buffer_of(frame_420)), as_fields);
+    EXPECT_EQ(pipeline.run(video(hd + ",interlace-mode=mixed"), buffer_of(frame_420)), as_frame);
+    GstBuffer* flagged = buffer_of(frame_420);
+    GST_BUFFER_FLAG_SET(flagged, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+    EXPECT_EQ(pipeline.run(video(hd + ",interlace-mode=mixed"), flagged), as_fields);
+    EXPECT_TRUE(GST_BUFFER_FLAG_IS_SET(pipeline.output(), GST_VIDEO_BUFFER_FLAG_INTERLACED));
+
+    const std::string single = "video/x-raw(format:Interlaced),interlace-mode=alternate,width=48,height=24,";
+    EXPECT_EQ(Pipeline(single + "format=RGB").run(single + hd, buffer_of(frame_420)), as_frame);
+}
+
+TEST(GStreamer, ReadsStridesAndOffsetsFromTheVideoMetaAndKeepsRegions) {
+    const Image from = image("yuv420p");
+    const Bytes padded = noise(4000);
+    std::array<gsize, 4> offsets{2001, 1003, 7};
+    std::array<gint, 4> strides{61, 40, 29};
+    Bytes wanted(frame_bytes(image("rgb24")));
+    Converter(from, {"rgb24"})(Frame({&padded[2001], &padded[1003], &padded[7]}, {61, 40, 29}),
+                               wrap(image("rgb24"), wanted.data()));
+
+    Pipeline pipeline("video/x-raw,format=RGB");
+    GstBuffer* buffer = buffer_of(padded);
+    gst_buffer_add_video_meta_full(buffer, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_I420, kWidth, kHeight, 3,
+                                   offsets.data(), strides.data());
+    gst_buffer_add_video_region_of_interest_meta(buffer, "face", 1, 2, 3, 4);
+    EXPECT_EQ(pipeline.run(video(hd), buffer), wanted);
+    EXPECT_NE(gst_buffer_get_meta(pipeline.output(), GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE), nullptr);
+    const GstVideoMeta* meta = gst_buffer_get_video_meta(pipeline.output());
+    EXPECT_TRUE(meta == nullptr || meta->format == GST_VIDEO_FORMAT_RGB);
+}
+
+TEST(GStreamer, TakesProperties) {
+    Pipeline pipeline("video/x-raw,format=RGB", "n-threads=2 dither=ordered chroma-up=nearest");
+    EXPECT_EQ(
+        pipeline.run(video(hd), buffer_of(frame_420)),
+        directly(frame_420, image("yuv420p"), {"rgb24"}, {.chroma_up = ChromaUp::nearest, .dither = Dither::ordered}));
+}
+
+// GStreamer unpacks what the element wrote, by its own idea of each layout and of an odd size's strides.
+TEST(GStreamer, EveryOfferedFormatMeansWhatGStreamerMeans) {
+    gst_init(nullptr, nullptr);
+    constexpr int kOddWidth = 13;
+    constexpr int kOddHeight = 5;
+    constexpr std::array<uint8_t, 4> kPixel{255, 200, 90, 40};
+    Bytes flat(4 * kOddWidth * kOddHeight);
+    for (size_t index = 0; index < flat.size(); ++index) flat[index] = std::byte{kPixel[index % 4]};
+    guint count = 0;
+    int offered = 0;
+    const GstVideoFormat* formats = gst_video_formats_raw(&count);
+    for (const GstVideoFormat format : std::span(formats, count)) {
+        const GstVideoFormatInfo* info = gst_video_format_get_info(format);
+        auto known = PIXMILL_INIT(pixmill_format_info);
+        if (pixmill_format_describe((std::string("gst:") + info->name).c_str(), &known) != PIXMILL_OK) continue;
+        ++offered;
+        const bool gray = GST_VIDEO_FORMAT_INFO_IS_GRAY(info);
+        const std::string size = "video/x-raw,width=13,height=5,format=";
+        Pipeline pipeline(size + info->name);
+        pipeline.run(size + (GST_VIDEO_FORMAT_INFO_IS_RGB(info) ? "ARGB"
+                             : gray                             ? "AYUV,colorimetry=1:4:0:0"
+                                                                : "AYUV"),
+                     buffer_of(flat));
+
+        GstVideoInfo layout;
+        GstVideoFrame frame;
+        gst_video_info_set_format(&layout, format, kOddWidth, kOddHeight);
+        ASSERT_TRUE(gst_video_frame_map(&frame, &layout, pipeline.output(), GST_MAP_READ));
+        std::array<uint8_t, 8 * 16> row{};
+        info->unpack_func(info, GST_VIDEO_PACK_FLAG_NONE, row.data(), frame.data, frame.info.stride, 0, kOddHeight - 1,
+                          kOddWidth);
+        gst_video_frame_unmap(&frame);
+        const int bytes = gst_video_format_get_info(info->unpack_format)->bits / 8;
+        for (int component = 0; component < (gray ? 2 : 4); ++component) {
+            const int top_byte = (4 * (kOddWidth - 1) + component + 1) * bytes - 1;
+            const guint depth = info->depth[(component + 3) % 4];  // Unpacked pixels start with alpha.
+            const int step = depth > 0 && depth < 8 ? 256 >> depth : 1;
+            EXPECT_NEAR(row[top_byte], kPixel[component], step) << info->name;
+        }
+    }
+    EXPECT_GE(offered, 70);
+}
+
+}  // namespace
+}  // namespace pixmill
