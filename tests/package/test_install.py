@@ -1,0 +1,61 @@
+"""An installed tree, after it has been moved, serves the manual's programs."""
+
+import pytest
+from outside import BUILD, PRINTED, PROJECT, build_example, check_main_job, dynamic, from_manual, run, write_example
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    run("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved")
+
+
+@pytest.fixture(scope="module")
+def libraries(prefix):
+    return next(prefix.rglob("libpixmill.so")).parent
+
+
+def test_the_program_comes_with_its_manual_and_completions(prefix, tmp_path):
+    check_main_job(prefix / "bin/pixmill", tmp_path)
+    for name in ("man/man1/pixmill.1", "bash-completion/completions/pixmill", "zsh/site-functions/_pixmill"):
+        assert "convert" in (prefix / "share" / name).read_text()
+    assert "convert" in (prefix / "share/fish/vendor_completions.d/pixmill.fish").read_text()
+
+
+def test_no_package_file_names_the_checkout_or_the_prefix(prefix):
+    for path in [*prefix.rglob("*.cmake"), *prefix.rglob("*.pc")]:
+        assert not [place for place in (PROJECT, BUILD, prefix.parent) if f"{place}/" in path.read_text()], path
+
+
+def test_the_shared_library_is_versioned_and_keeps_to_itself(libraries):
+    library = libraries / "libpixmill.so"
+    assert dynamic(library, "SONAME") == ["libpixmill.so.0"]
+    needed = {name.partition(".so")[0] for name in dynamic(library, "NEEDED") if not name.startswith("ld-")}
+    assert needed <= {"libhwy", "libstdc++", "libc++", "libc++abi", "libgcc_s", "libm", "libc", "libdl", "libpthread"}
+    exported = [line.split()[-1] for line in run("nm", "-D", "--defined-only", library).splitlines()]
+    assert "pixmill_convert" in exported
+    assert [name for name in exported if not name.startswith("pixmill_")] == []
+
+
+def test_pkg_config(libraries, tmp_path):
+    write_example(tmp_path, "find_package")
+    run("sh", "-ec", from_manual("library.md", "pkg-config"), cwd=tmp_path, PKG_CONFIG_PATH=libraries / "pkgconfig")
+    for program in ("from-c", "from-cpp"):
+        assert run(tmp_path / program, LD_LIBRARY_PATH=libraries) == PRINTED
+    assert "libpixmill.so.0" not in dynamic(tmp_path / "static", "NEEDED")
+    assert run(tmp_path / "static") == PRINTED
+
+
+def test_a_plain_c_project_links_either_library(prefix, tmp_path):
+    write_example(tmp_path, "find_package")
+    build_example(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    for program in ("shared", "static"):
+        assert run(tmp_path / "build" / program) == PRINTED
+        assert ("libpixmill.so.0" in dynamic(tmp_path / "build" / program, "NEEDED")) == (program == "shared")
+
+
+def test_the_ffmpeg_page(libraries, tmp_path):
+    (tmp_path / "frame.c").write_text(from_manual("ffmpeg.md", "frame.c"))
+    run("sh", "-ec", from_manual("ffmpeg.md", "build"), cwd=tmp_path, PKG_CONFIG_PATH=libraries / "pkgconfig")
+    assert run(tmp_path / "frame", LD_LIBRARY_PATH=libraries) == "255 255 255\n"
