@@ -40,8 +40,15 @@ add_library(pixmill_cli_io STATIC
   pipeline/pipeline.cpp
   pipeline/progress.cpp
   pipeline/tag_line.cpp
-  system/files_posix.cpp
-  system/memory_posix.cpp)
+  system/files.cpp)
+if(WIN32)
+  # On their own, so that the macros of windows.h reach no other file.
+  target_sources(pixmill_cli_io PRIVATE system/files_windows.cpp system/memory_windows.cpp)
+  set_source_files_properties(system/files_windows.cpp system/memory_windows.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  target_sources(pixmill_cli_io PRIVATE system/files_posix.cpp system/memory_posix.cpp)
+endif()
 target_link_libraries(pixmill_cli_io PUBLIC pixmill_cli_common PRIVATE PNG::PNG)
 
 add_executable(pixmill_cli

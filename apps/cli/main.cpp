@@ -51,7 +51,7 @@ bool blames_the_call(Status status) {
 int main(int argc, char** argv) {
     using namespace pixmill::cli;
     try {
-        return run({argv + 1, argv + argc});
+        return run(pixmill::cli::system::arguments(argc, argv));
     } catch (const ClosedPipe&) {
         return 0;
     } catch (const UsageError& error) {

@@ -7,11 +7,8 @@
 #include "system/files.hpp"
 
 namespace pixmill::cli {
-namespace {
 
-size_t name_start(std::string_view path) { return path.rfind('/') + 1; }
-
-}  // namespace
+using system::name_start;
 
 std::optional<Sequence> Sequence::parse(std::string_view pattern) {
     constexpr int kMostDigits = 18;

@@ -5,10 +5,14 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace pixmill::cli::system {
+
+// What follows the program's name, given main's parameters. On Windows it is turned into UTF-8.
+std::vector<std::string> arguments(int count, char** values);
 
 // Makes a closed pipe and a file size limit into errors, and has Ctrl-C remove the temporary file.
 void prepare_process();
@@ -35,6 +39,9 @@ struct FileStatus {
     FileId id;
     int64_t size = 0;
 };
+
+// Where the last part of a path begins.
+size_t name_start(std::string_view path);
 
 // Follows links.
 FileStatus status_of(const std::string& path);

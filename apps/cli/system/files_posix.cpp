@@ -59,7 +59,7 @@ std::optional<int> output_descriptor(std::string_view path) {
 }
 
 // With its last slash, or empty.
-std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
+std::string folder_of(const std::string& path) { return path.substr(0, name_start(path)); }
 
 bool becomes_ready(int descriptor, short event) {
     constexpr int kPatienceMs = 50;
@@ -96,6 +96,8 @@ int rename_unless_taken(const char* from, const char* to) {
 }
 
 }  // namespace
+
+std::vector<std::string> arguments(int count, char** values) { return {values + 1, values + count}; }
 
 void prepare_process() {
     // A standard stream that was left closed would lend its number to a file, and get messages written into it.
@@ -173,13 +175,6 @@ File File::open_to_write(const std::string& path) {
     const int descriptor = opened ? dup(*opened) : open(path.c_str(), O_WRONLY | O_NOCTTY);
     if (descriptor < 0) fail("write", name);
     return {descriptor, name};
-}
-
-File& File::operator=(File&& other) noexcept {
-    std::swap(descriptor_, other.descriptor_);
-    std::swap(name_, other.name_);
-    std::swap(kind_, other.kind_);
-    return *this;
 }
 
 File::~File() {
