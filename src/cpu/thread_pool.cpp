@@ -10,7 +10,9 @@
 
 #include "common/signals.hpp"
 
-#ifndef _WIN32
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <pthread.h>
 #endif
 
@@ -120,13 +122,22 @@ private:
 // Never freed, since a caller may come after the static destructors.
 std::atomic<Pool*> current_pool{nullptr};
 
+#ifdef _WIN32
+// A DLL's destructors run under a lock that a thread needs in order to end. So the workers are never joined, and the
+// DLL that holds their code stays loaded instead.
+struct PoolLifetime {
+    PoolLifetime() {
+        HMODULE self = nullptr;
+        GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                           reinterpret_cast<LPCWSTR>(&current_pool), &self);
+    }
+};
+#else
 // Ends the workers before the library's code is unloaded.
 struct PoolLifetime {
     PoolLifetime() {
-#ifndef _WIN32
         // A child has none of the workers and may have inherited a held lock, so it starts a pool of its own.
         pthread_atfork(nullptr, nullptr, [] { current_pool = nullptr; });
-#endif
     }
     ~PoolLifetime() {
         if (Pool* const pool = current_pool) pool->stop();
@@ -134,6 +145,7 @@ struct PoolLifetime {
     PoolLifetime(const PoolLifetime&) = delete;
     PoolLifetime& operator=(const PoolLifetime&) = delete;
 };
+#endif
 
 Pool& shared_pool() {
     static const PoolLifetime lifetime;
