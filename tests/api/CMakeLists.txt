@@ -17,9 +17,14 @@ target_link_libraries(start_up_test PRIVATE pixmill ${CMAKE_DL_LIBS})
 # A library under the CUDA driver's name, so that loading it shows on machines without a driver too.
 add_library(decoy_driver MODULE ${CMAKE_CURRENT_BINARY_DIR}/pixmill_pixmill_h.c)
 target_include_directories(decoy_driver PRIVATE ${PROJECT_SOURCE_DIR}/include)
-set_target_properties(decoy_driver PROPERTIES
-  OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/decoy)
-target_link_options(decoy_driver PRIVATE LINKER:-z,nodelete)
+set_target_properties(decoy_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/decoy)
+if(WIN32)
+  set_target_properties(decoy_driver PROPERTIES PREFIX "" OUTPUT_NAME nvcuda)
+  set_target_properties(start_up_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/decoy)
+else()
+  set_target_properties(decoy_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+  target_link_options(decoy_driver PRIVATE LINKER:-z,nodelete)
+endif()
 add_dependencies(start_up_test decoy_driver)
 add_test(NAME start_up_test COMMAND start_up_test)
 set_tests_properties(start_up_test PROPERTIES

@@ -1,12 +1,17 @@
 /* A fresh C99 process converts host frames with the back end auto, and never loads CUDA, whose start takes 0.3 s.
  * Some library must answer to the driver's name; CTest supplies one. */
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "pixmill/pixmill.h"
 
+#ifdef _WIN32
+#include <windows.h>
+static int driver_is_loaded(void) { return GetModuleHandleA("nvcuda.dll") != NULL; }
+#else
+#include <dlfcn.h>
 static int driver_is_loaded(void) { return dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) != NULL; }
+#endif
 
 static int fail(const char* problem) {
     fprintf(stderr, "%s\n", problem);

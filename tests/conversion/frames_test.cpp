@@ -1,5 +1,4 @@
 // Sizes, strides, memory and the calling thread's state: none may change a sample or reach outside a row.
-#include <sys/mman.h>
 
 #include <cfenv>
 #include <cstring>
@@ -8,6 +7,7 @@
 #include "conversion/engines.hpp"
 #include "conversion/model.hpp"
 #include "support/long_mode.hpp"
+#include "support/pages.hpp"
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
@@ -90,15 +90,14 @@ TEST_P(Frames, ANegativeStrideWalksBackwards) {
 TEST_P(Frames, RowsMayLieMoreThanFourGiBApart) {
     constexpr int64_t kStride = int64_t{1} << 30;
     constexpr int kRows = 10;  // So that 4:2:0 chroma passes 4 GiB too.
-    void* mapping =
-        mmap(nullptr, kRows * kStride, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapping == MAP_FAILED) GTEST_SKIP() << "this machine refuses a sparse mapping of 10 GiB";
+    const auto mapping = reserve_pages(kRows * kStride);
+    if (!mapping) GTEST_SKIP() << "this machine refuses a sparse mapping of 10 GiB";
+    for (int row = 0; row < kRows; ++row) open_pages(mapping.get() + row * kStride, page_bytes());
     // Each plane has its own 256 bytes of every row.
     const auto spread = [&](int first_slot, int64_t stride, const TestFrame& tight) {
         Frame frame;
         for (int plane = 0; plane < tight.format().plane_count; ++plane) {
-            frame.planes[plane] = static_cast<std::byte*>(mapping) + 256 * (first_slot + plane) +
-                                  (stride < 0 ? (kRows - 1) * kStride : 0);
+            frame.planes[plane] = mapping.get() + 256 * (first_slot + plane) + (stride < 0 ? (kRows - 1) * kStride : 0);
             frame.strides[plane] = stride;
         }
         return frame;
@@ -125,7 +124,6 @@ TEST_P(Frames, RowsMayLieMoreThanFourGiBApart) {
             EXPECT_EQ(result.bytes(), expected.destination.bytes()) << from << " to " << to << ", stride " << stride;
         }
     }
-    munmap(mapping, kRows * kStride);
 }
 
 TEST_P(Frames, TheLongestSidesWork) {

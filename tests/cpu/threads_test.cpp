@@ -1,7 +1,5 @@
 // The thread pool, and the count of cores that it goes by.
 #include <gtest/gtest.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <filesystem>
@@ -12,6 +10,11 @@
 
 #include "cpu/cores.hpp"
 #include "cpu/thread_pool.hpp"
+
+#ifndef _WIN32
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 namespace pixmill::cpu {
 namespace {
@@ -60,6 +63,7 @@ TEST(ThreadPool, IsSharedByConcurrentAndNestedCallers) {
     EXPECT_EQ(failures, 0);
 }
 
+#ifndef _WIN32
 TEST(ThreadPool, WorksAndExitsInAForkedChild) {
 #ifdef __SANITIZE_THREAD__
     GTEST_SKIP() << "ThreadSanitizer cannot start threads after a fork";
@@ -112,6 +116,7 @@ TEST_F(Cgroups, VersionOneIsReadToo) {
     write("cpu/job/cpu.cfs_quota_us", "200000\n");
     EXPECT_EQ(cores(), 2);
 }
+#endif
 
 }  // namespace
 }  // namespace pixmill::cpu

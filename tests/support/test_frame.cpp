@@ -1,8 +1,5 @@
 #include "support/test_frame.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -12,6 +9,7 @@
 #include "common/text.hpp"
 #include "format/names.hpp"
 #include "support/half.hpp"
+#include "support/pages.hpp"
 #include "support/random.hpp"
 
 namespace pixmill::test {
@@ -76,18 +74,16 @@ void TestFrame::allocate(Storage& storage, const Placement& placement) {
 }
 
 void TestFrame::allocate_guarded(Storage& storage, Guard guard) {
-    const int64_t page = sysconf(_SC_PAGESIZE);
+    const int64_t page = page_bytes();
     const int64_t open = round_up(storage.row_bytes, page);
     storage.pitch = open + page;
     storage.lowest_row = page + (guard == Guard::row_end ? open - storage.row_bytes : 0);
     storage.size = page + storage.pitch * storage.rows;
-    void* mapping = mmap(nullptr, storage.size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) throw std::bad_alloc();
-    storage.memory = {static_cast<std::byte*>(mapping),
-                      [size = storage.size](std::byte* start) { munmap(start, size); }};
+    storage.memory = reserve_pages(storage.size);
+    if (!storage.memory) throw std::bad_alloc();
     for (int row = 0; row < storage.rows; ++row) {
         std::byte* start = storage.memory.get() + page + row * storage.pitch;
-        if (mprotect(start, open, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+        open_pages(start, open);
         storage.readable.emplace_back(start, open);
     }
 }
