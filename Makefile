@@ -3,6 +3,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 
 .PHONY: all demo test test-long test-gpu test-python bench lint clean help build-tests
+.PHONY: deb test-packages test-clean-root test-windows test-arm
 .NOTPARALLEL:
 
 # $(call configure,PRESET,GROUPS OF PACKAGES[,FLAGS])
@@ -30,6 +31,24 @@ test-python: ## Build the Python package into build/python and run its tests
 	@PIXMILL="$(CURDIR)/build/bin/pixmill" PYTHONPATH="$(CURDIR)/build/python" \
 	  "$$(scripts/python-env)" -m pytest -q -rs -p no:cacheprovider tests/python
 
+test-packages: ## Run the main job from the .deb, a wheel, pip's git URL and FetchContent
+	@$(call build,program,test deb routes)
+	@PIXMILL_BUILD=build pytest-3 -v -p no:cacheprovider tests/package/test_routes.py
+
+test-clean-root: ## Run make demo and make test in a minimal Debian; needs root
+	@scripts/install-packages root
+	@JOBS=$(JOBS) scripts/check-clean-root
+
+test-windows: ## Cross-build with MinGW-w64 and test under Wine
+test-arm: ## Cross-build for aarch64 and test under qemu-user
+test-windows test-arm: test-%:
+	@scripts/install-packages build cross $*
+	@JOBS=$(JOBS) CMAKE_FLAGS="$(CMAKE_FLAGS)" scripts/cross $*
+
+deb: ## Make Debian packages in build/
+	@$(call build,program,deb)
+	@cd build && cpack
+
 bench: ## Time pixmill beside other converters, into build/results/
 	@$(call build,bench,bench)
 	@bench/run
@@ -42,7 +61,7 @@ clean: ## Remove all that was built
 	rm -rf build build-*
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 18
 
 build-tests:
 	@$(call build,tests,test)
