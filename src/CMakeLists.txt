@@ -10,6 +10,7 @@ add_library(pixmill_objects OBJECT
   api/memory.cpp
   api/queue.cpp
   api/views.cpp
+  common/stay_loaded.cpp
   plan/arithmetic.cpp
   plan/colour.cpp
   plan/describe.cpp

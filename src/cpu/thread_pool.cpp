@@ -9,10 +9,9 @@
 #include <vector>
 
 #include "common/signals.hpp"
+#include "common/stay_loaded.hpp"
 
-#ifdef _WIN32
-#include <windows.h>
-#else
+#ifndef _WIN32
 #include <pthread.h>
 #endif
 
@@ -123,14 +122,9 @@ private:
 std::atomic<Pool*> current_pool{nullptr};
 
 #ifdef _WIN32
-// A DLL's destructors run under a lock that a thread needs in order to end. So the workers are never joined, and the
-// DLL that holds their code stays loaded instead.
+// Windows ends the workers with the process, perhaps while one holds the lock.
 struct PoolLifetime {
-    PoolLifetime() {
-        HMODULE self = nullptr;
-        GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
-                           reinterpret_cast<LPCWSTR>(&current_pool), &self);
-    }
+    PoolLifetime() { stay_loaded(); }
 };
 #else
 // Ends the workers before the library's code is unloaded.

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "common/signals.hpp"
+#include "common/stay_loaded.hpp"
 
 #ifndef _WIN32
 #include <pthread.h>
@@ -65,6 +66,7 @@ bool try_start(std::function<void()> task) {
     const std::unique_lock lock(state.mutex, std::try_to_lock);
     if (!lock || ending || busy.exchange(true)) return false;
     if (state.thread.joinable()) state.thread.join();
+    stay_loaded();
     try {
         [[maybe_unused]] const BlockedSignals blocked;
         state.thread = std::thread([work = std::move(task)]() mutable {
