@@ -117,6 +117,7 @@ GstCaps* nearest_caps(GstCaps* given, GstCaps* offered) {
         best = cheapest_format(&format, offered);
     }
     if (!best) return gst_caps_fixate(gst_caps_copy(offered));
+    read_chroma_site(given, &video);
     carry_tags(&video, gst_caps_get_structure(best, 0));
     return gst_caps_fixate(best);
 }

@@ -52,6 +52,8 @@ static gboolean set_info(GstVideoFilter* filter, GstCaps* in_caps, GstVideoInfo*
                          GstVideoInfo* out) {
     GstPixmillConvert* self = (GstPixmillConvert*)filter;
     drop_converters(self);
+    read_chroma_site(in_caps, in);
+    read_chroma_site(out_caps, out);
     gboolean passes = gst_caps_is_equal(in_caps, out_caps) ||
                       (gst_video_info_is_equal(in, out) && in->chroma_site == out->chroma_site);
     if (!passes) {

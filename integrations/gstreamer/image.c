@@ -25,6 +25,11 @@ static pixmill_range range_of(GstVideoColorRange range) {
     return range == GST_VIDEO_COLOR_RANGE_16_235 ? PIXMILL_RANGE_LIMITED : PIXMILL_RANGE_DEFAULT;
 }
 
+void read_chroma_site(const GstCaps* caps, GstVideoInfo* video) {
+    const char* site = gst_structure_get_string(gst_caps_get_structure(caps, 0), "chroma-site");
+    if (site) video->chroma_site = gst_video_chroma_site_from_string(site);
+}
+
 const char* describe_image(const GstVideoInfo* video, pixmill_image* image) {
     pixmill_format_info format;
     if (!describe_format(GST_VIDEO_INFO_FORMAT(video), &format)) return "pixmill does not have the format";

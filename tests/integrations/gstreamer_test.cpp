@@ -118,6 +118,7 @@ TEST(GStreamer, FollowsCapsThatChangeMidStream) {
            image("p010", Matrix::bt2020, {}, Siting::topleft));
     expect("format=NV12,colorimetry=1:4:0:0,chroma-site=mpeg2", image("nv12", Matrix::bt601, Range::full));
     expect("format=UYVY,colorimetry=smpte240m,chroma-site=mpeg2", {"uyvy422", kWidth, 30, Matrix::smpte240m});
+    expect("format=NV12,chroma-site=cosited", image("nv12", Matrix::bt601, {}, Siting::topleft));
     expect("format=Y444", image("yuv444p", Matrix::bt601));  // GStreamer's guess for a small picture.
 }
 
@@ -235,7 +236,9 @@ TEST(GStreamer, EveryOfferedFormatMeansWhatGStreamerMeans) {
         gst_video_frame_unmap(&frame);
         const int bytes = gst_video_format_get_info(info->unpack_format)->bits / 8;
         for (int component = 0; component < (gray ? 2 : 4); ++component) {
-            const int top_byte = (4 * (kOddWidth - 1) + component + 1) * bytes - 1;
+            // GStreamer itself swaps the chroma of VYUY's last, unpaired pixel.
+            const int pixel = kOddWidth - (format == GST_VIDEO_FORMAT_VYUY ? 2 : 1);
+            const int top_byte = (4 * pixel + component + 1) * bytes - 1;
             const guint depth = info->depth[(component + 3) % 4];  // Unpacked pixels start with alpha.
             const int step = depth > 0 && depth < 8 ? 256 >> depth : 1;
             EXPECT_NEAR(row[top_byte], kPixel[component], step) << info->name;

@@ -10,8 +10,8 @@ PROJECT = Path(__file__).parents[2]
 TAGGED = "video/x-raw,format=I420,width=70,height=48,colorimetry=bt709,chroma-site=mpeg2"
 
 
-def launch(pipeline):
-    command = ["gst-launch-1.0", "-q", *pipeline.split()]
+def launch(pipeline, quiet=True):
+    command = ["gst-launch-1.0", *["-q"] * quiet, *pipeline.split()]
     return subprocess.run(command, capture_output=True, check=False, timeout=120)
 
 
@@ -41,10 +41,9 @@ def test_a_decoders_padded_buffers_convert_like_tight_ones():
 
 
 def test_what_cannot_be_converted_is_refused():
-    unknown = launch("videotestsrc ! video/x-raw,format=RGB15 ! pixmillconvert ! video/x-raw,format=I420 ! fakesink")
-    assert unknown.returncode != 0
-    sited = "videotestsrc ! video/x-raw,format=I420,chroma-site=v-cosited ! pixmillconvert ! video/x-raw,format=RGB"
-    result = subprocess.run(["gst-launch-1.0", *sited.split(), "!", "fakesink"], capture_output=True, check=False)
+    pipeline = "videotestsrc num-buffers=1 ! video/x-raw,format={} ! pixmillconvert ! video/x-raw,format=RGB ! fakesink"
+    assert launch(pipeline.format("RGB15")).returncode != 0
+    result = launch(pipeline.format("I420,chroma-site=v-cosited"), quiet=False)
     assert result.returncode != 0
     assert b"Cannot convert I420 to RGB: chroma-site=v-cosited" in result.stdout + result.stderr
 
