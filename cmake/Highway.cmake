@@ -12,6 +12,7 @@ else()
   # A function, so that these settings stay with Highway.
   function(pixmill_fetch_highway)
     set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+    set(CMAKE_POLICY_DEFAULT_CMP0126 NEW)
     foreach(part CONTRIB EXAMPLES INSTALL TESTS)
       set(HWY_ENABLE_${part} OFF)
     endforeach()
