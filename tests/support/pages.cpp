@@ -19,7 +19,7 @@ int64_t page_bytes() {
     return system.dwPageSize;
 }
 
-std::shared_ptr<std::byte> reserve_pages(int64_t bytes) {
+Pages reserve_pages(int64_t bytes) {
     void* pages = VirtualAlloc(nullptr, bytes, MEM_RESERVE, PAGE_NOACCESS);
     if (pages == nullptr) return nullptr;
     return {static_cast<std::byte*>(pages), [](std::byte* start) { VirtualFree(start, 0, MEM_RELEASE); }};
@@ -33,7 +33,7 @@ void open_pages(std::byte* start, int64_t bytes) {
 
 int64_t page_bytes() { return sysconf(_SC_PAGESIZE); }
 
-std::shared_ptr<std::byte> reserve_pages(int64_t bytes) {
+Pages reserve_pages(int64_t bytes) {
     void* pages = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) return nullptr;
     return {static_cast<std::byte*>(pages), [bytes](std::byte* start) { munmap(start, bytes); }};

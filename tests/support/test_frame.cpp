@@ -9,7 +9,6 @@
 #include "common/text.hpp"
 #include "format/names.hpp"
 #include "support/half.hpp"
-#include "support/pages.hpp"
 #include "support/random.hpp"
 
 namespace pixmill::test {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "format/format.hpp"
+#include "support/pages.hpp"
 #include "pixmill/pixmill.hpp"
 
 namespace pixmill::test {
@@ -89,7 +90,7 @@ public:
 
 private:
     struct Storage {
-        std::unique_ptr<std::byte, std::function<void(std::byte*)>> memory;
+        Pages memory;
         int64_t size = 0;
         int64_t lowest_row = 0;  // Its offset.
         int64_t pitch = 0;       // The stride's magnitude.
