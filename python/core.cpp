@@ -82,10 +82,19 @@ Image make_image(const std::string& format, int width, int height, const std::st
             parse<Siting>(siting, "siting")};
 }
 
+void log_warning(void* /*context*/, const char* message) {
+    const nb::gil_scoped_acquire with_gil;
+    try {
+        nb::module_::import_("logging").attr("getLogger")("pixmill").attr("warning")("%s", message);
+    } catch (nb::python_error& error) {
+        error.discard_as_unraisable("logging a warning from pixmill");
+    }
+}
+
 Options make_options(const std::string& backend, int device, int threads, bool flip, bool interlaced,
                      const std::string& chroma_up, const std::string& dither, const std::string& clip,
-                     const std::array<float, 4>& scale, const std::array<float, 4>& bias,
-                     const std::string& cpu_target) {
+                     const std::array<float, 4>& scale, const std::array<float, 4>& bias, const std::string& cpu_target,
+                     bool timings, float budget_ms) {
     return {parse<Backend>(backend, "backend"),
             device,
             threads,
@@ -96,7 +105,10 @@ Options make_options(const std::string& backend, int device, int threads, bool f
             parse<Clip>(clip, "clip"),
             scale,
             bias,
-            cpu_target};
+            cpu_target,
+            timings,
+            budget_ms,
+            log_warning};
 }
 
 nb::tuple describe_format(const std::string& format) {
@@ -135,6 +147,13 @@ nb::tuple describe_converter(const Converter& converter) {
     const ConverterInfo info = converter.info();
     return nb::make_tuple(describe_image(info.source), describe_image(info.destination), info.plan,
                           tag_name<Backend>(info.backend), info.backend_reason, info.repack != 0, info.in_place != 0);
+}
+
+nb::tuple read_stats(const Converter& converter) {
+    const Stats stats = converter.stats();
+    return nb::make_tuple(stats.frames, stats.gpu_frames, stats.upload_ms, stats.convert_ms, stats.download_ms,
+                          stats.staging_ms, stats.waiting_ms, stats.total_ms, stats.slowest_ms,
+                          tag_name<Backend>(stats.backend), std::string(stats.reason));
 }
 
 template <class Type>
@@ -241,6 +260,7 @@ NB_MODULE(_core, module) {
             },
             without_gil)
         .def("describe", describe_converter)
+        .def("stats", read_stats)
         .def("ptx", &Converter::ptx, without_gil)
         .def(
             "prepare", [](const Converter& converter) { converter.prepare(); }, without_gil)

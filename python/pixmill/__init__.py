@@ -3,7 +3,7 @@
 from . import _core
 from ._converter import Converter, convert, fill
 from ._core import UnavailableError
-from ._info import Device, FormatInfo, Image, Layout, devices, format_info, formats, layout
+from ._info import Device, FormatInfo, Image, Layout, Stats, devices, format_info, formats, layout
 from ._options import Options
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Image",
     "Layout",
     "Options",
+    "Stats",
     "UnavailableError",
     "convert",
     "devices",

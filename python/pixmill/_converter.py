@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._call import Call, Side
-from ._info import Image, Size, checked_size, integers
+from ._info import Image, Size, Stats, checked_size, integers
 from ._options import Options, Settings, core_image, core_options, per_component, settle
 from ._shapes import shapes_of
 
@@ -24,7 +24,7 @@ class Converter:
     plan: str
     """The steps, and the defaults that mattered, in words."""
     backend: str
-    """The back end for frames in host memory."""
+    """The back end that frames in host memory start on."""
     backend_reason: str
     repack: bool
     """Whether samples are only moved."""
@@ -81,12 +81,16 @@ class Converter:
         """Compiles and loads every CUDA kernel that this converter can need, as capturing a CUDA graph demands."""
         self._core.prepare()
 
+    def stats(self) -> Stats:
+        """What has been converted so far, and which back end `auto` has come to prefer."""
+        return Stats(*self._core.stats())
+
     def ptx(self) -> str:
         """The text of the CUDA kernel. Needs no driver."""
         return self._core.ptx()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _cached_converter, self._arguments
+        return cached_converter, self._arguments
 
     def __repr__(self) -> str:
         *names, settings = self._arguments
@@ -94,7 +98,7 @@ class Converter:
 
 
 @lru_cache(maxsize=64)
-def _cached_converter(from_format: str, to_format: str, size: Size, settings: Settings) -> Converter:
+def cached_converter(from_format: str, to_format: str, size: Size, settings: Settings) -> Converter:
     return Converter(from_format, to_format, size, **dict(settings))
 
 
@@ -119,7 +123,7 @@ def convert(
     frames = Side(source, "the source")
     call = Call(frames, out, stream)
     size = frames.infer_size(from_format) if size is None else checked_size(size)
-    return _cached_converter(from_format, to_format, size, settle(options))._finish(call, planes, None)
+    return cached_converter(from_format, to_format, size, settle(options))._finish(call, planes, None)
 
 
 @lru_cache(maxsize=64)

@@ -63,6 +63,23 @@ class Device:
     detail: str
 
 
+@dataclass(frozen=True)
+class Stats:
+    """Totals over a converter's calls that waited, kept with `timings=True`, and the back end for host frames now."""
+
+    frames: int
+    gpu_frames: int
+    upload_ms: float
+    convert_ms: float
+    download_ms: float
+    staging_ms: float
+    waiting_ms: float
+    total_ms: float
+    slowest_ms: float
+    backend: str
+    reason: str
+
+
 def formats() -> list[str]:
     """The name of every pixel format."""
     return _core.format_names()

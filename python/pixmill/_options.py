@@ -14,7 +14,7 @@ Siting = Literal["left", "center", "topleft"]
 
 
 class Options(TypedDict, total=False):
-    """Each is named after a flag of `pixmill convert`. None is the default."""
+    """How to convert. None is the default."""
 
     in_matrix: Matrix | None
     in_range: Range | None
@@ -34,6 +34,8 @@ class Options(TypedDict, total=False):
     device: int | None
     threads: int | None
     cpu_target: str | None
+    timings: bool | None
+    budget_ms: float | None
 
 
 # Checked options, in a form that can be a cache's key.
@@ -60,7 +62,9 @@ def _checked(name: str, value: Any) -> Any:
         return integers(value, 4, "crop is (x, y, width, height)")
     if name in ("device", "threads"):
         return integers([value], 1, f"{name} is an integer")[0]
-    if name in ("flip", "interlaced"):
+    if name == "budget_ms":
+        return float(value)
+    if name in ("flip", "interlaced", "timings"):
         if value not in (True, False):
             raise TypeError(f"{name} is True or False, not {value!r}")
         return bool(value)
@@ -95,4 +99,6 @@ def core_options(settings: Mapping[str, Any]) -> _core.Options:
         settings.get("scale", (1, 1, 1, 1)),
         settings.get("bias", (0, 0, 0, 0)),
         settings.get("cpu_target", ""),
+        settings.get("timings", False),
+        settings.get("budget_ms", 0),
     )

@@ -80,6 +80,16 @@ def test_a_converter_describes_itself():
     assert repr(pickle.loads(pickle.dumps(converter))) == repr(converter)
 
 
+def test_timings_and_a_missed_budget(caplog):
+    converter = pixmill.Converter("nv12", "rgb24", (16, 12), backend="reference", timings=True, budget_ms=1e-9)
+    converter(noise(3, 18, 16))
+    stats = converter.stats()
+    assert (stats.frames, stats.gpu_frames, stats.backend) == (3, 0, "reference")
+    assert stats.total_ms >= stats.slowest_ms > 0
+    assert {(record.name, record.levelname) for record in caplog.records} == {("pixmill", "WARNING")}
+    assert "budget" in caplog.text
+
+
 def test_formats_describe_themselves():
     info = pixmill.format_info("I420")
     assert (info.name, info.model, info.depths, info.subsampling) == ("yuv420p", "yuv", (8, 8, 8, 0), (2, 2))

@@ -17,7 +17,7 @@ try:
 except ImportError as error:
     raise ImportError("pixmill.dask needs Dask's scheduler: pip install distributed") from error
 
-from .._converter import Converter
+from .._converter import Converter, cached_converter
 from .._info import Size, checked_size, layout
 from .._options import Options, settle
 from . import _png, _y4m
@@ -45,7 +45,7 @@ class Report:
 
 @dataclass(frozen=True)
 class _Recipe:
-    """What a worker makes its own converter from, to suit its own processor."""
+    """What a worker makes its own converter from, to suit its own machine."""
 
     from_format: str
     to_format: str
@@ -53,7 +53,8 @@ class _Recipe:
     options: dict[str, Any]
 
     def converter(self, **changes: Any) -> Converter:
-        return Converter(self.from_format, self.to_format, self.size, **{**self.options, **changes})
+        # Kept between ranges, with what it has measured of this machine.
+        return cached_converter(self.from_format, self.to_format, self.size, settle({**self.options, **changes}))
 
 
 def _convert_range(recipe: _Recipe, frames: Frames, output: Output, first: int) -> tuple[str, str, int]:
@@ -69,7 +70,9 @@ def _convert_range(recipe: _Recipe, frames: Frames, output: Output, first: int) 
         output.write(first, converted())
     except FileNotFoundError as error:
         raise FileNotFoundError(f"{error}; every worker must see the input and output at the same paths") from None
-    return _dask.get_worker().address, f"{converter.backend}: {converter.backend_reason}", len(frames.places)
+    now = converter.stats()
+    reason = converter.backend_reason if now.backend == converter.backend else now.reason
+    return _dask.get_worker().address, f"{now.backend}: {reason}", len(frames.places)
 
 
 def _run(
