@@ -9,7 +9,8 @@ CMAKE_FLAGS ?=
 # $(call configure,PRESET,GROUPS OF PACKAGES[,FLAGS])
 configure = scripts/install-packages build $(2) && cmake --preset $(1) --log-level=WARNING $(3) $(CMAKE_FLAGS) >/dev/null
 build = $(call configure,$(1),$(2),$(3)) && cmake --build --preset $(1) --parallel $(JOBS)
-with_python = -DPIXMILL_BUILD_PYTHON=ON -DPython_EXECUTABLE="$$(scripts/python-env)"
+# CMake would otherwise keep what it found out about an earlier Python.
+with_python = -U'_Python_*' -U'NB_SUFFIX*' -DPIXMILL_BUILD_PYTHON=ON -DPython_EXECUTABLE="$$(scripts/python-env)"
 
 all: ## Build build/bin/pixmill and the library
 	@$(call build,program)
