@@ -37,7 +37,7 @@ def test_usual_shapes_are_made_and_tell_their_size(format, shape, dtype):
     result = convert(noise(4, 6, 3), "rgb24", format)
     assert (result.shape, result.dtype) == (shape, numpy.dtype(dtype))
     assert convert(result, format, "rgb24").shape == (4, 6, 3)
-    assert convert(numpy.stack([result] * 3, dtype=dtype), format, "rgb24").shape == (3, 4, 6, 3)
+    assert convert(numpy.array([result] * 3, dtype), format, "rgb24").shape == (3, 4, 6, 3)
 
 
 @pytest.mark.parametrize("size", [(24, 8), (7, 5), (1, 1)])
