@@ -7,6 +7,7 @@ add_library(pixmill_objects OBJECT
   api/formats.cpp
   api/frames.cpp
   api/guard.cpp
+  api/interop.cpp
   api/memory.cpp
   api/queue.cpp
   api/views.cpp

@@ -2,6 +2,7 @@ target_sources(pixmill_objects PRIVATE
   cuda/converter.cpp
   cuda/devices.cpp
   cuda/driver.cpp
+  cuda/interop.cpp
   cuda/lanes.cpp
   cuda/launcher.cpp
   cuda/memory.cpp

@@ -1,0 +1,20 @@
+# These need no GPU. With a CUDA toolkit at hand, they also use its header.
+pixmill_add_test(interop_test arguments_test.cpp)
+find_path(PIXMILL_CUDA_HEADERS cudaTypedefs.h HINTS /usr/local/cuda/include)
+if(PIXMILL_CUDA_HEADERS)
+  target_sources(interop_test PRIVATE abi_test.cpp)
+  target_include_directories(interop_test SYSTEM PRIVATE ${PIXMILL_CUDA_HEADERS})
+endif()
+
+# The viewer's Vulkan code plays the caller's.
+if(TARGET pixmill_view_vulkan)
+  pixmill_add_test(interop_gpu_test rounds_test.cpp)
+  target_link_libraries(interop_gpu_test PRIVATE pixmill_view_vulkan pixmill_test_support)
+  set_tests_properties(interop_gpu_test PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+  if(NOT MSVC)
+    target_compile_options(interop_gpu_test PRIVATE -O0)
+  endif()
+endif()
+if(NOT MSVC)
+  target_compile_options(interop_test PRIVATE -O0)
+endif()
