@@ -22,6 +22,7 @@ target_link_libraries(pixmill_cli_common
 
 # Frames from and to files and pipes. Only system/ knows the operating system.
 add_library(pixmill_cli_io STATIC
+  commands/samples.cpp
   io/byte_reader.cpp
   io/fits.cpp
   io/footage.cpp
@@ -40,6 +41,7 @@ add_library(pixmill_cli_io STATIC
   pipeline/pipeline.cpp
   pipeline/progress.cpp
   pipeline/tag_line.cpp
+  run.cpp
   system/files.cpp)
 if(WIN32)
   # On their own, so that the macros of windows.h reach no other file.
@@ -62,8 +64,7 @@ add_executable(pixmill_cli
   commands/formats.cpp
   commands/generate.cpp
   commands/manual.cpp
-  commands/patterns.cpp
-  commands/samples.cpp)
+  commands/patterns.cpp)
 set_target_properties(pixmill_cli PROPERTIES OUTPUT_NAME pixmill)
 target_link_libraries(pixmill_cli PRIVATE pixmill_cli_io)
 add_subdirectory(bench)

@@ -1,5 +1,6 @@
 #include "args/help.hpp"
 
+#include "common/program.hpp"
 #include "common/text.hpp"
 
 namespace pixmill::cli {
@@ -39,7 +40,7 @@ std::string heading(const Flag& flag) {
 }
 
 std::string usage(const Command& command) {
-    std::string line = "pixmill " + command.name;
+    std::string line = text("{} {}", this_program.name, command.name);
     bool more = false;
     for (const Flag* flag : command.flags()) {
         if (flag->required) line += " " + heading(*flag);
@@ -52,13 +53,15 @@ std::string usage(const Command& command) {
 std::string program_help(const Commands& commands) {
     constexpr size_t kSummaryColumn = 14;
     constexpr size_t kCommandsWithExamples = 3;
-    std::string help = text("pixmill: {}\n\nUsage: pixmill COMMAND [ARGUMENTS]\n\nCommands:", kProgramSummary);
+    std::string help =
+        text("{0}: {1}\n\nUsage: {0} COMMAND [ARGUMENTS]\n\nCommands:", this_program.name, this_program.summary);
     for (const Command& command : commands) help += entry(command.name, command.summary, kSummaryColumn);
     help += "\n\nExamples:";
     for (size_t index = 0; index < std::min(commands.size(), kCommandsWithExamples); ++index) {
         if (!commands[index].examples.empty()) help += example_lines(commands[index].examples.front());
     }
-    return help + "\n\n`pixmill COMMAND --help` lists a command's flags; `pixmill --version` prints the version.";
+    return help + text("\n\n`{0} COMMAND --help` lists a command's flags; `{0} --version` prints the version.",
+                       this_program.name);
 }
 
 std::string command_help(const Command& command) {

@@ -7,8 +7,6 @@
 
 namespace pixmill::cli {
 
-constexpr std::string_view kProgramSummary = "convert raw video frames between pixel formats";
-
 // "pixmill convert IN OUT [FLAGS]"
 std::string usage(const Command& command);
 

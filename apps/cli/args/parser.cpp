@@ -9,6 +9,7 @@
 #include "args/help.hpp"
 #include "args/values.hpp"
 #include "common/errors.hpp"
+#include "common/program.hpp"
 #include "common/text.hpp"
 
 namespace pixmill::cli {
@@ -48,8 +49,8 @@ const Command& find_command(const Commands& commands, const std::string& name) {
         if (command.name == name) return command;
         all.push_back(command.name);
     }
-    throw UsageError(text("'{}' is not a command{}\nThe commands are {}; see `pixmill --help`.", printable(name),
-                          did_you_mean(nearest_word(name, all)), join(all, ", ")));
+    throw UsageError(text("'{}' is not a command{}\nThe commands are {}; see `{} --help`.", printable(name),
+                          did_you_mean(nearest_word(name, all)), join(all, ", "), this_program.name));
 }
 
 std::string unknown_flag(const Command& command, const std::string& argument) {
@@ -85,7 +86,8 @@ void set_flag(const Flag& flag, const std::string& typed) {
 
 void set_flags(const Command& command, std::span<const std::string> arguments) {
     const auto wrong_call = [&](const std::string& cause) {
-        return UsageError(text("{}\nUsage: {}\nSee `pixmill {} --help`.", cause, usage(command), command.name));
+        return UsageError(
+            text("{}\nUsage: {}\nSee `{} {} --help`.", cause, usage(command), this_program.name, command.name));
     };
     CLI::App app;
     app.set_help_flag();
@@ -122,7 +124,7 @@ const Command* parse_arguments(const Commands& commands, std::span<const std::st
     if (arguments.empty()) throw UsageError("name a command\n\n" + program_help(commands));
     const auto rest = arguments.subspan(1);
     if (arguments[0] == "--version" || arguments[0] == "-V") {
-        print("pixmill {}\n", pixmill_version());
+        print("{} {}\n", this_program.name, pixmill_version());
         return nullptr;
     }
     if (arguments[0] == "help" || asks_for_help(arguments[0])) {

@@ -7,7 +7,7 @@
 
 namespace pixmill::cli {
 
-inline Flags input_flags(InputSettings& input, int64_t& frames) {
+inline Flags source_flags(InputSettings& input) {
     return {
         format_flag("--from", "A raw input's pixel format.", input.image.format),
         size_flag("A raw input's size: 1920x1080, or a name such as 720p, 1080p, uhd or 4k (4096x2160). 1080i also "
@@ -16,8 +16,11 @@ inline Flags input_flags(InputSettings& input, int64_t& frames) {
         stride_flag("in", input.strides),
         switch_flag("--raw", "Read raw frames even if they start like some kind of file.", input.raw),
         count_flag("--start", "Skip this many frames.", 0, input.start),
-        count_flag("--frames", "Stop after this many frames.", 1, frames),
     };
+}
+
+inline Flags input_flags(InputSettings& input, int64_t& frames) {
+    return source_flags(input) + Flags{count_flag("--frames", "Stop after this many frames.", 1, frames)};
 }
 
 }  // namespace pixmill::cli

@@ -1,6 +1,7 @@
 // pixmill manual
 #include "args/help.hpp"
 #include "commands/commands.hpp"
+#include "common/program.hpp"
 #include "common/text.hpp"
 #include "io/footage.hpp"
 #include "io/y4m.hpp"
@@ -39,7 +40,7 @@ void print_command(const Command& command) {
 
 int print_manual(const Commands& commands) {
     print(".TH PIXMILL 1 \"\" \"pixmill {}\" \"User Commands\"\n.nh\n.ad l\n", pixmill_version());
-    print(".SH NAME\npixmill \\- {}\n.SH SYNOPSIS\n.nf\n", kProgramSummary);
+    print(".SH NAME\npixmill \\- {}\n.SH SYNOPSIS\n.nf\n", this_program.summary);
     for (const Command& command : commands) print("{}\n", escaped(usage(command)));
     print(
         ".fi\n.SH DESCRIPTION\n{}\n",

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "common/program.hpp"
+
 namespace pixmill::cli {
 
 std::string format_erased(fmt::string_view pattern, fmt::format_args arguments) {
@@ -16,7 +18,7 @@ void put(std::FILE* stream, std::string_view characters) {
     static_cast<void>(std::fwrite(characters.data(), 1, characters.size(), stream));
 }
 
-void note(std::string_view line) { put(stderr, text("pixmill: {}\n", line)); }
+void note(std::string_view line) { put(stderr, text("{}: {}\n", this_program.name, line)); }
 
 std::string lower_case(std::string_view characters) {
     std::string result(characters);
