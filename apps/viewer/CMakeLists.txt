@@ -1,0 +1,63 @@
+find_package(Vulkan QUIET)
+find_package(glfw3 3.3 QUIET)
+find_program(PIXMILL_GLSLANG NAMES glslangValidator glslang)
+find_path(PIXMILL_STB_HEADERS stb_easy_font.h PATH_SUFFIXES stb)
+if(NOT (UNIX AND Vulkan_FOUND AND glfw3_FOUND AND PIXMILL_GLSLANG AND PIXMILL_STB_HEADERS) OR CMAKE_CROSSCOMPILING)
+  message(STATUS "Skipping pixmill-view, which needs Vulkan, GLFW, glslang and stb (scripts/install-packages viewer)")
+  return()
+endif()
+
+# The shaders become headers while configuring, so that the linter finds them without a build.
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+function(pixmill_embed_shader name variable)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${name}.hlsl)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  execute_process(COMMAND ${PIXMILL_GLSLANG} -D -V -S comp -e main --vn ${variable} -o ${generated}/latest.txt ${source}
+    RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  if(failed)
+    message(FATAL_ERROR "${log}")
+  endif()
+  file(COPY_FILE ${generated}/latest.txt ${generated}/${name}_spirv.h ONLY_IF_DIFFERENT)
+endfunction()
+pixmill_embed_shader(compose kComposeSpirv)
+pixmill_embed_shader(mandelbrot kMandelbrotSpirv)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shaders/mandelbrot.ptx)
+file(READ shaders/mandelbrot.ptx ptx)
+file(CONFIGURE OUTPUT ${generated}/mandelbrot_ptx.h CONTENT "constexpr const char* kMandelbrotPtx = R\"(@ptx@)\";\n" @ONLY)
+
+# Vulkan without a window, which the interop test uses too.
+add_library(pixmill_view_vulkan STATIC
+  vulkan/batch.cpp
+  vulkan/buffer.cpp
+  vulkan/gpu.cpp
+  vulkan/shader.cpp
+  vulkan/sharing.cpp)
+target_include_directories(pixmill_view_vulkan PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(pixmill_view_vulkan PUBLIC Vulkan::Vulkan)
+
+add_executable(pixmill_view
+  display/compositor.cpp
+  display/headless.cpp
+  display/overlay.cpp
+  display/swapchain.cpp
+  display/window.cpp
+  fractal/cuda_route.cpp
+  fractal/explorer.cpp
+  fractal/fractal.cpp
+  fractal/sweep.cpp
+  main.cpp
+  player/clip.cpp
+  player/decoder.cpp
+  player/player.cpp)
+set_target_properties(pixmill_view PROPERTIES OUTPUT_NAME pixmill-view)
+target_include_directories(pixmill_view SYSTEM PRIVATE ${generated} ${PIXMILL_STB_HEADERS})
+target_link_libraries(pixmill_view PRIVATE pixmill_view_vulkan pixmill_cli_io pixmill_cuda_driver glfw)
+
+# The pixels are the library's and the shaders' work, so these are built for a short build.
+foreach(target IN ITEMS pixmill_view_vulkan pixmill_view)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(${target} PRIVATE -Wno-missing-field-initializers $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endforeach()
+
+install(TARGETS pixmill_view)

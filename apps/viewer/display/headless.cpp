@@ -1,0 +1,40 @@
+#include "common/text.hpp"
+#include "display/compositor.hpp"
+#include "display/show.hpp"
+#include "io/sink.hpp"
+#include "pixmill/pixmill.hpp"
+
+namespace pixmill::view {
+
+void show_in_png(const ShowSettings& settings, const Showing& showing) {
+    const Size size = settings.window.value_or(showing.natural_size);
+    const Image saved{"rgb24", size.width, size.height};
+    cli::Sink sink(settings.png, {.container = cli::Container::png, .image = saved, .frames = 1}, settings.force,
+                   showing.inputs);
+    const Gpu gpu(settings.device);
+    const auto scene = showing.make_scene(gpu);
+    Compositor compositor(gpu, *scene, false);
+    const Buffer pixels(gpu, bytes_of(size), Place::host);
+    Batch batch(gpu);
+    const auto draw = [&] {
+        do {
+            batch.begin();
+            batch.copy(compositor.record(batch, size, false), pixels, pixels.size());
+            batch.submit();
+            batch.finish();
+        } while (scene->after_showing());
+    };
+    draw();
+    for (const char key : settings.keys) {
+        compositor.press(key, size);
+        draw();
+    }
+
+    cli::FrameBuffer frame;
+    Converter({"rgba", size.width, size.height}, saved)(pixels.bytes(), frame.bytes(sink.frame_bytes()));
+    sink.write(frame);
+    sink.finish();
+    cli::put(stderr, cli::join(scene->status(), "\n") + "\n");
+}
+
+}  // namespace pixmill::view

@@ -1,0 +1,79 @@
+// What a window shows, and how it answers the keyboard and the mouse. A scene knows nothing of windows.
+#pragma once
+
+#include <optional>
+
+#include "args/values.hpp"
+#include "vulkan/buffer.hpp"
+
+namespace pixmill::view {
+
+using cli::Size;
+
+// In the window's pixels, unless stated otherwise.
+struct Point {
+    double x = 0;
+    double y = 0;
+};
+
+constexpr size_t kPixelBytes = 4;
+
+inline size_t bytes_of(Size size) { return kPixelBytes * size.width * size.height; }
+inline Point centre_of(Size size) { return {size.width / 2.0, size.height / 2.0}; }
+
+// Rows of rgba pixels, and their place in the window.
+struct Picture {
+    const Buffer* pixels = nullptr;
+    Size size;
+    Point origin{};
+    Point zoom{1, 1};
+};
+
+// An ASCII character, or one of these.
+using Key = int;
+enum : Key {
+    kBackspace = '\b',
+    kEnter = '\n',
+    kEscape = 27,
+    kLeft = 256,
+    kRight,
+    kUp,
+    kDown,
+    kPageUp,
+    kPageDown,
+    kHome,
+    kEnd,
+};
+
+struct KeyHelp {
+    std::string keys;
+    std::string effect;
+};
+
+class Scene {
+public:
+    virtual ~Scene() = default;
+
+    // Submits whatever brings the picture up to date, and does not wait for it. Earlier pictures are out of use.
+    virtual Picture render(Size window) = 0;
+
+    // Called when the picture has been shown. True if that changed the status.
+    virtual bool after_showing() { return false; }
+
+    // Lets time pass. True if there is something new to render.
+    virtual bool advance() { return false; }
+
+    // Seconds until advance has work, or nothing if only the user can change the scene.
+    [[nodiscard]] virtual std::optional<double> time_to_wait() const { return {}; }
+
+    [[nodiscard]] virtual std::vector<std::string> status() = 0;
+    [[nodiscard]] virtual std::vector<KeyHelp> help() const = 0;
+
+    // False if the key means nothing to it.
+    virtual bool press(Key key) = 0;
+    virtual void zoom(double factor, Point fixed) = 0;
+    virtual void pan(Point distance) = 0;
+    virtual void point_at(std::optional<Point> /*place*/) {}
+};
+
+}  // namespace pixmill::view

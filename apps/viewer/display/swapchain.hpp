@@ -1,0 +1,34 @@
+// A window's images, for one size of the window.
+#pragma once
+
+#include "display/scene.hpp"
+#include "vulkan/batch.hpp"
+
+namespace pixmill::view {
+
+class Swapchain {
+public:
+    // The surface may overrule the size.
+    Swapchain(const Gpu& gpu, Size wanted);
+    ~Swapchain() { gpu_.wait_until_idle(); }
+
+    // Zero for a minimised window, which cannot be shown.
+    [[nodiscard]] Size size() const { return size_; }
+    [[nodiscard]] bool blue_first() const { return blue_first_; }
+
+    // Ends the batch with a copy of the pixels to the window, submits it and waits for it.
+    // False if the window has changed, so that it takes a new swapchain.
+    bool show(Batch& batch, const Buffer& pixels);
+
+private:
+    const Gpu& gpu_;
+    Owner owner_;
+    Size size_;
+    bool blue_first_ = false;
+    VkSwapchainKHR swapchain_ = VK_NULL_HANDLE;
+    std::vector<VkImage> images_;
+    VkSemaphore acquired_ = VK_NULL_HANDLE;
+    std::vector<VkSemaphore> drawn_;  // One for each image: nothing else tells when presenting is done with it.
+};
+
+}  // namespace pixmill::view

@@ -1,0 +1,34 @@
+// The CUDA kernel that draws into a buffer shared with Vulkan.
+#pragma once
+
+#include "fractal/fractal.hpp"
+#include "gpu/cuda/driver.hpp"
+#include "vulkan/sharing.hpp"
+
+namespace pixmill::view {
+
+class CudaRoute {
+public:
+    // Throws, with the reason, where CUDA cannot draw for this device.
+    explicit CudaRoute(const Gpu& gpu);
+
+    // Submits `before`, enqueues the kernel behind it, and makes `after` wait for the kernel.
+    const Buffer& draw(Batch& before, FractalSettings settings, Batch& after);
+
+    // Of the latest picture, for which it waits.
+    [[nodiscard]] double kernel_milliseconds() const;
+
+private:
+    const Gpu& gpu_;
+    CudaSharing sharing_;
+    cuda::ContextScope context_;
+    std::unique_ptr<Buffer> pixels_;
+    std::optional<SharedBuffer> shared_pixels_;
+    Owner owner_;
+    cuda::Function kernel_ = nullptr;
+    cuda::Stream stream_ = nullptr;
+    cuda::Event started_ = nullptr;
+    cuda::Event ended_ = nullptr;
+};
+
+}  // namespace pixmill::view

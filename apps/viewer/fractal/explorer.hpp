@@ -1,0 +1,21 @@
+// The scene of `pixmill-view mandelbrot`.
+#pragma once
+
+#include "fractal/fractal.hpp"
+
+namespace pixmill::view {
+
+// Closer than this, a pixel is far finer than a 32-bit float.
+constexpr double kLeastRegionHeight = 1e-6;
+constexpr double kMostRegionHeight = 16;
+constexpr double kFarthestCentre = 4;
+
+struct ExplorerSettings {
+    Region region;
+    int iterations = 256;
+    std::optional<Route> route;  // Without one, CUDA where it works.
+};
+
+std::unique_ptr<Scene> make_explorer(const Gpu& gpu, const ExplorerSettings& settings);
+
+}  // namespace pixmill::view

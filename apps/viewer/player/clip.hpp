@@ -1,0 +1,64 @@
+// A file or a pipe of frames, of which one is at hand.
+#pragma once
+
+#include <future>
+
+#include "io/source.hpp"
+
+namespace pixmill::view {
+
+class Clip {
+public:
+    // Reads the frame at settings.start.
+    Clip(std::string path, cli::InputSettings settings);
+    ~Clip();
+
+    // With the format that was last set.
+    [[nodiscard]] const cli::Footage& footage() const { return footage_; }
+    [[nodiscard]] const std::vector<cli::system::FileId>& files() const { return source_->files(); }
+
+    [[nodiscard]] const std::byte* frame() const { return frame_.data(); }
+    [[nodiscard]] int64_t index() const { return index_; }
+    [[nodiscard]] std::optional<int64_t> count() const { return count_; }
+    [[nodiscard]] bool at_end() const { return count_ == index_ + 1; }
+
+    // Why the clip ends sooner than its file, or empty.
+    [[nodiscard]] const std::string& fault() const { return fault_; }
+
+    // A pipe only goes forward.
+    [[nodiscard]] bool is_pipe() const { return pipe_; }
+
+    // False at the end, and while a pipe's next frame has yet to come.
+    bool next();
+
+    // To the nearest frame that there is. Not for a pipe.
+    void seek(int64_t wanted);
+
+    // What set_format would make of the footage. Throws where there are too few bytes for that.
+    [[nodiscard]] cli::Footage footage_as(const std::string& format) const;
+
+    // A raw file is cut into frames anew; elsewhere each frame's bytes get the new meaning.
+    void set_format(const std::string& format);
+
+private:
+    [[nodiscard]] bool is_raw_file() const { return settings_.raw && !pipe_; }
+    void open(int64_t start);
+    bool read_ahead();
+    bool take_next();
+    void note_fault(const std::string& fault);
+
+    std::string path_;
+    cli::InputSettings settings_;
+    bool pipe_;
+    std::unique_ptr<cli::Source> source_;
+    std::unique_ptr<cli::InputFrame> input_;
+    cli::Footage footage_;
+    std::vector<std::byte> frame_;
+    std::vector<std::byte> ahead_;
+    int64_t index_ = -1;
+    std::optional<int64_t> count_;
+    std::string fault_;
+    std::future<bool> reading_;  // A pipe is read on another thread, so that a slow writer does not freeze the window.
+};
+
+}  // namespace pixmill::view

@@ -1,0 +1,291 @@
+#include "player/player.hpp"
+
+#include <chrono>
+
+#include "common/text.hpp"
+#include "player/clip.hpp"
+#include "player/decoder.hpp"
+#include "player/viewport.hpp"
+#include "vulkan/batch.hpp"
+
+namespace pixmill::view {
+namespace {
+
+constexpr double kDefaultRate = 25;
+constexpr int kLongStep = 10;
+constexpr double kPipePollSeconds = 0.004;
+constexpr auto kMatrices =
+    std::array{Matrix::bt601, Matrix::bt709, Matrix::bt2020, Matrix::smpte240m, Matrix::fcc, Matrix::identity};
+
+double seconds_now() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+double value_of(cli::Ratio ratio, double unknown) {
+    return ratio.numerator > 0 && ratio.denominator > 0 ? static_cast<double>(ratio.numerator) / ratio.denominator
+                                                        : unknown;
+}
+
+double aspect_of(const cli::Footage& footage) { return std::clamp(value_of(footage.labels.aspect, 1), 0.125, 8.0); }
+
+// Those whose frames are as large come first: a wrong guess is most likely one of them.
+std::vector<std::string> formats_to_try(const Image& image) {
+    std::vector<std::string> alike{format_info(image.format).name};
+    std::vector<std::string> others;
+    for (const std::string& format : format_names()) {
+        if (format == alike.front()) continue;
+        (frame_bytes({format, image.width, image.height}) == frame_bytes(image) ? alike : others).push_back(format);
+    }
+    alike.insert(alike.end(), others.begin(), others.end());
+    return alike;
+}
+
+class Player final : public Scene {
+public:
+    Player(const Gpu& gpu, std::shared_ptr<Clip> clip, const PlayerSettings& settings)
+        : clip_(std::move(clip)),
+          name_(settings.path == "-" ? "standard input" : settings.path.substr(settings.path.rfind('/') + 1)),
+          image_(clip_->footage().image),
+          size_{image_.width, image_.height},
+          formats_(formats_to_try(image_)),
+          interlaced_(settings.input.interlaced || clip_->footage().labels.scan != cli::Scan::progressive),
+          period_(1 / value_of(settings.rate.value_or(clip_->footage().labels.rate), kDefaultRate)),
+          paused_(settings.paused),
+          decoder_(std::make_unique<Decoder>(clip_->footage(), interlaced_)),
+          viewport_(size_, aspect_of(clip_->footage())),
+          decoded_(gpu, bytes_of(size_), Place::host),
+          pixels_(gpu, bytes_of(size_), Place::device),
+          upload_(gpu) {}
+
+    Picture render(Size window) override {
+        viewport_.set_window(window);
+        if (std::exchange(changed_, false)) {
+            upload_.begin();
+            decoder_->set_frame(clip_->frame());
+            decoder_->decode(component_, decoded_.bytes());
+            upload_.copy(decoded_, pixels_, pixels_.size());
+            upload_.submit();
+        }
+        return {&pixels_, size_, viewport_.origin(), viewport_.zoom()};
+    }
+
+    bool advance() override {
+        const double now = seconds_now();
+        if (!wants_frame() || (!paused_ && now < due_)) return false;
+        if (clip_->next()) {
+            changed_ = true;
+        } else if (!clip_->at_end()) {
+            return false;
+        } else if (clip_->is_pipe() || paused_ || clip_->index() == 0) {
+            paused_ = true;
+        } else {
+            seek(0);
+        }
+        stepping_ = false;
+        due_ = std::max(due_ + period_, now);  // Where decoding is too slow, play slows down and drops nothing.
+        return true;
+    }
+
+    [[nodiscard]] std::optional<double> time_to_wait() const override {
+        if (!wants_frame()) return {};
+        return std::max(paused_ ? 0 : due_ - seconds_now(), clip_->is_pipe() ? kPipePollSeconds : 0);
+    }
+
+    std::vector<std::string> status() override {
+        const Image tagged = decoder_->image();
+        std::string meaning = cli::describe(image_);
+        if (tagged.matrix != Matrix::unspecified) meaning += cli::text(" {}", name(tagged.matrix));
+        if (tagged.range != Range::unspecified) meaning += cli::text(" {}", name(tagged.range));
+        if (component_) meaning += ", plane " + decoder_->components()[*component_].name;
+        const auto count = clip_->count();
+        std::vector<std::string> lines{
+            name_, meaning,
+            cli::text("frame {}{}, {}, zoom {:.0f}%", clip_->index(), count ? cli::text(" of 0-{}", *count - 1) : "",
+                      paused_ ? "paused" : cli::text("{:.4g} fps", 1 / period_), 100 * viewport_.zoom().y)};
+        for (const std::string& line : {under_pointer(), clip_->fault(), message_}) {
+            if (!line.empty()) lines.push_back(line);
+        }
+        if (typed_) lines.push_back("format: " + *typed_ + "_");
+        return lines;
+    }
+
+    [[nodiscard]] std::vector<KeyHelp> help() const override {
+        return {{"space", "pause or play"},
+                {"left  right", "a frame back or on"},
+                {"down  up", "ten frames back or on"},
+                {"home  end", "the first or the last frame"},
+                {"p", "single planes"},
+                {"f  F  /", "next, previous or typed format"},
+                {"m  r", "matrix, range"},
+                {"0  1", "fit the window, 100%"}};
+    }
+
+    bool press(Key key) override {
+        message_.clear();
+        if (typed_) {
+            type(key);
+            return true;
+        }
+        switch (key) {
+        case ' ': toggle_pause(); break;
+        case kLeft:
+        case ',': step(-1); break;
+        case kRight:
+        case '.': step(1); break;
+        case kDown:
+        case kPageUp: step(-kLongStep); break;
+        case kUp:
+        case kPageDown: step(kLongStep); break;
+        case kHome: step(-clip_->index()); break;
+        case kEnd: step(INT64_MAX - clip_->index()); break;
+        case 'p': next_plane(); break;
+        case 'f': next_format(1); break;
+        case 'F': next_format(formats_.size() - 1); break;
+        case '/': typed_.emplace(); break;
+        case 'm': next_matrix(); break;
+        case 'r': toggle_range(); break;
+        case '0': viewport_.fit(); break;
+        case '1': viewport_.set_zoom(1, viewport_.middle()); break;
+        default: return false;
+        }
+        return true;
+    }
+
+    void zoom(double factor, Point fixed) override { viewport_.set_zoom(viewport_.zoom().y * factor, fixed); }
+    void pan(Point distance) override { viewport_.pan(distance); }
+    void point_at(std::optional<Point> place) override { pointer_ = place; }
+
+private:
+    [[nodiscard]] bool wants_frame() const { return !paused_ || stepping_; }
+
+    std::string under_pointer() {
+        if (!pointer_ || changed_) return {};
+        const Point at = viewport_.picture_at({std::floor(pointer_->x) + 0.5, std::floor(pointer_->y) + 0.5});
+        if (at.x < 0 || at.y < 0 || at.x >= size_.width || at.y >= size_.height) return {};
+        const auto x = static_cast<int>(at.x);
+        const auto y = static_cast<int>(at.y);
+        return cli::text("at {},{}: {}", x, y, decoder_->values_at(x, y));
+    }
+
+    void toggle_pause() {
+        paused_ = !paused_;
+        due_ = seconds_now();
+    }
+
+    void seek(int64_t index) {
+        clip_->seek(index);
+        changed_ = true;
+    }
+
+    void step(int64_t frames) {
+        paused_ = true;
+        if (!clip_->is_pipe()) return seek(clip_->index() + frames);
+        stepping_ = frames == 1;
+        if (!stepping_) message_ = "a pipe only goes forward, frame by frame";
+    }
+
+    void next_plane() {
+        component_ = component_ ? *component_ + 1 : 0;
+        if (component_ == decoder_->components().size()) component_.reset();
+        changed_ = true;
+    }
+
+    // Where that cannot be, nothing changes but the message.
+    bool read_as(const Image& image) {
+        try {
+            cli::Footage footage = clip_->footage_as(image.format);
+            footage.image = image;
+            decoder_ = std::make_unique<Decoder>(footage, interlaced_);
+        } catch (const std::runtime_error& error) {
+            message_ = error.what();
+            return false;
+        }
+        if (image.format != image_.format) clip_->set_format(image.format);
+        message_.clear();
+        image_ = image;
+        if (component_ >= decoder_->components().size()) component_.reset();
+        changed_ = true;
+        return true;
+    }
+
+    // Tags carry over only to a format of the same kind: a YUV file's limited range would spoil a guess at RGB.
+    bool read_as_format(const std::string& format) {
+        Image image{format, image_.width, image_.height};
+        if (cli::is_known_format(format) && format_info(format).model == format_info(image_.format).model) {
+            const FormatInfo info = format_info(format);
+            image.siting = image_.siting;
+            if (info.matrix == PIXMILL_MATRIX_DEFAULT) image.matrix = image_.matrix;
+            if (info.range == format_info(image_.format).range) image.range = image_.range;
+        }
+        return read_as(image);
+    }
+
+    void next_format(size_t stride) {
+        size_t index = std::find(formats_.begin(), formats_.end(), format_info(image_.format).name) - formats_.begin();
+        for (size_t tried = 1; tried < formats_.size(); ++tried) {
+            index = (index + stride) % formats_.size();
+            if (read_as_format(formats_[index])) return;
+        }
+    }
+
+    void next_matrix() {
+        Image image = image_;
+        size_t index = std::find(kMatrices.begin(), kMatrices.end(), decoder_->image().matrix) - kMatrices.begin();
+        if (index == kMatrices.size()) message_ = image.format + " has no matrix";
+        for (size_t tried = 1; index < kMatrices.size() && tried < kMatrices.size(); ++tried) {
+            image.matrix = kMatrices[(index + tried) % kMatrices.size()];
+            if (read_as(image)) return;
+        }
+    }
+
+    void toggle_range() {
+        Image image = image_;
+        const Range range = decoder_->image().range;
+        image.range = range == Range::full ? Range::limited : Range::full;
+        if (range == Range::unspecified) {
+            message_ = image.format + " has no range";
+        } else {
+            read_as(image);
+        }
+    }
+
+    void type(Key key) {
+        if (key == kEnter && !typed_->empty()) read_as_format(*typed_);
+        if (key == kBackspace && !typed_->empty()) typed_->pop_back();
+        if (key > ' ' && key <= '~') typed_->push_back(static_cast<char>(key));
+        if (key == kEnter || key == kEscape) typed_.reset();
+    }
+
+    std::shared_ptr<Clip> clip_;
+    std::string name_;
+    Image image_;
+    Size size_;
+    std::vector<std::string> formats_;
+    bool interlaced_;
+    double period_;
+    bool paused_;
+    bool stepping_ = false;  // A pipe's next frame has been asked for.
+    double due_ = seconds_now() + period_;
+    std::unique_ptr<Decoder> decoder_;
+    std::optional<size_t> component_;
+    bool changed_ = true;
+    Viewport viewport_;
+    std::optional<Point> pointer_;
+    std::optional<std::string> typed_;
+    std::string message_;
+    Buffer decoded_;
+    Buffer pixels_;
+    Batch upload_;
+};
+
+}  // namespace
+
+Showing prepare_player(const PlayerSettings& settings) {
+    const auto clip = std::make_shared<Clip>(settings.path, settings.input);
+    const Image& image = clip->footage().image;
+    return {{static_cast<int>(std::ceil(image.width * aspect_of(clip->footage()))), image.height},
+            [clip, settings](const Gpu& gpu) { return std::make_unique<Player>(gpu, clip, settings); },
+            clip->files()};
+}
+
+}  // namespace pixmill::view

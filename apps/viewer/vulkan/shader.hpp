@@ -1,0 +1,31 @@
+// A compute shader with one thread per pixel, in groups of 16 by 8.
+#pragma once
+
+#include "vulkan/batch.hpp"
+
+namespace pixmill::view {
+
+constexpr unsigned kGroupWidth = 16;
+constexpr unsigned kGroupHeight = 8;
+
+// The last group may reach past the edge, so every shader and kernel checks its position.
+constexpr unsigned groups_for(int pixels, unsigned group) { return (pixels + group - 1) / group; }
+
+class Shader {
+public:
+    Shader(const Gpu& gpu, std::span<const uint32_t> code, uint32_t buffers, uint32_t constant_bytes);
+
+    // At most once in a batch, and not while an earlier run is pending. Ends with a barrier.
+    void run(const Batch& batch, std::initializer_list<const Buffer*> buffers, const void* constants, int width,
+             int height) const;
+
+private:
+    const Gpu& gpu_;
+    Owner owner_;
+    uint32_t constant_bytes_;
+    VkPipelineLayout layout_ = VK_NULL_HANDLE;
+    VkPipeline pipeline_ = VK_NULL_HANDLE;
+    VkDescriptorSet bound_ = VK_NULL_HANDLE;
+};
+
+}  // namespace pixmill::view
