@@ -2,7 +2,7 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 
-.PHONY: all demo test test-long test-gpu test-python bench lint clean help build-tests
+.PHONY: all viewer demo test test-long test-gpu test-python bench lint clean help build-tests
 .PHONY: deb test-packages test-clean-root test-windows test-arm
 .NOTPARALLEL:
 
@@ -14,6 +14,9 @@ with_python = -U'_Python_*' -U'NB_SUFFIX*' -DPIXMILL_BUILD_PYTHON=ON -DPython_EX
 
 all: ## Build build/bin/pixmill and the library
 	@$(call build,program)
+
+viewer: ## Build build/bin/pixmill-view too
+	@$(call build,program,viewer)
 
 demo: all ## Convert a generated clip and show the speed
 	@scripts/demo
@@ -55,7 +58,7 @@ bench: ## Time pixmill beside other converters, into build/results/
 	@bench/run
 
 lint: ## Check formatting and style
-	@$(call configure,everything,test bench lint python,$(with_python))
+	@$(call configure,everything,test viewer bench lint python,$(with_python))
 	@JOBS=$(JOBS) scripts/lint
 
 clean: ## Remove all that was built
@@ -65,4 +68,4 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 18
 
 build-tests:
-	@$(call build,tests,test)
+	@$(call build,tests,test viewer)

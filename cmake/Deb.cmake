@@ -1,5 +1,5 @@
-# `cpack` in the build folder makes pixmill's .deb, and another for the GStreamer element, so that the first does not
-# depend on GStreamer.
+# `cpack` in the build folder makes pixmill's .deb, and others for the GStreamer element and the viewer, so that the
+# first does not depend on their libraries.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The pixmill authors" CACHE STRING "The maintainer that the packages name")
 set(CPACK_STRIP_FILES ON)
@@ -23,5 +23,11 @@ if(TARGET gstpixmill)
   set(CPACK_DEBIAN_GSTREAMER_DESCRIPTION "The GStreamer element pixmillconvert, a stand-in for videoconvert.")
   install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/gstreamer1.0-pixmill RENAME copyright
           COMPONENT gstreamer)
+endif()
+if(TARGET pixmill_view)
+  list(APPEND CPACK_COMPONENTS_ALL viewer)
+  set(CPACK_DEBIAN_VIEWER_PACKAGE_NAME pixmill-view)
+  set(CPACK_DEBIAN_VIEWER_DESCRIPTION "The program pixmill-view, which plays raw video frames.")
+  install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/pixmill-view RENAME copyright COMPONENT viewer)
 endif()
 include(CPack)

@@ -60,4 +60,4 @@ foreach(target IN ITEMS pixmill_view_vulkan pixmill_view)
   target_compile_options(${target} PRIVATE -Wno-missing-field-initializers $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endforeach()
 
-install(TARGETS pixmill_view)
+install(TARGETS pixmill_view COMPONENT viewer)
