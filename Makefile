@@ -36,7 +36,7 @@ test-python: ## Build the Python package into build/python and run its tests
 	  "$$(scripts/python-env)" -m pytest -q -rs -p no:cacheprovider tests/python
 
 test-packages: ## Run the main job from the .deb, a wheel, pip's git URL and FetchContent
-	@$(call build,program,test deb routes)
+	@$(call build,program,test python deb)
 	@PIXMILL_BUILD=build pytest-3 -v -p no:cacheprovider tests/package/test_routes.py
 
 test-clean-root: ## Run make demo and make test in a minimal Debian; needs root
