@@ -22,7 +22,7 @@ AvFrame make_frame(AVPixelFormat format, int width = kWidth) {
     frame->height = kHeight;
     std::minstd_rand random(format + 1);
     if (av_frame_get_buffer(frame.get(), 0) < 0) return frame;
-    for (size_t index = 0; index < frame->buf[0]->size; ++index) frame->buf[0]->data[index] = random() >> 8;
+    for (uint8_t& byte : std::span(frame->buf[0]->data, frame->buf[0]->size)) byte = random() >> 8;
     return frame;
 }
 

@@ -29,7 +29,9 @@ def test_a_repack_equals_videoconverts():
 
 def test_colours_are_near_videoconverts():
     pipeline = f"videotestsrc num-buffers=1 pattern=solid-color foreground-color=0xffc06020 ! {TAGGED} ! "
-    ours, theirs = (frames(f"{pipeline}{name} ! video/x-raw,format=RGBA") for name in ("pixmillconvert", "videoconvert"))
+    ours, theirs = (
+        frames(f"{pipeline}{name} ! video/x-raw,format=RGBA") for name in ("pixmillconvert", "videoconvert")
+    )
     assert len(ours) == len(theirs)
     assert max(abs(a - b) for a, b in zip(ours, theirs, strict=True)) <= 3
 

@@ -42,7 +42,18 @@ def dynamic(path, tag):
 def check_main_job(program, folder):
     size = ["--size", "1920x1080"]
     (folder / "white.raw").write_bytes(bytes.fromhex("00000000 00000000 0000803f 0000803f") * (1920 * 1080))
-    run(program, "convert", "white.raw", "out.raw", "--from", "vuya_4444_32f_709", "--to", "yuv420p10le", *size, cwd=folder)
+    run(
+        program,
+        "convert",
+        "white.raw",
+        "out.raw",
+        "--from",
+        "vuya_4444_32f_709",
+        "--to",
+        "yuv420p10le",
+        *size,
+        cwd=folder,
+    )
     luma, chroma = (940).to_bytes(2, "little"), (512).to_bytes(2, "little")
     is_white = (folder / "out.raw").read_bytes() == luma * (1920 * 1080) + chroma * (1920 * 540)
     assert is_white

@@ -15,7 +15,9 @@ BGRA = bytes(RGBA[at ^ 2 if at % 2 == 0 else at] for at in range(len(RGBA)))
 
 
 def wine(program, *arguments, **settings):
-    return subprocess.run(["wine", BIN / program, *arguments], capture_output=True, timeout=300, check=False, **settings)
+    return subprocess.run(
+        ["wine", BIN / program, *arguments], capture_output=True, timeout=300, check=False, **settings
+    )
 
 
 def pixmill(*arguments, **settings):
