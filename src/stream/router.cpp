@@ -16,9 +16,7 @@ constexpr int64_t kFewestBytes = 64 << 10;
 class HoldSource final : public Progress {
 public:
     explicit HoldSource(Progress* listener) : listener_(listener) {}
-    void handed_over() override {
-        if (listener_ != nullptr) listener_->handed_over();
-    }
+    void handed_over() override { listener_->handed_over(); }
     void source_released() override {}
 
 private:
@@ -79,8 +77,9 @@ void Router::run_timed(const Job& job, const Call& call, Pinning pinning, Route 
     const int at_start = ++running;
     const Stopwatch watch;
     if (route == Route::gpu) {
-        HoldSource progress(call.progress);
-        parts_.gpu.run(job, {.device = parts_.device, .times = call.times, .progress = &progress, .warm_only = true});
+        HoldSource holder(call.progress);
+        Progress* progress = call.progress == nullptr ? nullptr : &holder;
+        parts_.gpu.run(job, {.device = parts_.device, .times = call.times, .progress = progress, .warm_only = true});
     } else {
         parts_.cpu.run(job.source, job.destination, job.rows);
     }

@@ -3,15 +3,27 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 
 namespace pixmill::stream {
 namespace {
 
-// Where slices end, in 64ths of the job. Nothing overlaps the first upload or the last download, so those are short.
-constexpr std::array kEnds{1, 3, 7, 15, 23, 31, 39, 47, 55, 59, 61, 63, 64};
+// Where the slices before the last end, in 64ths of the job. Nothing overlaps the first upload or the last download,
+// so those should be short; but the bus rests for some microseconds between slices, so there should be few.
+constexpr int kWhole = 64;
+constexpr std::array kEven{1, 3, 7, 15, 23, 31, 39, 47, 55, 59, 61, 63};
+constexpr std::array kShrinking{26, 42, 52, 58, 62};
+constexpr std::array kGrowing{2, 6, 12, 22, 38};
+static_assert(kEven.size() < Slices::kMost);
 
-// Less would not be worth the calls to the driver.
-constexpr int64_t kFewestBytes = 512 << 10;
+std::span<const int> cuts_for(const Traffic& traffic) {
+    if (traffic.staged) return kEven;
+    if (traffic.crowded) return {};  // Whole jobs overlap each other.
+    // Where one way carries far less, its copy of a slice hides behind the other's copy of a smaller one.
+    if (3 * traffic.download_bytes <= 2 * traffic.upload_bytes) return kShrinking;
+    if (3 * traffic.upload_bytes <= 2 * traffic.download_bytes) return kGrowing;
+    return kEven;
+}
 
 // Whole chroma rows of both fields.
 constexpr int kRowMultiple = 4;
@@ -31,14 +43,14 @@ void set_rows(Band& band, const Side& side, int plane, RowRange rows) {
 
 }  // namespace
 
-Slices::Slices(const Plan& plan, RowRange rows, int64_t bus_bytes) {
-    static_assert(kEnds.size() <= kMost);
+Slices::Slices(const Plan& plan, RowRange rows, const Traffic& traffic) {
+    const int64_t bus_bytes = traffic.upload_bytes + traffic.download_bytes;
     const auto is_worthwhile = [&](int first, int end) {
-        return (end - first) * bus_bytes >= kFewestBytes * plan.destination.height;
+        return (end - first) * bus_bytes >= grain_bytes * plan.destination.height;
     };
     int first = rows.first;
-    for (const int share : kEnds) {
-        const int end = (rows.first + (rows.end - rows.first) * share / kEnds.back()) / kRowMultiple * kRowMultiple;
+    for (const int share : cuts_for(traffic)) {
+        const int end = (rows.first + (rows.end - rows.first) * share / kWhole) / kRowMultiple * kRowMultiple;
         if (!is_worthwhile(first, end) || !is_worthwhile(end, rows.end)) continue;
         add(plan, {first, end});
         first = end;

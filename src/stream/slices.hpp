@@ -1,9 +1,14 @@
 // Cuts a job into bands of rows, so that one band's upload, another's kernel and a third's download overlap.
 #pragma once
 
+#include <atomic>
+
 #include "plan/plan.hpp"
 
 namespace pixmill::stream {
+
+// Less is worth neither a slice's calls to the driver nor waking a thread. The tests lower it, to slice small frames.
+inline std::atomic<int64_t> grain_bytes{512 << 10};
 
 // Stored rows of each plane of one end.
 struct Band {
@@ -17,12 +22,18 @@ struct Slice {
     Band destination;
 };
 
+struct Traffic {
+    int64_t upload_bytes;  // Of a whole frame.
+    int64_t download_bytes;
+    bool staged;   // At either end.
+    bool crowded;  // Other jobs are on the same bus.
+};
+
 class Slices {
 public:
-    static constexpr int kMost = 32;
+    static constexpr int kMost = 13;
 
-    // `bus_bytes` is what a whole frame sends over the bus.
-    Slices(const Plan& plan, RowRange rows, int64_t bus_bytes);
+    Slices(const Plan& plan, RowRange rows, const Traffic& traffic);
 
     [[nodiscard]] int count() const { return count_; }
     const Slice& operator[](int index) const { return slices_[index]; }

@@ -13,10 +13,7 @@ namespace pixmill::stream {
 namespace {
 
 // Small enough that all threads share even the first slice, which the bus is waiting for.
-constexpr int64_t kPartBytes = 128 << 10;
-
-// Less is copied sooner than another thread wakes.
-constexpr int64_t kBytesPerThread = 512 << 10;
+constexpr int kPartsPerGrain = 4;
 
 // Turns for which a thread stays awake, since a slice usually arrives sooner than a sleeping thread could wake.
 constexpr int kPatience = 2000;
@@ -33,7 +30,7 @@ public:
         for (int slice = 0; slice < slices.count(); ++slice) {
             const int64_t bytes = staged ? (slices[slice].*end).bytes : 0;
             bytes_ += bytes;
-            total_ += counts_[slice] = static_cast<int>(divide_up(bytes, kPartBytes));
+            total_ += counts_[slice] = static_cast<int>(divide_up(kPartsPerGrain * bytes, grain_bytes.load()));
         }
     }
 
@@ -67,7 +64,7 @@ public:
         send_ready();
         const int watchers = call_.progress != nullptr && cargo_.staged_source == nullptr ? 1 : 0;
         const int first_out = watchers + in_.total();
-        const auto threads = std::clamp<int64_t>((in_.bytes() + out_.bytes()) / kBytesPerThread, 1, cargo_.threads);
+        const auto threads = std::clamp<int64_t>((in_.bytes() + out_.bytes()) / grain_bytes, 1, cargo_.threads);
         cpu::parallel_for(first_out + out_.total(), static_cast<int>(threads), [&](int task) {
             try {
                 if (failed_) return;

@@ -18,7 +18,7 @@ void Converter::run(const Job& job, const stream::Call& call) const {
     if (to_device) needs.destination = Transport::none;
     const Lanes::Lease lease(lanes_, needs, call.warm_only);
     if (call.times != nullptr) call.times->waiting += lease.waited_ms();
-    run_trip({plan_, launcher_, context, lease.lane(), needs, threads_}, job, call);
+    run_trip({plan_, launcher_, context, lease.lane(), needs, lease.crowded(), threads_}, job, call);
 }
 
 void Converter::run_on_device(const Job& job, const stream::Call& call) const {

@@ -1,5 +1,6 @@
 #include "gpu/cuda/lanes.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/stopwatch.hpp"
@@ -57,6 +58,8 @@ Lanes::Lease::Lease(Lanes& lanes, Needs needs, bool warm_only) : lanes_(lanes) {
     check(driver().context_id(nullptr, &context), "asking for the current context");
     std::unique_lock lock(lanes.mutex_);
     while (true) {
+        crowded_ = std::any_of(lanes.entries_.begin(), lanes.entries_.end(),
+                               [&](const Entry& entry) { return entry.busy && entry.context == context; });
         int busy = 0;
         for (entry_ = lanes.entries_.begin(); entry_ != lanes.entries_.end(); ++entry_) {
             const Needs has = entry_->needs;

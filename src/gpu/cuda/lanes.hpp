@@ -83,12 +83,16 @@ public:
         [[nodiscard]] Lane& lane() const { return *entry_->lane; }
         [[nodiscard]] double waited_ms() const { return waited_ms_; }
 
+        // Whether another lane of the context was at work when this one was taken.
+        [[nodiscard]] bool crowded() const { return crowded_; }
+
     private:
         void give_back();
 
         Lanes& lanes_;
         std::list<Entry>::iterator entry_;
         double waited_ms_ = 0;
+        bool crowded_ = false;
     };
 
     // The plan outlives this.

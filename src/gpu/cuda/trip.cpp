@@ -67,7 +67,9 @@ public:
           call_(call),
           source_(trip.plan.source, job.source, trip.needs.source, lane_.source()),
           destination_(trip.plan.destination, job.destination, trip.needs.destination, lane_.destination()),
-          slices_(trip.plan, job.rows, source_.bytes + destination_.bytes) {}
+          slices_(trip.plan, job.rows,
+                  {source_.bytes, destination_.bytes, source_.staging() != nullptr || destination_.staging() != nullptr,
+                   trip.crowded}) {}
 
     void run() {
         if (job_.source_memory == Memory::cuda || job_.destination_memory == Memory::cuda) {

@@ -13,7 +13,8 @@ struct Trip {
     Context context;  // Current on the calling thread.
     Lane& lane;
     Needs needs;
-    int threads;  // That may stage pageable memory.
+    bool crowded;  // Other jobs are in flight in this context.
+    int threads;   // That may stage pageable memory.
 };
 
 // Waits for the job. After a failure too, the GPU is done with both frames.
