@@ -9,6 +9,8 @@ add_library(pixmill_bench STATIC
   race.cpp
   report.cpp
   ring.cpp
+  route_race.cpp
+  routes.cpp
   shape.cpp
   trial.cpp)
 target_link_libraries(pixmill_bench PUBLIC pixmill_cli_common pixmill_cuda_driver Threads::Threads)

@@ -7,6 +7,7 @@
 #include "bench/host_rig.hpp"
 #include "bench/machine.hpp"
 #include "bench/report.hpp"
+#include "bench/routes.hpp"
 #include "commands/commands.hpp"
 #include "common/errors.hpp"
 #include "common/text.hpp"
@@ -24,6 +25,7 @@ struct Request {
     bench::Settings settings;
     bench::Slice slice;
     bool sweep = false;
+    bool routes = false;
     int pairs = kUsualPairs;
     uint32_t seed = 1;
     bool json = false;
@@ -62,6 +64,8 @@ Flags case_flags(Request& request) {
         mode_flag("--pairs", "Run a sweep of so many pairs. Default: 300.", 1, kMostPairs, request.pairs,
                   request.sweep),
         mode_flag("--seed", "Run the sweep of this seed. Default: 1.", 0, INT32_MAX, request.seed, request.sweep),
+        switch_flag("--routes", "Compare the routes from host to host: the bus, CUDA, the CPU and auto. Needs CUDA.",
+                    request.routes),
         bench::slice_flag(request.slice),
         switch_flag("--unaligned", "Take one pixel off an even width, pack the rows tightly and misalign the frames.",
                     model.unaligned),
@@ -73,7 +77,8 @@ Flags case_flags(Request& request) {
 }
 
 Flags measuring_flags(Request& request) {
-    return bench::timing_flags(request.settings, "0.5, or 0.1 on a GPU; a quarter of that in a sweep") +
+    return bench::timing_flags(request.settings,
+                               "0.5, or 0.1 on a GPU; a quarter of that in a sweep; 2 with --routes") +
            Flags{switch_flag("--first-use", "Also time each case's first call, with the driver's compile cache off.",
                              request.settings.first_use),
                  json_flag(request.json)};
@@ -86,6 +91,12 @@ void complete(Request& request) {
     }
     if (request.sweep && !model.source.format.empty()) throw UsageError("a sweep takes no --from or --to");
     if (model.batch > 1 && !request.on_gpu()) throw UsageError("--batch is for device frames; add --backend cuda");
+    if (request.routes) {
+        if (request.sweep || model.unaligned || model.is_fill() || model.options.backend != Backend::automatic) {
+            throw UsageError("--routes converts one aligned pair on every back end: no --backend, sweep or fill");
+        }
+        if (request.settings.seconds == 0) request.settings.seconds = 2;
+    }
 
     // The copy must have as many threads as the conversion.
     Options& options = request.model.options;
@@ -119,6 +130,10 @@ std::unique_ptr<bench::Rig> make_rig(const Request& request) {
 
 int run_bench(Request request) {
     complete(request);
+    if (request.routes) {
+        bench::report_routes(request.model, request.settings, request.json);
+        return 0;
+    }
     const auto cases = bench::slice(chosen_cases(request), request.slice.part, request.slice.parts);
     if (request.settings.first_use) turn_compile_cache_off();
 

@@ -1,0 +1,196 @@
+#include "bench/route_race.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "bench/machine.hpp"
+
+namespace pixmill::bench {
+namespace {
+
+constexpr int kQueueDepth = 3;
+
+// A stream's time includes filling and draining its queue once for so many bytes, within these limits.
+constexpr size_t kStreamBytes = size_t{4} << 30;
+constexpr size_t kFewestStreamFrames = 8;
+constexpr size_t kMostStreamFrames = 64;
+
+// The sources of every case are made of these.
+std::vector<std::byte> samples_for(const Case& job) {
+    return random_samples(static_cast<Sample>(format_info(job.source.format).sample));
+}
+
+Converter converter_on(Backend backend, const Case& job) {
+    Options options = job.options;
+    options.backend = backend;
+    return {job.source, job.destination, options};
+}
+
+}  // namespace
+
+Buffer RouteRace::PinnedRig::allocate(size_t bytes) {
+    const auto owner = std::make_shared<pixmill::Buffer>(bytes, Storage::pinned, device_);
+    return {owner, owner->data()};
+}
+
+// The destinations in a queue must all differ.
+RouteRace::Ends::Ends(Rig& rig, const Case& largest, size_t rotation)
+    : sources(rig, {rotation, frame_bytes(largest.source)}, samples_for(largest)),
+      destinations(
+          rig, {std::max(rotation, kQueueDepth * frame_bytes(largest.destination)), frame_bytes(largest.destination)},
+          random_samples(Sample::integer)) {}
+
+RouteRace::RouteRace(const Case& largest, const Settings& settings)
+    : settings_(settings),
+      gpu_(largest.options.device),
+      second_stream_(largest.options.device),
+      pinned_rig_(largest.options.device),
+      pageable_(pageable_rig_, largest, rotation_bytes(pageable_rig_, settings)),
+      pinned_(pinned_rig_, largest, rotation_bytes(pageable_rig_, settings)) {}
+
+Conditions RouteRace::conditions() const {
+    return {describe_machine(), gpu_.card(),
+            "host frames, timed by the wall clock in turns; medians; random data, rotating through at least " +
+                std::to_string(rotation_bytes(pageable_rig_, settings_) >> 20) + " MiB at each end"};
+}
+
+// The routes of one case.
+class RouteRace::Heat {
+public:
+    Heat(RouteRace& owner, const Case& job)
+        : owner_(owner),
+          job_(job),
+          in_bytes_(frame_bytes(job.source)),
+          out_bytes_(frame_bytes(job.destination)),
+          device_in_(owner.gpu_.allocate(in_bytes_)),
+          device_out_(owner.gpu_.allocate(out_bytes_)),
+          cpu_(converter_on(Backend::cpu, job)),
+          cuda_(converter_on(Backend::cuda, job)),
+          queue_(cuda_, {.depth = kQueueDepth}) {}
+
+    std::vector<RouteTime> run() {
+        add_bus();
+        add("blocking", Storage::pageable, [this](auto* from, auto* to) { block(from, to); });
+        for (const Storage storage : {Storage::pinned, Storage::pageable}) {
+            add_converter("cuda", storage, cuda_);
+            const size_t frames =
+                std::clamp(kStreamBytes / (in_bytes_ + out_bytes_), kFewestStreamFrames, kMostStreamFrames);
+            add(
+                "cuda stream", storage, [this](auto* from, auto* to) { queue_.submit(source(from), destination(to)); },
+                static_cast<int>(frames));
+            add_converter("cpu", storage, cpu_);
+            add_converter("auto", storage, converter_on(Backend::automatic, job_));
+        }
+        std::vector<Step> steps;
+        for (Entry& entry : entries_) steps.emplace_back([&] { step(entry); });
+        const auto timings = race(owner_.pageable_rig_, steps, owner_.settings_.seconds);
+
+        std::vector<RouteTime> results;
+        for (const Entry& entry : entries_) {
+            const Timing& timing = timings[results.size()];
+            results.push_back({entry.route,
+                               entry.storage,
+                               {timing.ms / entry.frames, timing.min_ms / entry.frames},
+                               entry.automatic ? entry.automatic->stats().reason : "",
+                               !entry.converts || is_correct(entry)});
+        }
+        return results;
+    }
+
+private:
+    using Pass = std::function<void(const std::byte* from, std::byte* to)>;
+
+    struct Entry {
+        std::string route;
+        Storage storage;
+        Pass pass;
+        int frames;  // In one step.
+        bool converts = true;
+        std::optional<Converter> automatic{};
+    };
+
+    Entry& add(const char* route, Storage storage, Pass pass, int frames = 1) {
+        return entries_.emplace_back(Entry{route, storage, std::move(pass), frames});
+    }
+
+    void add_bus() {
+        CudaRig& up = owner_.gpu_;
+        CudaRig& down = owner_.second_stream_;
+        const auto add_copies = [&](const char* route, bool uploads, bool downloads) {
+            const auto pass = [this, &up, &down, uploads, downloads](const std::byte* from, std::byte* to) {
+                if (uploads) up.copy(device_in_.get(), from, in_bytes_);
+                if (downloads) down.copy(to, device_out_.get(), out_bytes_);
+                if (downloads) down.wait();
+                if (uploads) up.wait();
+            };
+            add(route, Storage::pinned, pass).converts = false;
+        };
+        add_copies("upload", true, false);
+        add_copies("download", false, true);
+        add_copies("both copies", true, true);
+    }
+
+    void add_converter(const std::string& route, Storage storage, const Converter& convert) {
+        Entry& entry = add(route.c_str(), storage,
+                           [this, convert](auto* from, auto* to) { convert(source(from), destination(to)); });
+        if (route != "auto") return;
+        // Auto settles within a long job's first moments, and the rest of the job is what is timed.
+        entry.automatic = convert;
+        for (const Stopwatch watch; watch.ms() < 200 * owner_.settings_.seconds;) step(entry);
+    }
+
+    // Copy, kernel and copy, one after the other on the default stream.
+    void block(const std::byte* from, std::byte* to) {
+        const auto copy = [](const std::byte* target, const std::byte* origin, size_t bytes) {
+            cuda::check(
+                cuda::driver().copy_async(cuda::device_pointer(target), cuda::device_pointer(origin), bytes, nullptr),
+                "copying");
+        };
+        copy(device_in_.get(), from, in_bytes_);
+        cuda_.enqueue(wrap(job_.source, device_in_.get(), {}, Memory::cuda),
+                      wrap(job_.destination, device_out_.get(), {}, Memory::cuda), nullptr);
+        copy(to, device_out_.get(), out_bytes_);
+        cuda::check(cuda::driver().stream_synchronize(nullptr), "running the benchmark");
+    }
+
+    void step(const Entry& entry) {
+        Ends& ends = ends_of(entry);
+        for (int frame = 0; frame < entry.frames; ++frame) {
+            entry.pass(ends.sources.next(in_bytes_), ends.destinations.next(out_bytes_));
+        }
+        if (entry.frames > 1) queue_.finish();
+    }
+
+    bool is_correct(const Entry& entry) {
+        Ends& ends = ends_of(entry);
+        if (expected_.empty()) {
+            expected_.resize(out_bytes_);
+            cpu_(source(ends.sources.start()), destination(expected_.data()));
+        }
+        std::memset(ends.destinations.start(), 0, out_bytes_);
+        owner_.gpu_.set(device_out_.get(), std::byte{0}, out_bytes_);
+        entry.pass(ends.sources.start(), ends.destinations.start());
+        queue_.finish();
+        return std::memcmp(ends.destinations.start(), expected_.data(), out_bytes_) == 0;
+    }
+
+    Ends& ends_of(const Entry& entry) { return entry.storage == Storage::pinned ? owner_.pinned_ : owner_.pageable_; }
+    [[nodiscard]] Frame source(const std::byte* data) const { return wrap(job_.source, data); }
+    [[nodiscard]] Frame destination(const std::byte* data) const { return wrap(job_.destination, data); }
+
+    RouteRace& owner_;
+    const Case& job_;
+    size_t in_bytes_;
+    size_t out_bytes_;
+    Buffer device_in_;
+    Buffer device_out_;
+    Converter cpu_;
+    Converter cuda_;
+    Queue queue_;
+    std::vector<Entry> entries_;
+    std::vector<std::byte> expected_;
+};
+
+std::vector<RouteTime> RouteRace::run(const Case& job) { return Heat(*this, job).run(); }
+
+}  // namespace pixmill::bench
