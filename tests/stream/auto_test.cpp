@@ -1,0 +1,166 @@
+// The back end auto, on the stand-in driver. The CPU's times are told to the router, so no test depends on a clock.
+#include <cstring>
+
+#include "api/converter.hpp"
+#include "stream/stand_in_test.hpp"
+
+namespace pixmill::test {
+namespace {
+
+using Auto = StandInTest;
+
+// Just large enough for a GPU to be considered.
+Case weighty_case() { return plain_case({"rgba", 256, 32}, {"argb", 256, 32}); }
+
+void report_cpu_time(const Converter& converter, double ms, stream::Pinning pinning = {}) {
+    for (int frame = 0; frame < stream::Ledger::kFewestFrames; ++frame) {
+        converter.get()->engine()->router()->note(pinning, stream::Route::cpu, ms);
+    }
+}
+
+constexpr double kCrawlMs = 1e6;
+
+// Its frames of that storage go to the GPU.
+Converter persuaded(const Options& options, Storage storage = Storage::pageable) {
+    Converter converter = converter_for(weighty_case(), options);
+    devices(Backend::cuda);
+    report_cpu_time(converter, kCrawlMs, {storage == Storage::pinned, storage == Storage::pinned});
+    stream::background::wait();
+    EXPECT_EQ(converter.stats().backend, PIXMILL_BACKEND_CUDA) << converter.stats().reason;
+    return converter;
+}
+
+std::string convert_once(const Converter& convert, Storage storage = Storage::pageable) {
+    const Errand errand(weighty_case(), storage, storage);
+    convert(errand.source(), errand.destination());
+    return errand.difference();
+}
+
+TEST_F(Auto, SmallJobsNeverStartTheDriver) {
+    in_fresh_process([] {
+        TestFrame source({"uyvy422", 2, 1});
+        const TestFrame destination({"yuyv422", 2, 1});
+        source.set_bytes(std::vector<uint8_t>{0x80, 0x10, 0x80, 0xEB});
+        const Converter tiny(source.image(), destination.image());
+        tiny(source.frame(), destination.frame());
+        Queue(tiny).submit(source.frame(), destination.frame());
+        EXPECT_EQ(destination.bytes(), (std::vector<uint8_t>{0x10, 0x80, 0xEB, 0x80}));
+        EXPECT_TRUE(says(tiny.info().backend_reason, "too small"));
+
+        const Converter brief = converter_for(weighty_case(), {});
+        EXPECT_TRUE(says(brief.info().backend_reason, "start on the CPU"));
+        report_cpu_time(brief, 40);  // 320 ms in all.
+        stream::background::wait();
+        EXPECT_TRUE(says(brief.stats().reason, "40 ms on the CPU"));
+        EXPECT_FALSE(stand_in::counts().starting);
+    });
+}
+
+TEST_F(Auto, FramesAndDestructionGoOnWhileTheDriverStarts) {
+    in_fresh_process([] {
+        stand_in::hold(Work::start);
+        {
+            const Converter converter = converter_for(weighty_case(), {});
+            report_cpu_time(converter, kCrawlMs);
+            spin_until([] { return stand_in::counts().starting; });
+            EXPECT_EQ(convert_once(converter), "");
+        }
+        stand_in::let_go(Work::start);
+        stream::background::wait();
+        EXPECT_EQ(stand_in::counts().live, 0);
+    });
+}
+
+// The stand-in aborts if its exit handler finds it still starting.
+TEST_F(Auto, TheProcessMayEndWhileTheDriverStarts) {
+    in_fresh_process([] {
+        stand_in::hold(Work::start);
+        report_cpu_time(converter_for(weighty_case(), {}), kCrawlMs);
+        spin_until([] { return stand_in::counts().starting; });
+        std::thread([] {
+            spin_until(stream::background::is_ending);
+            stand_in::let_go(Work::start);
+        }).detach();
+    });
+}
+
+TEST_F(Auto, ADriverThatIsTooOldLeavesFramesOnTheCpu) {
+    in_fresh_process([] {
+        stand_in::set_version(11040);
+        const Converter converter = converter_for(weighty_case(), {});
+        report_cpu_time(converter, kCrawlMs);
+        stream::background::wait();
+        EXPECT_EQ(convert_once(converter), "");
+        EXPECT_TRUE(says(converter.stats().reason, "too old"));
+    });
+}
+
+TEST_F(Auto, FramesMoveToAQuickerGpuWithNothingLeftToAllocateOrCompile) {
+    const Errand errand(weighty_case(), Storage::pageable, Storage::pageable);
+    const Converter convert = persuaded({});
+    const stand_in::Counts before = stand_in::counts();
+    convert(errand.source(), errand.destination());
+    EXPECT_EQ(errand.difference(), "");
+    EXPECT_GT(stand_in::counts().kernels[0], before.kernels[0]);
+    EXPECT_EQ(stand_in::counts().made, before.made);
+    EXPECT_TRUE(says(convert.stats().reason, "in pageable memory"));
+}
+
+TEST_F(Auto, EachKindOfMemoryHasItsOwnRoute) {
+    const Converter converter = persuaded({.timings = true}, Storage::pinned);
+    EXPECT_EQ(convert_once(converter, Storage::pageable), "");
+    EXPECT_EQ(converter.stats().gpu_frames, 0);
+    EXPECT_EQ(convert_once(converter, Storage::pinned), "");
+    EXPECT_EQ(converter.stats().gpu_frames, 1);
+}
+
+TEST_F(Auto, AfterAnyFaultTheCpuGivesTheSameBytes) {
+    const std::array<void (*)(), 2> faults{
+        [] { stand_in::lose_device(1); },
+        [] { stand_in::fail_call(1, stand_in::kLaunchOutOfResources, "cuLaunchKernelEx"); }};
+    for (const auto inject : faults) {
+        for (const Storage storage : {Storage::pageable, Storage::pinned}) {
+            const Errand first(weighty_case(), storage, storage);
+            const Errand second(weighty_case(), storage, storage);
+            Warnings warnings;
+            const Converter converter = persuaded(warnings.in({}), storage);
+            Queue queue(converter);
+            inject();
+            const QueuedJob job = queue.submit(first.source(), first.destination());
+            queue.submit(second.source(), second.destination());
+            job.wait_source_released();
+            std::memset(first.source().planes[0], 0, frame_bytes(weighty_case().source));
+            queue.finish();
+            EXPECT_EQ(first.difference() + second.difference() + stand_in::counts().misuse, "");
+            ASSERT_EQ(warnings.lines.size(), 1U);
+            EXPECT_TRUE(says(warnings.lines[0], "stay on the CPU: the CUDA driver failed"));
+            EXPECT_EQ(converter.stats().backend, PIXMILL_BACKEND_CPU);
+            stand_in::mend();
+        }
+    }
+}
+
+TEST_F(Auto, OutOfMemoryInTheBackgroundLeavesFramesOnTheCpu) {
+    devices(Backend::cuda);
+    const Converter converter = converter_for(weighty_case(), {});
+    stand_in::fail_call(3, cuda::kOutOfMemory, "cuMemHostAlloc");
+    report_cpu_time(converter, kCrawlMs);
+    stream::background::wait();
+    EXPECT_EQ(convert_once(converter), "");
+    EXPECT_TRUE(says(converter.stats().reason, "CUDA_ERROR_OUT_OF_MEMORY"));
+    EXPECT_EQ(stand_in::counts().live, 0);
+}
+
+TEST_F(Auto, AFrameIsNeverConvertedInPlaceWhereAFaultCouldLeaveItHalfDone) {
+    Case c = weighty_case();
+    c.in_place = true;
+    const Errand errand(c, Storage::pinned, Storage::pinned);
+    const Converter convert = persuaded({}, Storage::pinned);
+    stand_in::lose_device(1);
+    convert(errand.source(), errand.destination());
+    EXPECT_EQ(errand.difference(), "");
+    EXPECT_EQ(convert.stats().backend, PIXMILL_BACKEND_CUDA);
+}
+
+}  // namespace
+}  // namespace pixmill::test
