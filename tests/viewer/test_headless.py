@@ -70,7 +70,7 @@ def test_a_single_plane_shows_its_codes():
 def test_zooming_in_repeats_pixels_and_out_averages_them():
     Path("two.raw").write_bytes(bytes([0, 200, 100, 60]))
     picture, _ = saved("two.raw --from gray --size 2x2 --window 10x6")
-    assert [picture.at(x, 2) for x in (1, 2, 4, 5, 7, 8)] == [BACKGROUND] + [(0,) * 3] * 2 + [(200,) * 3] * 2 + [BACKGROUND]
+    assert picture.pixels()[20:30] == [BACKGROUND] * 2 + [(0,) * 3] * 3 + [(200,) * 3] * 3 + [BACKGROUND] * 2
     assert picture.at(2, 3) == (100,) * 3
     assert saved("two.raw --from gray --size 2x2 --window 1x1")[0].rgb == bytes([90] * 3)
 
