@@ -44,7 +44,8 @@ def test_another_format_cuts_a_raw_file_anew():
     picture, status = saved(f"{RAW} --start 2 --keys '/rgb24\n'")
     assert picture.rgb == b"".join(FRAMES[:2])
     assert "frame 0 of 0-0" in status
-    assert "partial frame" in status
+    assert "partial frame" in status.splitlines()[-1]
+    assert "would fit" not in status
 
 
 def test_a_format_that_needs_more_bytes_is_refused_and_the_picture_stays():

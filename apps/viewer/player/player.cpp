@@ -103,7 +103,7 @@ public:
             cli::text("frame {}{}, {}, zoom {:.0f}%", clip_->index(), count ? cli::text(" of 0-{}", *count - 1) : "",
                       paused_ ? "paused" : cli::text("{:.4g} fps", 1 / period_), 100 * viewport_.zoom().y)};
         for (const std::string& line : {under_pointer(), clip_->fault(), message_}) {
-            if (!line.empty()) lines.push_back(line);
+            if (!line.empty()) lines.push_back(line.substr(0, line.find('\n')));  // Advice would hide the picture.
         }
         if (typed_) lines.push_back("format: " + *typed_ + "_");
         return lines;
