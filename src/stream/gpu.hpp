@@ -54,6 +54,9 @@ public:
     // Takes up a driver that the application has started, and starts none. True if `pinning` has just gained sight.
     [[nodiscard]] virtual bool join_driver() const = 0;
 
+    // Throws where the machine has no driver. Starts nothing.
+    virtual void require_driver() const = 0;
+
     // Whether using the device would skip the cost of starting it. Starts nothing.
     [[nodiscard]] virtual bool is_started(int device) const = 0;
 

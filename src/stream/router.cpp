@@ -114,7 +114,9 @@ void Router::survey(Pinning pinning) {
         ledger(pinning).raise_floor(floor_ms);
         return ledger(pinning).forgone_ms() >= cost_ms;
     };
-    if (!repays(0) || !repays(time_staging(parts_.plan, pinning, parts_.threads))) return;
+    if (!repays(0)) return;
+    parts_.gpu.require_driver();  // Timing the staging takes memory, which would be for nothing without one.
+    if (!repays(time_staging(parts_.plan, pinning, parts_.threads))) return;
     const double ms = time_gpu(parts_.plan, pinning, parts_.gpu, parts_.device);
     const std::lock_guard lock(mutex_);
     ledger(pinning).note_trial(ms);

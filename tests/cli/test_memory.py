@@ -1,5 +1,6 @@
 """Limits are enforced before memory is taken, and memory does not grow with a clip's length."""
 
+import os
 import re
 import resource
 import zlib
@@ -68,7 +69,8 @@ def test_lack_of_memory_is_reported():
 def peak_bytes(frames, frame_bytes):
     with open("in.raw", "wb") as file:
         file.truncate((frames + 8) * frame_bytes)
-    with start("convert in.raw - --from gray --to gray --size 2048x1024", stdout=PIPE) as process:
+    no_gpu = {**os.environ, "PIXMILL_CUDA_DRIVER": "./absent.so"}
+    with start("convert in.raw - --from gray --to gray --size 2048x1024", stdout=PIPE, env=no_gpu) as process:
         for _ in range(frames):
             assert len(process.stdout.read(frame_bytes)) == frame_bytes
         # The frames that are left keep it alive: the peak that wait4 reports would include this interpreter's.

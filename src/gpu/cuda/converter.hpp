@@ -27,6 +27,7 @@ public:
     [[nodiscard]] Backend backend() const override { return Backend::cuda; }
     [[nodiscard]] stream::Pinning pinning(const Job& job) const override;
     [[nodiscard]] bool join_driver() const override { return join_running_driver(); }
+    void require_driver() const override { require_installed_driver(); }
     [[nodiscard]] bool is_started(int device) const override;
     void warm_up(int device, stream::Pinning pinning) const override;
     void cool_down() const override { lanes_.free_idle(); }

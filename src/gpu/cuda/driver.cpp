@@ -114,6 +114,10 @@ bool join_running_driver() {
     return true;
 }
 
+void require_installed_driver() {
+    if (open_library(library_path()) == nullptr) loaded_driver();  // Which fails with the reason.
+}
+
 void* driver_symbol(const char* symbol) { return find_symbol(loaded_driver().library, symbol); }
 
 void check(Result result, std::string_view doing) {

@@ -140,6 +140,9 @@ bool driver_is_running();
 // Takes up a driver that other code in the process has started, and starts none. True if this call did so.
 bool join_running_driver();
 
+// Throws Status::unavailable if the driver cannot be loaded. Does not start it.
+void require_installed_driver();
+
 // Null if the driver lacks the symbol. For calls that only one caller needs.
 void* driver_symbol(const char* symbol);
 
