@@ -1,14 +1,14 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Highway.cmake)
 
-set(kernel_sources kernels/filter.cpp kernels/fused.cpp kernels/gather.cpp kernels/matrix.cpp kernels/runner.cpp)
-target_sources(pixmill_objects PRIVATE
+set(cpu_sources
   builder.cpp channels.cpp converter.cpp cores.cpp fusing.cpp gather_table.cpp inputs.cpp lowering.cpp packing.cpp
   targets.cpp thread_pool.cpp tiling.cpp
-  ${kernel_sources})
+  kernels/filter.cpp kernels/fused.cpp kernels/gather.cpp kernels/matrix.cpp kernels/runner.cpp)
+target_sources(pixmill_objects PRIVATE ${cpu_sources})
 target_link_libraries(pixmill_objects PRIVATE pixmill_highway)
 
 # The loops are already as they should be; -O3 would only copy them for each branch inside.
 if(NOT MSVC)
-  set_source_files_properties(${kernel_sources} TARGET_DIRECTORY pixmill_objects
+  set_source_files_properties(${cpu_sources} TARGET_DIRECTORY pixmill_objects
                               PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endif()

@@ -210,6 +210,7 @@ Value Channels::real_matrix(const Group& group, int row) {
         matrix.row_pixels = to.components[group.leader()].step_y;
     }
     std::vector<Value> values;
+    values.reserve(group.inputs.size());
     for (const int index : group.inputs) values.push_back(inputs_.sum(plan_.inputs[index], row, {}, group.bundle));
     const auto differs = [&](const Value& value) { return value.lanes != values[0].lanes; };
     if (values[0].lanes == Lanes::halves || std::any_of(values.begin(), values.end(), differs)) {

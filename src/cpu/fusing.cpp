@@ -158,6 +158,7 @@ std::optional<Samples> try_pixels_to_yuv(const Plan& plan, int channel, int row,
     pick_components(from, target, settings);
 
     std::vector<Operand> rows;
+    rows.reserve(down.size());
     const int advance = target.vector_bytes * settings.pixel_bytes;
     for (const Tap& tap : down) {
         rows.push_back({builder.source_place(0, input.down.unclamped_index(row, tap)), 0, advance,
@@ -185,6 +186,7 @@ std::optional<Samples> try_average(const Plan& plan, int channel, int row, Build
     }
     const int bytes = builder.target().vector_bytes;
     std::vector<Operand> rows;
+    rows.reserve(down.size());
     for (const Tap& tap : down) {
         rows.push_back(
             {builder.source_place(component.plane, input.down.unclamped_index(row, tap)), 0, bytes, 0, bytes});

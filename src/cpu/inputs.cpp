@@ -132,6 +132,11 @@ int Inputs::largest(const Input& input) const {
     return plan_.source.format->largest_code(input.component) << input.weight_bits();
 }
 
+bool Inputs::fits_codes(const Input& input, int weight_bits) const {
+    const Format& format = *plan_.source.format;
+    return !format.is_float() && format.largest_code(input.component) << weight_bits <= UINT16_MAX;
+}
+
 Value Inputs::split(int component, int row) {
     const Value kind{.lanes = stored_lanes(*plan_.source.format), .margin = split_margin_};
     const int advance = builder_.target().vector_bytes / 4 * split_->window_advance;
@@ -208,7 +213,7 @@ Value Inputs::end(const Value& value, const Ending& ending) {
 }
 
 Value Inputs::filter_down(const Input& input, const Bundle& bundle, int row, int repeat, const Ending& ending) {
-    const bool in_floats = input.weight_bits() != 0 && (plan_.source.format->is_float() || largest(input) > UINT16_MAX);
+    const bool in_floats = input.down.weight_bits != 0 && !fits_codes(input, input.down.weight_bits);
     std::vector<Operand> operands;
     Sum sum;
     Value value;
@@ -249,7 +254,8 @@ Value Inputs::sum(const Input& input, int row, const Ending& ending, const Bundl
     const Bundle lanes = bundle.empty() ? Bundle{input.component} : bundle;
     // Without weights a filter repeats samples, which the unpacking does for nothing.
     if (across.weight_bits == 0) return filter_down(input, lanes, row, across.period(), ending);
-    const Value value = filter_down(input, lanes, row);
+    Value value = filter_down(input, lanes, row);
+    if (!fits_codes(input, input.weight_bits())) value = widen(value);
     return across.period() == 1 ? shrink(value, across, ending) : stretch(value, across, ending);
 }
 

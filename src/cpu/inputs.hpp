@@ -59,6 +59,7 @@ public:
 private:
     void add_edge_moves(int component);
     void prepare_split();
+    [[nodiscard]] bool fits_codes(const Input& input, int weight_bits) const;
     Value split(int component, int row);
     Value read(const Bundle& bundle, int row, int repeat);
     Value weigh(const std::vector<Operand>& taps, Sum sum, const Value& kind, const Ending& ending);

@@ -14,9 +14,11 @@ int gather(Builder& builder, const GatherRequest& request, const std::vector<Ope
     return builder.add(std::move(step));
 }
 
-// Only wide pixels gain by it.
+// Narrower pixels are gathered as quickly.
+constexpr int kLeastMergedBytes = 6;
+
 bool try_merge(Builder& builder, const GatherRequest& request, std::vector<Operand> streams, int place) {
-    if (request.block_bytes < 6 || streams.size() < 3) return false;
+    if (request.block_bytes < kLeastMergedBytes || streams.size() < 3) return false;
     const int bytes = request.routes[0].from.block_bytes;
     if (bytes != 2 && bytes != 4) return false;
     const Target& target = builder.target();

@@ -83,11 +83,15 @@ struct FrameRow {
     int plane = 0;
     int row = 0;  // From the row of the plane at Tile::top.
     unsigned rows = 0;
+    int plane_rows = 0;
+    int row_shift = 0;  // From picture rows to the plane's.
     int row_bytes = 0;
     int tile_bytes = 0;
     int low = 0;                // The first byte that the steps touch, from the tile's left edge.
     std::array<int, 2> high{};  // The end of those bytes, in a whole tile and in the last.
     int buffer = 0;             // Where in scratch the tile's left edge lies when the row cannot be used directly.
+
+    [[nodiscard]] int index(int top) const { return (top >> row_shift) + row; }
 };
 
 struct SourceRow : FrameRow {

@@ -1,6 +1,7 @@
 #include "cpu/tiling.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <numeric>
 #include <stdexcept>
@@ -23,10 +24,10 @@ void mark_rows(Program& program) {
         const int row_pixels = program.plan->destination.format->planes[row.plane].row_pixels;
         needs[place++] = row.rows = 1U << (row.row * row_pixels - program.first_row);
     }
-    for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
-        for (const Operand& output : step->outputs) step->rows |= needs[output.place];
-        for (const Operand& input : step->inputs) needs[input.place] |= step->rows;
-    }
+    std::for_each(program.steps.rbegin(), program.steps.rend(), [&](Step& step) {
+        for (const Operand& output : step.outputs) step.rows |= needs[output.place];
+        for (const Operand& input : step.inputs) needs[input.place] |= step.rows;
+    });
     place = kFirstSourcePlace;
     for (SourceRow& row : program.sources) {
         row.rows = needs[place++];
@@ -88,6 +89,8 @@ int place_buffers(std::map<int, Use>& uses) {
 
 void measure_row(const Side& side, int tile_pixels, const Use& use, FrameRow& row) {
     const Plane& plane = side.format->planes[row.plane];
+    row.plane_rows = plane.rows(side.height);
+    row.row_shift = std::countr_zero(static_cast<unsigned>(plane.row_pixels));
     row.row_bytes = plane.row_bytes(side.width);
     row.tile_bytes = plane.row_bytes(tile_pixels);
     row.low = use.low;

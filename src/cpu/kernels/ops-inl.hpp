@@ -22,8 +22,11 @@
 #define PIXMILL_X86(name) _mm_##name
 #endif
 
-// For short loops over arrays of vectors, which must end up in registers.
-#ifndef PIXMILL_UNROLL
+// For short loops over arrays of vectors, which must end up in registers. Emulated vectors never do.
+#undef PIXMILL_UNROLL
+#if HWY_TARGET == HWY_EMU128
+#define PIXMILL_UNROLL
+#else
 #define PIXMILL_UNROLL HWY_UNROLL(8)
 #endif
 
@@ -151,8 +154,8 @@ HWY_INLINE I32 multiply_pairs(I16 a, I16 b) {
 #ifdef PIXMILL_X86
     return I32{PIXMILL_X86(madd_epi16)(a.raw, b.raw)};
 #else
-    const auto even = [](I16 v) { return hn::ShiftRight<16>(hn::ShiftLeft<16>(hn::BitCast(kI32, v))); };
-    const auto odd = [](I16 v) { return hn::ShiftRight<16>(hn::BitCast(kI32, v)); };
+    const auto even = [](I16 v) HWY_ATTR { return hn::ShiftRight<16>(hn::ShiftLeft<16>(hn::BitCast(kI32, v))); };
+    const auto odd = [](I16 v) HWY_ATTR { return hn::ShiftRight<16>(hn::BitCast(kI32, v)); };
     return hn::Add(hn::Mul(even(a), even(b)), hn::Mul(odd(a), odd(b)));
 #endif
 }
@@ -162,8 +165,8 @@ HWY_INLINE U16 multiply_pairs(U8 bytes, U8 weights) {
 #ifdef PIXMILL_X86
     return U16{PIXMILL_X86(maddubs_epi16)(bytes.raw, weights.raw)};
 #else
-    const auto even = [](U8 v) { return hn::And(hn::BitCast(kU16, v), hn::Set(kU16, 0xFF)); };
-    const auto odd = [](U8 v) { return hn::ShiftRight<8>(hn::BitCast(kU16, v)); };
+    const auto even = [](U8 v) HWY_ATTR { return hn::And(hn::BitCast(kU16, v), hn::Set(kU16, 0xFF)); };
+    const auto odd = [](U8 v) HWY_ATTR { return hn::ShiftRight<8>(hn::BitCast(kU16, v)); };
     return hn::Add(hn::Mul(even(bytes), even(weights)), hn::Mul(odd(bytes), odd(weights)));
 #endif
 }

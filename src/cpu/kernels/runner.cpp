@@ -1,6 +1,4 @@
 // Walks a program over the tiles of a band of rows. It alone knows of edges, and of memory beyond the cache.
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -116,12 +114,12 @@ private:
             const int row = cursor.top + program_.first_row + index;
             if (row >= rows_.first && row < rows_.end) cursor.live |= 1U << index;
         }
-        const Side& side = program_.plan->source;
         std::byte** found = cursor.sources.data();
         for (const SourceRow& row : program_.sources) {
-            const Plane& plane = side.format->planes[row.plane];
-            const int index = program_.row_edges[row.plane].source_index(cursor.top / plane.row_pixels + row.row, {},
-                                                                         plane.rows(side.height));
+            int index = row.index(cursor.top);
+            if (index < 0 || index >= row.plane_rows) {
+                index = program_.row_edges[row.plane].source_index(index, {}, row.plane_rows);
+            }
             *found++ = (row.rows & cursor.live) != 0 ? source_[row.plane].row(index) : nullptr;
         }
     }
@@ -129,8 +127,8 @@ private:
     void find_destinations() {
         Output* output = outputs_.data();
         for (const DestinationRow& row : program_.destinations) {
-            const int index = here_.top / program_.plan->destination.format->planes[row.plane].row_pixels + row.row;
-            std::byte* const start = (row.rows & here_.live) != 0 ? destination_[row.plane].row(index) : nullptr;
+            std::byte* const start =
+                (row.rows & here_.live) != 0 ? destination_[row.plane].row(row.index(here_.top)) : nullptr;
             *output++ = {start, start};
             if (start == nullptr || stores_ != Stores::streamed) continue;
             // A line that the row only partly covers takes ordinary stores, which would wait for it.

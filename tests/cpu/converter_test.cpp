@@ -1,0 +1,109 @@
+// What a CPU converter promises beside its bytes.
+#include <gtest/gtest.h>
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+#include <thread>
+
+#include "cpu/converter.hpp"
+#include "support/cases.hpp"
+
+namespace {
+std::atomic<int> allocations{0};
+}
+
+// Not inlined, or GCC takes the pairing of new and free for a mistake.
+[[gnu::noinline]] void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+    ++allocations;
+    return std::malloc(bytes == 0 ? 1 : bytes);
+}
+[[gnu::noinline]] void* operator new(size_t bytes) {
+    void* const memory = operator new(bytes, std::nothrow);
+    if (memory == nullptr) throw std::bad_alloc();
+    return memory;
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+
+namespace pixmill::test {
+namespace {
+
+// Large enough for threads and for streaming.
+Case large_case() { return plain_case({"p010le", 1024, 200}, {"rgbaf32le"}); }
+
+std::string route_of(const Case& c, int threads) {
+    const Converter converter = make_converter(c, {.backend = Backend::cpu, .threads = threads});
+    return converter.info().backend_reason;
+}
+
+TEST(CpuConverter, RefusesATargetWithThoseThatItRuns) {
+    const auto refusal = [](const char* target) {
+        try {
+            make_converter(large_case(), {.backend = Backend::cpu, .cpu_target = target});
+        } catch (const Error& error) {
+            EXPECT_NE(std::string(error.what()).find(target), std::string::npos);
+            EXPECT_TRUE(std::string(error.what()).ends_with("portable")) << error.what();
+            return error.status();
+        }
+        return Status::ok;
+    };
+    EXPECT_EQ(refusal("mmx"), Status::invalid_argument);
+    EXPECT_EQ(refusal(cpu::targets().front().name == "neon" ? "avx2" : "neon"), Status::unavailable);
+}
+
+TEST(CpuConverter, KeepsSmallFramesOnOneThread) {
+    EXPECT_TRUE(route_of(plain_case({"rgbaf32le", 320, 240}, {"vuyaf32le"}), 4).ends_with("on 1 thread"));
+    EXPECT_TRUE(route_of(large_case(), 4).ends_with("on 4 threads"));
+}
+
+TEST(CpuConverter, RunsWithoutAllocating) {
+    const Case c = large_case();
+    const CaseFrames frames(c);
+    const Frame source = frames.source.frame();
+    const Frame destination = frames.destination.frame();
+    for (const int threads : {1, 3}) {
+        const int at_first = allocations;
+        const Converter converter = make_converter(c, {.backend = Backend::cpu, .threads = threads});
+        converter(source, destination);  // Starts the workers.
+        const int before = allocations;
+        ASSERT_GT(before, at_first);
+        converter(source, destination);
+        EXPECT_EQ(allocations, before);
+    }
+}
+
+TEST(CpuConverter, ServesManyThreadsAtOnce) {
+    const Case c = large_case();
+    const CaseFrames expected = run(c, {.backend = Backend::reference});
+    const Converter converter = make_converter(c, {.backend = Backend::cpu, .threads = 3});
+    std::array<std::thread, 3> callers;
+    for (std::thread& caller : callers) {
+        caller = std::thread([&] {
+            const TestFrame destination(c.destination);
+            converter(expected.source.frame(), destination.frame());
+            EXPECT_EQ(destination.difference_from(expected.destination), "");
+        });
+    }
+    for (std::thread& caller : callers) caller.join();
+}
+
+TEST(CpuConverter, FitsTheStackOfASmallThread) {
+    const auto convert = [](void*) -> void* {
+        const Case c = plain_case({"rgbaf32le", 700, 8}, {"yuv410p"});
+        const CaseFrames expected = run(c, {.backend = Backend::reference});
+        EXPECT_EQ(run(c, {.backend = Backend::cpu}).destination.difference_from(expected.destination), "");
+        return nullptr;
+    };
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    ASSERT_EQ(pthread_attr_setstacksize(&attributes, size_t{128} << 10), 0);  // The default of musl.
+    pthread_t thread{};
+    ASSERT_EQ(pthread_create(&thread, &attributes, convert, nullptr), 0);
+    pthread_join(thread, nullptr);
+    pthread_attr_destroy(&attributes);
+}
+
+}  // namespace
+}  // namespace pixmill::test
