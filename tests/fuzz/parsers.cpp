@@ -99,3 +99,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     parser({reinterpret_cast<const char*>(data), size});
     return 0;
 }
+
+// Only frames for a GPU are pinned, and linking the real calls would bring in the whole library.
+pixmill_status pixmill_memory_allocate(pixmill_storage, int32_t, size_t, void**) { std::abort(); }
+pixmill_status pixmill_memory_release(void*) { std::abort(); }
