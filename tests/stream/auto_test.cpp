@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "api/converter.hpp"
+#include "stream/stand_in/symbols.hpp"
 #include "stream/stand_in_test.hpp"
 
 namespace pixmill::test {
@@ -53,6 +54,23 @@ TEST_F(Auto, SmallJobsNeverStartTheDriver) {
         stream::background::wait();
         EXPECT_TRUE(says(brief.stats().reason, "40 ms on the CPU"));
         EXPECT_FALSE(stand_in::counts().starting);
+    });
+}
+
+TEST_F(Auto, MemoryThatTheApplicationPinnedItselfIsRecognised) {
+    in_fresh_process([] {
+        const CaseFrames frames(weighty_case());
+        cuda::Context context = nullptr;
+        ASSERT_EQ(cuda::cuInit(0), 0);
+        ASSERT_EQ(cuda::cuCtxCreate_v2(&context, 0, 0), 0);
+        const std::span source = frames.source.buffer(0);
+        ASSERT_EQ(cuda::cuMemHostRegister_v2(source.data(), source.size(), 0), 0);
+
+        const Converter convert = converter_for(weighty_case(), {});
+        report_cpu_time(convert, 5);
+        stream::background::wait();
+        convert(frames.source.frame(), frames.destination.frame());
+        EXPECT_TRUE(says(convert.stats().reason, "from pinned to pageable memory"));
     });
 }
 

@@ -77,6 +77,7 @@ TEST_F(Faults, ALostDeviceFailsItsJobsAndHangsNone) {
         stand_in::hold(Work::kernel);
         stand_in::lose_device(5);
         std::vector<QueuedJob> jobs;
+        jobs.reserve(errands.size());
         for (const Errand& errand : errands) jobs.push_back(queue.submit(errand.source(), errand.destination()));
         stand_in::let_go(Work::kernel);
         for (size_t index = 0; index < jobs.size(); ++index) {

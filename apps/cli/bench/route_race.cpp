@@ -82,6 +82,7 @@ public:
             add_converter("auto", storage, converter_on(Backend::automatic, job_));
         }
         std::vector<Step> steps;
+        steps.reserve(entries_.size());
         for (Entry& entry : entries_) steps.emplace_back([&] { step(entry); });
         const auto timings = race(owner_.pageable_rig_, steps, owner_.settings_.seconds);
 
