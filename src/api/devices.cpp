@@ -3,6 +3,7 @@
 #include "api/guard.hpp"
 #include "cpu/converter.hpp"
 #include "gpu/cuda/devices.hpp"
+#include "gpu/vulkan/devices.hpp"
 
 namespace pixmill::api {
 
@@ -14,7 +15,7 @@ std::span<const Device> devices_of(Backend backend) {
     }
     case Backend::cpu: return cpu::targets();
     case Backend::cuda: return cuda::devices();
-    case Backend::vulkan: fail(Status::unavailable, "pixmill ", pixmill_version(), " has no Vulkan back end");
+    case Backend::vulkan: return vulkan::devices();
     default: refuse("the back end auto has no devices of its own");
     }
 }

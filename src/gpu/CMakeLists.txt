@@ -24,3 +24,5 @@ target_sources(pixmill_objects PRIVATE
 add_library(pixmill_cuda_driver STATIC EXCLUDE_FROM_ALL cuda/driver.cpp)
 target_include_directories(pixmill_cuda_driver PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(pixmill_cuda_driver PUBLIC ${CMAKE_DL_LIBS})
+
+add_subdirectory(vulkan)

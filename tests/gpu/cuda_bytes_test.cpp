@@ -1,7 +1,5 @@
 // The CUDA back end's bytes against the reference's, on a real GPU.
-#include <atomic>
 #include <deque>
-#include <thread>
 
 #include "gpu/device_frame.hpp"
 #include "gpu/gpu_cases.hpp"
@@ -25,36 +23,16 @@ std::string difference_on_device(const Case& c) {
     return destination.download().difference_from(run(c, {.backend = Backend::reference}).destination);
 }
 
-// Most of a case's time goes to compiling its kernel, so cases run side by side. GoogleTest's sharding variables
-// cannot split one test, so PIXMILL_GPU_SHARE=K/N takes every Nth case from the Kth, for slow tools.
 void expect_reference_bytes(const std::vector<Case>& cases) {
-    size_t first = 0;
-    size_t step = 1;
-    if (const char* share = std::getenv("PIXMILL_GPU_SHARE")) {
-        char* slash = nullptr;
-        first = std::strtoul(share, &slash, 10);
-        ASSERT_EQ(*slash, '/');
-        step = std::max(1UL, std::strtoul(slash + 1, nullptr, 10));
-    }
-    std::atomic<size_t> next = first;
-    std::vector<std::jthread> workers(std::max(1U, std::thread::hardware_concurrency()));
-    for (auto& worker : workers) {
-        worker = std::jthread([&] {
-            for (size_t index = next.fetch_add(step); index < cases.size(); index = next.fetch_add(step)) {
-                EXPECT_NO_THROW(EXPECT_EQ(difference_on_device(cases[index]), "") << describe(cases[index]))
-                    << describe(cases[index]);
-            }
-        });
+    for (const Case& c : shared_out(cases)) {
+        SCOPED_TRACE(describe(c));
+        ASSERT_NO_THROW(EXPECT_EQ(difference_on_device(c), ""));
     }
 }
 
 TEST_F(CudaBytes, MainJobPairsAtOddAndEvenSizes) { expect_reference_bytes(main_job_cases()); }
 
-TEST_F(CudaBytes, SeededCases) {
-    std::vector<Case> cases(quick_or_long(1200, 10000));
-    for (int index = 0; index < std::ssize(cases); ++index) cases[index] = make_gpu_case(index);
-    expect_reference_bytes(cases);
-}
+TEST_F(CudaBytes, SeededCases) { expect_reference_bytes(seeded_gpu_cases(quick_or_long(1200, 10000))); }
 
 TEST_F(CudaBytes, TheLongestRowAndTheTallestColumn) {
     expect_reference_bytes({plain_case({"v210", 65535, 2}, {"rgb24", 65535, 2}),

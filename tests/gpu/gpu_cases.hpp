@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdlib>
 #include <vector>
 
 #include "api/converter.hpp"
@@ -18,6 +19,23 @@ inline Case make_gpu_case(int index, uint64_t seed = 1) {
     // At a multiple of 64 pixels most rows are whole chunks, and at one of 192 all are.
     if (index % 4 == 1) c.source.width = c.destination.width = round_up(c.destination.width, index % 8 == 1 ? 192 : 64);
     return c;
+}
+
+inline std::vector<Case> seeded_gpu_cases(int count) {
+    std::vector<Case> cases(count);
+    for (int index = 0; index < count; ++index) cases[index] = make_gpu_case(index);
+    return cases;
+}
+
+// Drivers compile one kernel at a time, and GoogleTest cannot split a test among processes.
+// So PIXMILL_GPU_SHARE=K/N keeps only every Nth case, from the Kth.
+inline std::vector<Case> shared_out(const std::vector<Case>& cases) {
+    const char* share = std::getenv("PIXMILL_GPU_SHARE");
+    const std::string text = share == nullptr ? "0/1" : share;
+    const size_t step = std::max(1UL, std::stoul(text.substr(text.find('/') + 1)));
+    std::vector<Case> kept;
+    for (size_t index = std::stoul(text); index < cases.size(); index += step) kept.push_back(cases[index]);
+    return kept;
 }
 
 // Every pair of the formats that exporters and capture programs use most, at an even and an odd size.

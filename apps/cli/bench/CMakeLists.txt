@@ -14,6 +14,11 @@ add_library(pixmill_bench STATIC
   shape.cpp
   trial.cpp)
 target_link_libraries(pixmill_bench PUBLIC pixmill_cli_common pixmill_cuda_driver Threads::Threads)
+if(PIXMILL_HAS_VULKAN)
+  target_sources(pixmill_bench PRIVATE vulkan_rig.cpp)
+  target_link_libraries(pixmill_bench PRIVATE pixmill_vulkan_device)
+  set_source_files_properties(command.cpp TARGET_DIRECTORY pixmill_cli PROPERTIES COMPILE_DEFINITIONS PIXMILL_HAS_VULKAN)
+endif()
 
 # One unit at -O1 builds several times sooner, and none of this code is what is timed.
 set_target_properties(pixmill_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

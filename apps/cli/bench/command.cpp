@@ -8,6 +8,7 @@
 #include "bench/machine.hpp"
 #include "bench/report.hpp"
 #include "bench/routes.hpp"
+#include "bench/vulkan_rig.hpp"
 #include "commands/commands.hpp"
 #include "common/errors.hpp"
 #include "common/text.hpp"
@@ -30,7 +31,9 @@ struct Request {
     uint32_t seed = 1;
     bool json = false;
 
-    [[nodiscard]] bool on_gpu() const { return model.options.backend == Backend::cuda; }
+    [[nodiscard]] bool on_gpu() const {
+        return model.options.backend == Backend::cuda || model.options.backend == Backend::vulkan;
+    }
 };
 
 // A number that only makes sense in a mode, and so turns that mode on.
@@ -90,13 +93,14 @@ void complete(Request& request) {
         throw UsageError("a pair needs both --from and --to; with neither, the headline cases run");
     }
     if (request.sweep && !model.source.format.empty()) throw UsageError("a sweep takes no --from or --to");
-    if (model.batch > 1 && !request.on_gpu()) throw UsageError("--batch is for device frames; add --backend cuda");
     if (request.routes) {
         if (request.sweep || model.unaligned || model.is_fill() || model.options.backend != Backend::automatic) {
             throw UsageError("--routes converts one aligned pair on every back end: no --backend, sweep or fill");
         }
         if (request.settings.seconds == 0) request.settings.seconds = 2;
     }
+    if (model.batch > 1 && model.options.backend != Backend::cuda)
+        throw UsageError("--batch is for device frames; add --backend cuda");
 
     // The copy must have as many threads as the conversion.
     Options& options = request.model.options;
@@ -124,7 +128,10 @@ void turn_compile_cache_off() {
 
 std::unique_ptr<bench::Rig> make_rig(const Request& request) {
     const Options& options = request.model.options;
-    if (request.on_gpu()) return std::make_unique<bench::CudaRig>(options.device);
+    if (options.backend == Backend::cuda) return std::make_unique<bench::CudaRig>(options.device);
+#ifdef PIXMILL_HAS_VULKAN
+    if (options.backend == Backend::vulkan) return bench::make_vulkan_rig(options.device);
+#endif
     return std::make_unique<bench::HostRig>(options.threads);
 }
 
@@ -173,7 +180,7 @@ Command bench_command() {
         .description =
             "Runs one pair, a sweep or, by default, the headline cases. Each takes turns with a plain copy that reads "
             "and writes as many bytes, on random data that rotates through more memory than the caches hold. With "
-            "--backend cuda the frames are on the device; otherwise they are in host memory.\n"
+            "--backend cuda or vulkan the frames are on the device; otherwise they are in host memory.\n"
             "The columns `time` and `speed` compare the medians with the copy's, and `at best` the shortest times, "
             "which are steadier on a busy machine. `create ms` is the time to make the converter.\n"
             "Rows of each output are compared with the reference back end's, and a difference is a failure.",

@@ -6,13 +6,8 @@
 #include <mutex>
 #include <string>
 
+#include "common/shared_library.hpp"
 #include "common/text.hpp"
-
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <dlfcn.h>
-#endif
 
 namespace pixmill::cuda {
 namespace {
@@ -21,18 +16,8 @@ constexpr int kOldestDriver = 12000;
 
 #ifdef _WIN32
 constexpr const char* kSystemLibrary = "nvcuda.dll";
-void* open_library(const char* path) { return LoadLibraryA(path); }
-void* open_if_loaded(const char* path) { return GetModuleHandleA(path); }
-std::string open_error(const char* path) { return concat(path, ": error ", GetLastError()); }
-void* find_symbol(void* library, const char* symbol) {
-    return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), symbol));
-}
 #else
 constexpr const char* kSystemLibrary = "libcuda.so.1";
-void* open_library(const char* path) { return dlopen(path, RTLD_NOW | RTLD_LOCAL); }
-void* open_if_loaded(const char* path) { return dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NOLOAD); }
-std::string open_error(const char* /*path*/) { return dlerror(); }  // NOLINT(concurrency-mt-unsafe): per thread
-void* find_symbol(void* library, const char* symbol) { return dlsym(library, symbol); }
 #endif
 
 struct Loaded {

@@ -31,7 +31,7 @@ enum class Op : uint8_t {
     bit_or,
     shift_left,   // By 0..31.
     shift_right,  // Logical.
-    permute,      // Each of c's four low nibbles picks one byte of b:a.
+    permute,      // Each of the constant c's four low nibbles picks one byte of b:a.
     funnel,       // The low word of b:a >> (c & 31).
     select,       // Predicate a ? b : c
 
@@ -50,7 +50,7 @@ enum class Op : uint8_t {
     truncate,  // A float to an unsigned integer of `bytes`, saturating.
 
     offset,    // Address a + signed b.
-    step,      // Address a + 64-bit b * unsigned c.
+    step,      // Address a + 64-bit b * c, which is not negative.
     low_word,  // Of an address.
 
     // Accesses of `bytes`, naturally aligned, at address a + immediate, made where predicate b is absent or true.

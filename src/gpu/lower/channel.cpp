@@ -147,8 +147,7 @@ private:
         const auto place = [](Value tile, int per_tile, int within) {
             return per_tile % kDitherPeriod == 0 ? Value(within) : multiply_add(tile, per_tile, within);
         };
-        // A table of eight bytes: the index with its three bits reversed and spread to every other place.
-        const auto spread = [](Value index) { return apply(Op::permute, {0x14041000, 0x15051101, index & 7}); };
+        const auto spread = [](Value index) { return gather(Bits{{index, 2}, {}, {index, 1}, {}, {index, 0}}); };
         const Value x = spread(place(thread_.column, made_.columns(thread_.tile.pixels), x_));
         const Value y = spread(place(thread_.row, made_.rows(thread_.tile.rows), y_));
         const Value rank = multiply_add((x | y) - (x & y), 2, y);

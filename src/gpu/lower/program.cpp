@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
+#include "common/text.hpp"
 #include "gpu/lower/channel.hpp"
 
 namespace pixmill::gpu {
 namespace {
 
 constexpr int kWarpsPerBlock = 4;
-
-// What every device gives a block without being asked.
-constexpr int kMostSharedBytes = 48 * 1024;
 
 // The bits of a thread's piece of one destination row, in stored order.
 struct PieceBits {
@@ -66,7 +64,7 @@ RowToWrite make_row(Thread& thread, const SourceTile& source, int plane, int y) 
 
 }  // namespace
 
-Program::Program(const Plan& plan, const Tile& tile, bool batched)
+Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes)
     : plan_(plan),
       tile_(tile),
       most_frames_(batched ? (kMostArgumentBytes - kFramesOffset) / frame_argument_bytes(plan) : 1) {
@@ -74,7 +72,11 @@ Program::Program(const Plan& plan, const Tile& tile, bool batched)
     Footprint footprint = find_footprint(plan, tile);
     const int read_bytes = staging_bytes(tile, footprint.reads);
     const int warp_bytes = std::max(read_bytes, staging_bytes(tile, format));
-    kernel_.warps = std::min(kWarpsPerBlock, kMostSharedBytes / std::max(warp_bytes, 1));
+    kernel_.warps = std::min(kWarpsPerBlock, shared_bytes / std::max(warp_bytes, 1));
+    if (kernel_.warps == 0) {
+        fail(Status::unsupported, "the conversion needs ", warp_bytes, " bytes of shared memory, and the device has ",
+             shared_bytes);
+    }
     kernel_.shared_bytes = kernel_.warps * warp_bytes;
     kernel_.argument_bytes = kFramesOffset + most_frames_ * frame_argument_bytes(plan);
     kernel_.source_is_constant = !plan.why_not_in_place().empty();
@@ -92,12 +94,21 @@ Program::Program(const Plan& plan, const Tile& tile, bool batched)
     constants_ = thread.constants();
 }
 
-GridSize Program::set_rows(Arguments& arguments, RowRange rows) const {
-    const RowArguments range{rows.first / tile_.rows, divide_up(rows.end, tile_.rows), rows.first, rows.end};
-    std::memcpy(arguments.data(), &range, sizeof(range));
-    std::memcpy(arguments.data() + sizeof(range), constants_.data(), constants_.size() * sizeof(uint32_t));
+RowArguments Program::row_arguments(RowRange rows) const {
+    return {rows.first / tile_.rows, divide_up(rows.end, tile_.rows), rows.first, rows.end};
+}
+
+GridSize Program::grid(RowRange rows) const {
+    const RowArguments range = row_arguments(rows);
     return {divide_up(plan_.destination.width, tile_.pixels * kLanes),
             divide_up(range.end_tile_row - range.first_tile_row, kernel_.warps)};
+}
+
+GridSize Program::set_rows(Arguments& arguments, RowRange rows) const {
+    const RowArguments range = row_arguments(rows);
+    std::memcpy(arguments.data(), &range, sizeof(range));
+    std::memcpy(arguments.data() + sizeof(range), constants_.data(), constants_.size() * sizeof(uint32_t));
+    return grid(rows);
 }
 
 void Program::set_frame(Arguments& arguments, int index, const FrameView& source, const FrameView& destination) const {

@@ -5,12 +5,16 @@
 #include <cstddef>
 
 #include "gpu/ir/kernel.hpp"
+#include "gpu/lower/arguments.hpp"
 #include "gpu/lower/tile.hpp"
 
 namespace pixmill::gpu {
 
 // The limit on a kernel's arguments before Volta.
 constexpr int kMostArgumentBytes = 4096;
+
+// What every CUDA device gives a block without being asked.
+constexpr int kUsualSharedBytes = 48 * 1024;
 
 struct alignas(16) Arguments : std::array<std::byte, kMostArgumentBytes> {};
 
@@ -23,10 +27,13 @@ struct GridSize {
 class Program {
 public:
     // A batched kernel looks its frame up by block_z. The plan outlives the program.
-    Program(const Plan& plan, const Tile& tile, bool batched);
+    Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes = kUsualSharedBytes);
 
     [[nodiscard]] const Kernel& kernel() const { return kernel_; }
     [[nodiscard]] int most_frames() const { return most_frames_; }
+    [[nodiscard]] const std::vector<uint32_t>& constants() const { return constants_; }
+    [[nodiscard]] RowArguments row_arguments(RowRange rows) const;
+    [[nodiscard]] GridSize grid(RowRange rows) const;
 
     // Writes the arguments that the frames of a launch share.
     GridSize set_rows(Arguments& arguments, RowRange rows) const;

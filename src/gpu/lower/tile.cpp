@@ -11,6 +11,9 @@ namespace {
 constexpr int kBytesPerThread = 32;
 constexpr int kBytesPerRow = 4;
 
+// Keeps a warp's staging within the 16 KiB of shared memory that every device has.
+constexpr int kEnoughBytes = 160;
+
 // Bounds the kernel's length, and so the time that the driver takes to compile it.
 constexpr int kMostComputedSamples = 96;
 
@@ -80,7 +83,8 @@ Tile choose_tile(const Plan& plan, bool aligned) {
     Tile tile = cut_tile(plan, cell, aligned);
     for (;;) {
         const Load load = weigh(plan, tile);
-        if (load.bytes >= load.bytes_wanted || 2 * load.samples > kMostComputedSamples) return tile;
+        if (load.bytes >= std::min(load.bytes_wanted, kEnoughBytes) || 2 * load.samples > kMostComputedSamples)
+            return tile;
         tile = cut_tile(plan, 2 * tile.pixels, aligned);
     }
 }

@@ -1,0 +1,84 @@
+// The Vulkan calls that pixmill makes, found at run time so that it starts on machines without a loader.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <string_view>
+
+namespace pixmill::vulkan {
+
+// X(member, name without "vk")
+#define PIXMILL_VULKAN_CALLS(X)                               \
+    X(physical_devices, EnumeratePhysicalDevices)             \
+    X(properties, GetPhysicalDeviceProperties)                \
+    X(properties2, GetPhysicalDeviceProperties2)              \
+    X(features2, GetPhysicalDeviceFeatures2)                  \
+    X(memory_properties, GetPhysicalDeviceMemoryProperties)   \
+    X(queue_families, GetPhysicalDeviceQueueFamilyProperties) \
+    X(create_device, CreateDevice)                            \
+    X(device_queue, GetDeviceQueue)                           \
+    X(create_shader, CreateShaderModule)                      \
+    X(destroy_shader, DestroyShaderModule)                    \
+    X(create_pipeline_layout, CreatePipelineLayout)           \
+    X(destroy_pipeline_layout, DestroyPipelineLayout)         \
+    X(create_pipelines, CreateComputePipelines)               \
+    X(destroy_pipeline, DestroyPipeline)                      \
+    X(create_buffer, CreateBuffer)                            \
+    X(destroy_buffer, DestroyBuffer)                          \
+    X(buffer_requirements, GetBufferMemoryRequirements)       \
+    X(buffer_address, GetBufferDeviceAddress)                 \
+    X(allocate_memory, AllocateMemory)                        \
+    X(free_memory, FreeMemory)                                \
+    X(bind_buffer, BindBufferMemory)                          \
+    X(map_memory, MapMemory)                                  \
+    X(create_command_pool, CreateCommandPool)                 \
+    X(destroy_command_pool, DestroyCommandPool)               \
+    X(allocate_commands, AllocateCommandBuffers)              \
+    X(begin_commands, BeginCommandBuffer)                     \
+    X(end_commands, EndCommandBuffer)                         \
+    X(create_fence, CreateFence)                              \
+    X(destroy_fence, DestroyFence)                            \
+    X(reset_fences, ResetFences)                              \
+    X(wait_for_fences, WaitForFences)                         \
+    X(submit, QueueSubmit)                                    \
+    X(bind_pipeline, CmdBindPipeline)                         \
+    X(push_constants, CmdPushConstants)                       \
+    X(dispatch, CmdDispatch)                                  \
+    X(barrier, CmdPipelineBarrier)
+
+// For one instance and all its devices.
+struct Calls {
+    Calls(PFN_vkGetInstanceProcAddr loader, VkInstance owner);
+
+    // For calls that only one caller needs.
+    template <class Call>
+    Call find(const char* name) const {
+        return reinterpret_cast<Call>(find_any(name));
+    }
+
+    PFN_vkGetInstanceProcAddr get_address;
+    VkInstance instance;
+#define PIXMILL_VULKAN_MEMBER(member, name) PFN_vk##name member = find<PFN_vk##name>("vk" #name);
+    PIXMILL_VULKAN_CALLS(PIXMILL_VULKAN_MEMBER)
+#undef PIXMILL_VULKAN_MEMBER
+
+private:
+    PFN_vkVoidFunction find_any(const char* name) const;
+};
+
+// Throws Status::unavailable with the reason if the system has none.
+PFN_vkGetInstanceProcAddr system_loader();
+
+// Throws Status::out_of_memory or Status::device unless the call succeeded.
+void check(VkResult result, std::string_view doing);
+
+// A zeroed struct with its type set.
+template <class Struct>
+Struct typed(VkStructureType type, void* next = nullptr) {
+    Struct result{};
+    result.sType = type;
+    result.pNext = next;
+    return result;
+}
+
+}  // namespace pixmill::vulkan

@@ -1,0 +1,10 @@
+if(NOT PIXMILL_HAS_VULKAN)
+  return()
+endif()
+
+pixmill_add_test(vulkan_test recording_test.cpp spirv_test.cpp)
+target_link_libraries(vulkan_test PRIVATE pixmill_test_support)
+target_include_directories(vulkan_test SYSTEM PRIVATE ${PIXMILL_VULKAN_HEADERS})
+find_program(PIXMILL_SPIRV_VAL spirv-val)
+target_compile_definitions(vulkan_test PRIVATE PIXMILL_SPIRV_VAL="${PIXMILL_SPIRV_VAL}")
+set_tests_properties(vulkan_test PROPERTIES LABELS "gpu;vulkan")

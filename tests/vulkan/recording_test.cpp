@@ -1,0 +1,157 @@
+// Conversions recorded into a caller's command buffer, on the machine's first Vulkan device.
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+#include "gpu/gpu_cases.hpp"
+#include "gpu/vulkan/devices.hpp"
+#include "gpu/vulkan/resources.hpp"
+#include "pixmill/vulkan.hpp"
+#include "support/long_mode.hpp"
+
+namespace pixmill::test {
+namespace {
+
+// A copy of a test frame, padding included, in memory that both the host and the device reach.
+class BufferFrame {
+public:
+    BufferFrame(const vulkan::OwnDevice& device, const TestFrame& host) : host_(host) {
+        for (int plane = 0; plane < host.format().plane_count; ++plane) {
+            const auto bytes = host.buffer(plane);
+            std::memcpy(buffers_.emplace_back(device, bytes.size(), true).mapped(), bytes.data(), bytes.size());
+            addresses_[plane] = buffers_.back().address();
+        }
+    }
+
+    [[nodiscard]] Frame frame() const { return host_.frame_at(addresses_, Memory::vulkan); }
+
+    // Back into the test frame, which is returned.
+    [[nodiscard]] const TestFrame& download() const {
+        for (int plane = 0; plane < std::ssize(buffers_); ++plane) {
+            std::memcpy(host_.buffer(plane).data(), buffers_[plane].mapped(), host_.buffer(plane).size());
+        }
+        return host_;
+    }
+
+private:
+    const TestFrame& host_;
+    std::vector<vulkan::Buffer> buffers_;
+    std::array<void*, kMaxPlanes> addresses_{};
+};
+
+class Recording : public testing::Test {
+protected:
+    void SetUp() override {
+        const bool needs_gpu = std::getenv("PIXMILL_REQUIRE_GPU") != nullptr;
+        try {
+            device_ = &vulkan::OwnDevice::at(0);
+            ASSERT_FALSE(needs_gpu && vulkan::is_software(0)) << "the only Vulkan driver is in software";
+        } catch (const Error& error) {
+            if (needs_gpu) FAIL() << error.what();
+            GTEST_SKIP() << error.what();
+        }
+    }
+
+    [[nodiscard]] vulkan::OwnDevice& device() const { return *device_; }
+
+    [[nodiscard]] VulkanDevice described() const {
+        return {device().calls.instance, device().physical, device().handle, &device().create_info};
+    }
+
+    void expect_reference_bytes(const Case& c, const CaseFrames& frames, const VulkanDevice& as_described) const {
+        const BufferFrame source(device(), frames.source);
+        const BufferFrame destination(device(), frames.destination);
+        const VulkanRecorder recorder(make_converter(c, {}), as_described);
+        vulkan::Commands commands(device());
+        recorder.record_rows(commands.begin(), (c.in_place ? destination : source).frame(), destination.frame(),
+                             c.first_row, c.rows);
+        commands.barrier();
+        commands.submit();
+        commands.wait();
+        const CaseFrames expected(c);
+        run(c, make_converter(c, {.backend = Backend::reference}), (c.in_place ? expected : frames).input().frame(),
+            expected.destination.frame());
+        EXPECT_EQ(destination.download().difference_from(expected.destination), "") << describe(c);
+    }
+
+    template <class Call>
+    static std::string refusal(Status status, Call call) {
+        try {
+            call();
+        } catch (const Error& error) {
+            EXPECT_EQ(error.status(), status) << error.what();
+            return error.what();
+        }
+        return "nothing was refused";
+    }
+
+private:
+    vulkan::OwnDevice* device_ = nullptr;
+};
+
+// A software driver takes far longer to compile each shader.
+TEST_F(Recording, SeededCasesEqualTheReference) {
+    for (const Case& c :
+         shared_out(seeded_gpu_cases(vulkan::is_software(0) ? quick_or_long(32, 800) : quick_or_long(800, 5000)))) {
+        expect_reference_bytes(c, CaseFrames(c), described());
+    }
+}
+
+TEST_F(Recording, EveryHalfFloatWithAndWithoutTheDevicesOwn) {
+    auto features12 = *static_cast<const VkPhysicalDeviceVulkan12Features*>(
+        static_cast<const VkPhysicalDeviceVulkan11Features*>(device().create_info.pNext)->pNext);
+    auto features11 = *static_cast<const VkPhysicalDeviceVulkan11Features*>(device().create_info.pNext);
+    VkDeviceCreateInfo without = device().create_info;
+    features12.shaderFloat16 = VK_FALSE;
+    features11.pNext = &features12;
+    without.pNext = &features11;
+    for (const VkDeviceCreateInfo* info : {&device().create_info, &without}) {
+        for (const auto& [to, scale] : {std::pair{"rgbaf32le", 1.0F}, {"rgbaf16le", 0.75F}}) {
+            const Case c = plain_case({"rgbaf16le", 128, 128}, {to, 128, 128}, {.scale = {scale, scale, scale, scale}});
+            CaseFrames frames(c);
+            for (int bits = 0; bits < 65536; ++bits) frames.source.set_bits(bits % 4, bits / 4 % 128, bits / 512, bits);
+            expect_reference_bytes(c, frames, {device().calls.instance, device().physical, device().handle, info});
+        }
+    }
+}
+
+// More than the 128 MiB at which some drivers end a storage buffer.
+TEST_F(Recording, ReachesRowsFarIntoABuffer) {
+    constexpr int64_t kStride = int64_t{80} << 20;
+    const vulkan::Buffer buffer(device(), 2 * kStride + 16, true);
+    const VulkanRecorder recorder(Converter::filler({"rgba", 4, 3}, {1, 0, 1, 0}), described());
+    vulkan::Commands commands(device());
+    recorder.record(commands.begin(), Frame{}, Frame({buffer.address() + 2 * kStride}, {-kStride}, Memory::vulkan));
+    commands.barrier();
+    commands.submit();
+    commands.wait();
+    for (int row = 0; row < 3; ++row)
+        EXPECT_EQ(std::memcmp(buffer.mapped() + row * kStride + 12, "\xFF\0\xFF\0", 4), 0) << row;
+}
+
+TEST_F(Recording, RefusesWithTheCause) {
+    const Image image{"gray", 4, 2};
+    const Converter converter(image, image);
+    VkDeviceCreateInfo bare = device().create_info;
+    bare.pNext = nullptr;
+    const VulkanDevice lacking{device().calls.instance, device().physical, device().handle, &bare};
+    EXPECT_EQ(refusal(Status::unavailable, [&] { VulkanRecorder(converter, lacking); }),
+              "the Vulkan device lacks, or was made without, bufferDeviceAddress, shaderInt8, storageBuffer8BitAccess, "
+              "storageBuffer16BitAccess");
+
+    const VulkanRecorder recorder(converter, described());
+    vulkan::Commands commands(device());
+    VkCommandBuffer recording = commands.begin();
+    const TestFrame host(image);
+    const Frame first = wrap_vulkan(image, 4096);
+    const Frame far = wrap_vulkan(image, 8192, {int64_t{1} << 31});
+    EXPECT_EQ(refusal(Status::invalid_argument, [&] { recorder.record(recording, host.frame(), first); }),
+              "a recorded conversion cannot reach host memory");
+    EXPECT_EQ(refusal(Status::invalid_argument, [&] { converter(first, host.frame()); }),
+              "frames in Vulkan memory need pixmill_vulkan_record");
+    EXPECT_NE(refusal(Status::unsupported, [&] { recorder.record(recording, first, far); }).find("2 GiB"),
+              std::string::npos);
+}
+
+}  // namespace
+}  // namespace pixmill::test
