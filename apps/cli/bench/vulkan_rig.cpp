@@ -2,9 +2,9 @@
 
 #include <cstring>
 #include <map>
-#include <optional>
 #include <utility>
 
+#include "common/integer.hpp"
 #include "gpu/vulkan/resources.hpp"
 #include "pixmill/vulkan.hpp"
 
@@ -34,7 +34,7 @@ public:
 
     [[nodiscard]] std::string method() const override {
         return "device frames, timed by timestamps around dispatches with barriers between, in turns with "
-               "vkCmdCopyBuffer";
+               "a copying shader";
     }
 
     Buffer allocate(size_t bytes) override {
@@ -62,23 +62,24 @@ public:
         }
     }
 
+    // On some drivers vkCmdCopyBuffer runs at a third of the memory's speed, so the copy is a shader's: one page a row.
     void copy(std::byte* to, const std::byte* from, size_t bytes) override {
-        record_copy(locate(to), locate(from), bytes);
+        const int pixels = bytes < kPageBytes
+                               ? 1
+                               : static_cast<int>(divide_up(bytes, kPageBytes * PIXMILL_MAX_SIDE) * kPageBytes / 16);
+        const Image pages{"rgbaf32le", pixels, static_cast<int>(std::max<size_t>(bytes / 16 / pixels, 1))};
+        const Converter& copier = copiers_.try_emplace(bytes, pages, pages).first->second;
+        dispatch(copier, Frame({from}, {}, Memory::vulkan), Frame({to}, {}, Memory::vulkan));
     }
 
     void convert(const Converter& converter, std::span<const Frame> sources,
                  std::span<const Frame> destinations) override {
-        if (!current_ || current_->first.get() != converter.get()) {
-            wait();
-            current_.emplace(converter, VulkanRecorder(converter, {calls().instance, device_.physical, device_.handle,
-                                                                   &device_.create_info}));
-        }
-        current_->second.record(recording(), sources[0], destinations[0]);
-        commands_.barrier();
+        dispatch(converter, sources[0], destinations[0]);
     }
 
     void wait() override {
         if (std::exchange(recording_, VK_NULL_HANDLE) == VK_NULL_HANDLE) return;
+        commands_.barrier();
         commands_.submit();
         commands_.wait();
     }
@@ -101,6 +102,7 @@ public:
 
 private:
     static constexpr size_t kStagingBytes = size_t{32} << 20;
+    static constexpr size_t kPageBytes = 4096;
 
     struct Allocation {
         std::unique_ptr<vulkan::Buffer> buffer;
@@ -130,7 +132,19 @@ private:
     void record_copy(const Place& to, const Place& from, size_t bytes) {
         const VkBufferCopy region{from.offset, to.offset, bytes};
         calls().find<PFN_vkCmdCopyBuffer>("vkCmdCopyBuffer")(recording(), from.buffer, to.buffer, 1, &region);
-        commands_.barrier();
+    }
+
+    void dispatch(const Converter& converter, const Frame& source, const Frame& destination) {
+        if (!recorders_.contains(converter.get())) {
+            const VulkanRecorder recorder(converter,
+                                          {calls().instance, device_.physical, device_.handle, &device_.create_info});
+            recorders_.try_emplace(converter.get(), converter, recorder);
+        }
+        recorders_.at(converter.get()).second.record(recording(), source, destination);
+        const VkMemoryBarrier written{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_SHADER_WRITE_BIT,
+                                      VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
+        calls().barrier(recording(), VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1,
+                        &written, 0, nullptr, 0, nullptr);
     }
 
     vulkan::OwnDevice& device_;
@@ -141,7 +155,9 @@ private:
     VkQueryPool times_ = VK_NULL_HANDLE;
     VkCommandBuffer recording_ = VK_NULL_HANDLE;
     std::map<const std::byte*, Allocation> allocations_;
-    std::optional<std::pair<Converter, VulkanRecorder>> current_;
+    std::map<size_t, Converter> copiers_;
+    // A converter is kept so that no other can take its address.
+    std::map<const pixmill_converter*, std::pair<Converter, VulkanRecorder>> recorders_;
 };
 
 }  // namespace
