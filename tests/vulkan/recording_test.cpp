@@ -136,7 +136,7 @@ TEST_F(Recording, RefusesWithTheCause) {
     bare.pNext = nullptr;
     const VulkanDevice lacking{device().calls.instance, device().physical, device().handle, &bare};
     EXPECT_EQ(refusal(Status::unavailable, [&] { VulkanRecorder(converter, lacking); }),
-              "the Vulkan device lacks, or was made without, bufferDeviceAddress, shaderInt8, storageBuffer8BitAccess, "
+              "the Vulkan device lacks, or was made without, bufferDeviceAddress, storageBuffer8BitAccess, "
               "storageBuffer16BitAccess");
 
     const VulkanRecorder recorder(converter, described());

@@ -7,8 +7,8 @@ namespace pixmill::gpu {
 namespace {
 
 // A tile grows until it moves enough bytes to repay starting a thread and addressing each row; one that is larger
-// still only costs registers. Halving these lost a third of the speed on some pairs, and doubling them a sixth.
-constexpr int kBytesPerThread = 32;
+// still only costs registers. On an H200, 8 bytes lost half the speed on some pairs, and 64 a sixth.
+constexpr int kBytesPerThread = 20;
 constexpr int kBytesPerRow = 4;
 
 // Keeps a warp's staging within the 16 KiB of shared memory that every device has.

@@ -26,7 +26,6 @@ Features read_features(const void* chain, const VkPhysicalDeviceFeatures* core) 
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES: {
             const auto& features = as<VkPhysicalDeviceVulkan12Features>(link);
             found.buffer_addresses = features.bufferDeviceAddress != 0;
-            found.int8 = features.shaderInt8 != 0;
             found.storage8 = features.storageBuffer8BitAccess != 0;
             found.float16 = features.shaderFloat16 != 0;
             break;
@@ -41,7 +40,6 @@ Features read_features(const void* chain, const VkPhysicalDeviceFeatures* core) 
             found.buffer_addresses = as<VkPhysicalDeviceBufferDeviceAddressFeatures>(link).bufferDeviceAddress != 0;
             break;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES:
-            found.int8 = as<VkPhysicalDeviceShaderFloat16Int8Features>(link).shaderInt8 != 0;
             found.float16 = as<VkPhysicalDeviceShaderFloat16Int8Features>(link).shaderFloat16 != 0;
             break;
         default: break;
@@ -63,7 +61,6 @@ Abilities judge(const VkPhysicalDeviceProperties& device, const VkPhysicalDevice
     };
     need(features.int64, "shaderInt64");
     need(features.buffer_addresses, "bufferDeviceAddress");
-    need(features.int8, "shaderInt8");
     need(features.storage8, "storageBuffer8BitAccess");
     need(features.storage16, "storageBuffer16BitAccess");
     need(floats.shaderRoundingModeRTEFloat32 != 0, "shaderRoundingModeRTEFloat32");

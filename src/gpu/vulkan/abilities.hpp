@@ -11,7 +11,6 @@ namespace pixmill::vulkan {
 struct Features {
     bool int64 = false;
     bool buffer_addresses = false;
-    bool int8 = false;
     bool storage8 = false;
     bool storage16 = false;
     bool float16 = false;  // Optional.

@@ -133,7 +133,7 @@ OwnDevice::OwnDevice(int index) : calls(survey().calls) {
 
     core_.shaderInt64 = VK_TRUE;
     features12_.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
-    features12_.bufferDeviceAddress = features12_.shaderInt8 = features12_.storageBuffer8BitAccess = VK_TRUE;
+    features12_.bufferDeviceAddress = features12_.storageBuffer8BitAccess = VK_TRUE;
     features12_.shaderFloat16 = candidate.features.float16 ? VK_TRUE : VK_FALSE;
     features11_ =
         typed<VkPhysicalDeviceVulkan11Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12_);

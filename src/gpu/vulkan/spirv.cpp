@@ -73,7 +73,7 @@ private:
         };
         Words capabilities{spv::CapabilityShader,
                            spv::CapabilityInt64,
-                           spv::CapabilityInt8,
+
                            spv::CapabilityPhysicalStorageBufferAddresses,
                            spv::CapabilityStorageBuffer8BitAccess,
                            spv::CapabilityStorageBuffer16BitAccess,

@@ -41,11 +41,20 @@ Id SpirvArithmetic::on_floats(uint32_t function, Id a, Id b) {
     return as_word(module_.compute(spv::OpExtInst, real_, {library, function, as_float(a), as_float(b)}));
 }
 
+// As shifts and masks, which compilers fold well. A shuffle of byte vectors came out three times as long.
 Id SpirvArithmetic::permute(Id a, Id b, uint32_t selector) {
-    const Id bytes = vector(unsigned_type(1), 4);
-    Words operands{module_.compute(spv::OpBitcast, bytes, {a}), module_.compute(spv::OpBitcast, bytes, {b})};
-    for (int byte = 0; byte < 4; ++byte) operands.push_back(selector >> 4 * byte & 7U);
-    return as_word(module_.compute(spv::OpVectorShuffle, bytes, operands));
+    std::map<std::pair<Id, int>, uint32_t> masks;  // By word and by distance to the left.
+    for (int byte = 0; byte < 4; ++byte) {
+        const auto pick = static_cast<int>(selector >> 4 * byte & 7U);
+        masks[{pick < 4 ? a : b, 8 * (byte - pick % 4)}] |= 255U << 8 * byte;
+    }
+    Id result = number(0);
+    for (const auto& [move, mask] : masks) {
+        const spv::Op shift = move.second > 0 ? spv::OpShiftLeftLogical : spv::OpShiftRightLogical;
+        const Id moved = on_words(shift, move.first, number(std::abs(move.second)));
+        result = on_words(spv::OpBitwiseOr, result, on_words(spv::OpBitwiseAnd, moved, number(mask)));
+    }
+    return result;
 }
 
 // A device that promises nothing about its own halves' denormals gets arithmetic that meets none.
