@@ -8,6 +8,12 @@ function(pixmill_add_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# Runs a test under Vulkan's validation layer, and fails it on any complaint.
+function(pixmill_validate_vulkan name)
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation)
+  set_property(TEST ${name} APPEND PROPERTY FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
+endfunction()
+
 # Each folder with a CMakeLists.txt tests one part of the product.
 file(GLOB test_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(test_list IN LISTS test_lists)

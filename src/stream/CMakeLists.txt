@@ -1,4 +1,5 @@
 target_sources(pixmill_objects PRIVATE
+  auto_gpu.cpp
   background.cpp
   engine.cpp
   ledger.cpp

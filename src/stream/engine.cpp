@@ -4,6 +4,7 @@
 #include "common/stopwatch.hpp"
 #include "common/text.hpp"
 #include "cpu/thread_pool.hpp"
+#include "gpu/vulkan/converter.hpp"
 #include "reference/reference.hpp"
 
 namespace pixmill::stream {
@@ -21,12 +22,14 @@ Engine::Engine(Plan plan, Options options)
     : plan_(std::move(plan)),
       options_(std::move(options)),
       monitor_(options_),
-      cuda_(plan_, options_.device, threads_of(options_)) {
+      cuda_(plan_, options_.device, threads_of(options_)),
+      auto_gpu_(plan_, cuda_, threads_of(options_)) {
+    if (options_.backend == Backend::vulkan) vulkan_ = vulkan::make_converter(plan_, threads_of(options_));
     if (options_.backend == Backend::automatic || options_.backend == Backend::cpu) {
         cpu_.emplace(plan_, options_.threads, options_.cpu_target);
     }
     if (options_.backend == Backend::automatic) {
-        router_.emplace(Router::Parts{*this, plan_, *cpu_, cuda_, monitor_, options_.device, threads_of(options_)});
+        router_.emplace(Router::Parts{*this, plan_, *cpu_, auto_gpu_, monitor_, options_.device, threads_of(options_)});
     }
 }
 
@@ -62,7 +65,7 @@ Backend Engine::dispatch(const Job& job, const Call& call) {
         gpu->run(job, call);
         return gpu->backend();
     }
-    if (router_) return router_->run(job, call) == Route::gpu ? cuda_.backend() : Backend::cpu;
+    if (router_) return router_->run(job, call) == Route::gpu ? auto_gpu_.backend() : Backend::cpu;
     if (cpu_) {
         cpu_->run(job.source, job.destination, job.rows);
     } else {

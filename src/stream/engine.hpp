@@ -5,6 +5,7 @@
 
 #include "cpu/converter.hpp"
 #include "gpu/cuda/converter.hpp"
+#include "stream/auto_gpu.hpp"
 #include "stream/monitor.hpp"
 #include "stream/router.hpp"
 
@@ -33,7 +34,7 @@ public:
     [[nodiscard]] Router* router() { return router_ ? &*router_ : nullptr; }
 
     // The GPU back end that the caller named, or null.
-    [[nodiscard]] const Gpu* named_gpu() const { return options_.backend == Backend::cuda ? &cuda_ : nullptr; }
+    [[nodiscard]] const Gpu* named_gpu() const { return options_.backend == Backend::cuda ? &cuda_ : vulkan_.get(); }
 
     // Where host frames go now.
     [[nodiscard]] Verdict verdict() const;
@@ -49,6 +50,8 @@ private:
     Monitor monitor_;
     std::optional<cpu::Converter> cpu_;
     cuda::Converter cuda_;
+    std::shared_ptr<const Gpu> vulkan_;  // Only where it was named.
+    AutoGpu auto_gpu_;
     std::optional<Router> router_;
 };
 

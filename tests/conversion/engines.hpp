@@ -1,4 +1,4 @@
-// Runs one test on every back end: the reference, each CPU target, and CUDA with host frames.
+// Runs one test on every back end: the reference, each CPU target, and CUDA and Vulkan with host frames.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -29,6 +29,7 @@ inline std::vector<Engine> all_engines() {
     std::vector<Engine> all = cpu_engines();
     all.insert(all.begin(), kReference);
     all.push_back({Backend::cuda});
+    all.push_back({Backend::vulkan});
     return all;
 }
 
@@ -88,11 +89,11 @@ class EngineTest : public testing::TestWithParam<Engine> {
 protected:
     void SetUp() override {
         int32_t count = 0;
-        if (on_gpu() && pixmill_device_count(PIXMILL_BACKEND_CUDA, &count) != PIXMILL_OK)
+        if (on_gpu() && pixmill_device_count(static_cast<pixmill_backend>(GetParam().backend), &count) != PIXMILL_OK)
             GTEST_SKIP() << pixmill_last_error();
     }
 
-    static bool on_gpu() { return GetParam().backend == Backend::cuda; }
+    static bool on_gpu() { return GetParam().backend == Backend::cuda || GetParam().backend == Backend::vulkan; }
 
     // Each new conversion costs a GPU a compilation, so there a sweep keeps only one turn in `period`.
     bool skips_turn(int period = 32) { return on_gpu() && turns_++ % period != 0; }

@@ -4,10 +4,10 @@
 #include <cstring>
 
 #include "gpu/gpu_cases.hpp"
-#include "gpu/vulkan/devices.hpp"
 #include "gpu/vulkan/resources.hpp"
 #include "pixmill/vulkan.hpp"
 #include "support/long_mode.hpp"
+#include "vulkan/vulkan_test.hpp"
 
 namespace pixmill::test {
 namespace {
@@ -39,21 +39,8 @@ private:
     std::array<void*, kMaxPlanes> addresses_{};
 };
 
-class Recording : public testing::Test {
+class Recording : public VulkanTest {
 protected:
-    void SetUp() override {
-        const bool needs_gpu = std::getenv("PIXMILL_REQUIRE_GPU") != nullptr;
-        try {
-            device_ = &vulkan::OwnDevice::at(0);
-            ASSERT_FALSE(needs_gpu && vulkan::is_software(0)) << "the only Vulkan driver is in software";
-        } catch (const Error& error) {
-            if (needs_gpu) FAIL() << error.what();
-            GTEST_SKIP() << error.what();
-        }
-    }
-
-    [[nodiscard]] vulkan::OwnDevice& device() const { return *device_; }
-
     [[nodiscard]] VulkanDevice described() const {
         return {device().calls.instance, device().physical, device().handle, &device().create_info};
     }
@@ -73,20 +60,6 @@ protected:
             expected.destination.frame());
         EXPECT_EQ(destination.download().difference_from(expected.destination), "") << describe(c);
     }
-
-    template <class Call>
-    static std::string refusal(Status status, Call call) {
-        try {
-            call();
-        } catch (const Error& error) {
-            EXPECT_EQ(error.status(), status) << error.what();
-            return error.what();
-        }
-        return "nothing was refused";
-    }
-
-private:
-    vulkan::OwnDevice* device_ = nullptr;
 };
 
 // A software driver takes far longer to compile each shader.

@@ -15,7 +15,7 @@ endif()
 
 set(device_sources abilities.cpp loader.cpp own_device.cpp resources.cpp)
 target_sources(pixmill_objects PRIVATE
-  ${device_sources} recorder.cpp spirv.cpp spirv_arithmetic.cpp ${PROJECT_SOURCE_DIR}/src/api/vulkan.cpp)
+  ${device_sources} converter.cpp recorder.cpp spirv.cpp spirv_arithmetic.cpp ${PROJECT_SOURCE_DIR}/src/api/vulkan.cpp)
 target_include_directories(pixmill_objects SYSTEM PRIVATE ${PIXMILL_VULKAN_HEADERS} ${PIXMILL_SPIRV_HEADERS})
 
 # A device alone, for programs that need one of their own beside pixmill's public interface.

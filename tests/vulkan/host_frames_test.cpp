@@ -1,0 +1,60 @@
+// Host frames through pixmill's own Vulkan device: in slices, in a queue, and under auto.
+#include <gtest/gtest.h>
+
+#include <deque>
+
+#include "gpu/cuda/converter.hpp"
+#include "gpu/gpu_cases.hpp"
+#include "stream/auto_gpu.hpp"
+#include "vulkan/vulkan_test.hpp"
+
+namespace pixmill::test {
+namespace {
+
+using HostFrames = VulkanTest;
+
+TEST_F(HostFrames, AFrameOfManySlicesEqualsTheCpus) {
+    Case c = plain_case({"p010le", 1922, 1081}, {"bgra_4444_32f", 1922, 1081}, {.interlaced = true});
+    c.source_placement = {.padding = 6, .negative_planes = 2};
+    c.destination_placement = {.padding = 3};
+    EXPECT_EQ(
+        run(c, {.backend = Backend::vulkan}).destination.difference_from(run(c, {.backend = Backend::cpu}).destination),
+        "");
+}
+
+TEST_F(HostFrames, AQueueGivesEachFrameItsOwnBytes) {
+    Case c = plain_case({"uyvy422", 64, 8}, {"nv12", 64, 8});
+    Queue queue(make_converter(c, {.backend = Backend::vulkan}), {.depth = 3});
+    std::deque<CaseFrames> frames;
+    std::vector<QueuedJob> jobs;
+    for (c.content_seed = 0; c.content_seed < 50; ++c.content_seed) {
+        frames.emplace_back(c);
+        jobs.push_back(queue.submit(frames.back().source.frame(), frames.back().destination.frame()));
+    }
+    for (c.content_seed = 0; c.content_seed < 50; ++c.content_seed) {
+        jobs[c.content_seed].wait();
+        EXPECT_EQ(
+            frames[c.content_seed].destination.difference_from(run(c, {.backend = Backend::reference}).destination),
+            "");
+    }
+}
+
+TEST_F(HostFrames, WithoutCudaAutoTakesAVulkanGpuButNoSoftwareDriver) {
+    int32_t count = 0;
+    if (pixmill_device_count(PIXMILL_BACKEND_CUDA, &count) == PIXMILL_OK)
+        GTEST_SKIP() << "auto prefers this machine's CUDA";
+    const Converter converter({"uyvy422", 64, 8}, {"nv12"});
+    const cuda::Converter cuda(plan_of(converter), 0, 1);
+    const stream::AutoGpu gpu(plan_of(converter), cuda, 1);
+    if (vulkan::is_software(0)) {
+        EXPECT_NE(refusal(Status::unavailable, [&] { gpu.warm_up(0, {}); }).find("only a software driver"),
+                  std::string::npos);
+        EXPECT_EQ(gpu.backend(), Backend::cuda);
+    } else {
+        gpu.warm_up(0, {});
+        EXPECT_EQ(gpu.backend(), Backend::vulkan);
+    }
+}
+
+}  // namespace
+}  // namespace pixmill::test
