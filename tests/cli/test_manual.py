@@ -18,8 +18,6 @@ def commands_of(page):
 @pytest.mark.parametrize("page", ["README.md", "docs/cli.md"])
 def test_commands_run(page, tmp_path):
     """A page's commands run in order in one folder, so each may use the files of those before it."""
-    if not (ROOT / page).exists():
-        pytest.skip(f"{page} is not there")
     commands = commands_of(page)
     assert any("pixmill" in line for line in commands)
     need(*{tool for line in commands for tool in re.findall(r"\b(ffmpeg|x26[45]|gst-launch-1\.0) ", line)})

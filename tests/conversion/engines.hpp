@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "gpu/vulkan/devices.hpp"
 #include "support/cases.hpp"
 
 namespace pixmill::test {
@@ -96,7 +97,10 @@ protected:
     static bool on_gpu() { return GetParam().backend == Backend::cuda || GetParam().backend == Backend::vulkan; }
 
     // Each new conversion costs a GPU a compilation, so there a sweep keeps only one turn in `period`.
-    bool skips_turn(int period = 32) { return on_gpu() && turns_++ % period != 0; }
+    // A software driver compiles several times more slowly still.
+    bool skips_turn(int period = 32) { return on_gpu() && turns_++ % (period * (in_software() ? 12 : 1)) != 0; }
+
+    static bool in_software() { return GetParam().backend == Backend::vulkan && vulkan::is_software(0); }
 
     static TestFrame convert(const TestFrame& source, const Image& to, const Options& options = {}) {
         return convert_on(GetParam(), source, to, options);

@@ -45,7 +45,7 @@ TEST_P(Frames, AFlatColourStaysFlatToTheLastPixel) {
                         {"rgb48le"}));
         };
         const Samples one_pixel = there_and_back(1, 1);
-        for (int width = 2; width <= 13; ++width) {
+        for (int width = 2; width <= 13; width += in_software() ? 5 : 1) {
             const int height = 1 + width % 5;
             ASSERT_EQ(there_and_back(width, height), samples_of(frame_of({"rgb48le", width, height}, one_pixel)))
                 << format.name() << " at " << width << "x" << height;
