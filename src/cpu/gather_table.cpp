@@ -53,12 +53,20 @@ struct Shuffle {
     std::array<Lane, kMaxVectorBytes / 2> lanes{};
 };
 
+// How windows are placed. Both ways make loads cheaper, but may need more of them.
+struct Placing {
+    bool one_window;
+    bool aligned;
+};
+
 // The shuffles that make one vector, whose moves are sorted by stream and source byte.
-std::vector<Shuffle> cover(std::span<const BitMove> moves, const Target& target, bool one_window) {
+std::vector<Shuffle> cover(std::span<const BitMove> moves, const Target& target, Placing placing) {
     std::vector<Shuffle> shuffles;
     for (const BitMove& move : moves) {
         const LaneMove wanted = in_lane(move);
-        const int window = one_window ? 0 : move.to_byte / target.window_bytes;
+        const int window = placing.one_window ? 0 : move.to_byte / target.window_bytes;
+        const int start =
+            placing.aligned ? divide_down(move.from_byte, target.window_bytes) * target.window_bytes : move.from_byte;
         const auto fits = [&](const Shuffle& shuffle) {
             if (shuffle.stream != move.stream) return false;
             const int byte = move.from_byte - shuffle.starts[window];
@@ -67,9 +75,9 @@ std::vector<Shuffle> cover(std::span<const BitMove> moves, const Target& target,
         };
         auto found = std::find_if(shuffles.begin(), shuffles.end(), fits);
         if (found == shuffles.end()) {
-            found = shuffles.insert(found, {.stream = move.stream, .starts = {move.from_byte, move.from_byte}});
+            found = shuffles.insert(found, {.stream = move.stream, .starts = {start, start}});
         }
-        if (!found->placed[window]) found->starts[window] = move.from_byte;
+        if (!found->placed[window]) found->starts[window] = start;
         found->placed[window] = true;
         found->lanes[wanted.lane].take(wanted, move.from_byte - found->starts[window]);
     }
@@ -93,6 +101,12 @@ BitWork bit_work(const std::vector<Shuffle>& shuffles) {
         const unsigned whole = (joint.bytes[0] == kUnused ? 0U : 0xFFU) | (joint.bytes[1] == kUnused ? 0U : 0xFF00U);
         if (joint.rotation > 0 || joint.mask != whole) work = BitWork::once;
     }
+    return work;
+}
+
+BitWork most_bit_work(const std::vector<std::vector<Shuffle>>& vectors) {
+    BitWork work = BitWork::none;
+    for (const auto& shuffles : vectors) work = std::max(work, bit_work(shuffles));
     return work;
 }
 
@@ -190,24 +204,25 @@ Gather make_gather(const GatherRequest& request, const Target& target) {
             return std::tie(a.stream, a.from_byte, a.to_byte) < std::tie(b.stream, b.from_byte, b.to_byte);
         });
     }
-    const auto cover_all = [&](bool one_window) {
+    const auto cover_all = [&](Placing placing) {
         std::pair<std::vector<std::vector<Shuffle>>, int> all;
         for (const auto& list : by_vector) {
-            all.first.push_back(cover(list, target, one_window));
+            all.first.push_back(cover(list, target, placing));
             all.second = std::max(all.second, static_cast<int>(all.first.back().size()));
         }
         return all;
     };
-    auto [shuffles, terms] = cover_all(false);
+    auto [shuffles, terms] = cover_all({});
     gather.terms_per_vector = terms;
-    if (target.window_bytes < target.vector_bytes) {
-        auto [cheaper, their_terms] = cover_all(true);
-        if (their_terms == terms) {
-            shuffles = std::move(cheaper);
-            gather.windows = Windows::same;
-        }
+    for (const Placing placing : {Placing{true, true}, Placing{true, false}, Placing{false, true}}) {
+        if (placing.one_window && target.window_bytes == target.vector_bytes) continue;
+        auto [cheaper, their_terms] = cover_all(placing);
+        if (their_terms != terms || most_bit_work(cheaper) > most_bit_work(shuffles)) continue;
+        shuffles = std::move(cheaper);
+        if (placing.one_window) gather.windows = Windows::same;
+        break;
     }
-    for (const auto& list : shuffles) gather.work = std::max(gather.work, bit_work(list));
+    gather.work = most_bit_work(shuffles);
     for (const auto& list : shuffles) add_terms(list, target, gather);
     const auto adjacent = [&](const GatherTerm& term) {
         return term.starts[1] == term.starts[0] + target.window_bytes;
