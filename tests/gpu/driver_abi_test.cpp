@@ -25,8 +25,10 @@ static_assert(same(PointerAttribute::memory_type, CU_POINTER_ATTRIBUTE_MEMORY_TY
 static_assert(same(PointerAttribute::device_pointer, CU_POINTER_ATTRIBUTE_DEVICE_POINTER));
 static_assert(same(PointerAttribute::device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL));
 static_assert(same(PointerAttribute::buffer_id, CU_POINTER_ATTRIBUTE_BUFFER_ID));
-static_assert(same(kHostPortable, CU_MEMHOSTALLOC_PORTABLE) && same(kHostPortable, CU_MEMHOSTREGISTER_PORTABLE));
-static_assert(same(kHostMapped, CU_MEMHOSTALLOC_DEVICEMAP) && same(kHostMapped, CU_MEMHOSTREGISTER_DEVICEMAP));
+static_assert(same(kHostPortable, CU_MEMHOSTALLOC_PORTABLE));
+static_assert(same(kHostPortable, CU_MEMHOSTREGISTER_PORTABLE));
+static_assert(same(kHostMapped, CU_MEMHOSTALLOC_DEVICEMAP));
+static_assert(same(kHostMapped, CU_MEMHOSTREGISTER_DEVICEMAP));
 static_assert(same(MemoryType::host, CU_MEMORYTYPE_HOST) && same(MemoryType::device, CU_MEMORYTYPE_DEVICE));
 static_assert(same(JitOption::error_log, CU_JIT_ERROR_LOG_BUFFER));
 static_assert(same(JitOption::error_log_bytes, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES));
