@@ -7,7 +7,7 @@ import statistics
 from pathlib import Path
 
 import chart
-from results import Case, Row, cases, copy_share, device_title, hardware, job_name
+from results import Case, Row, cases, copy_share, device_title, hardware, job_name, on_gpu
 
 LONGEST_LISTING = 20  # A longer run is summed up.
 
@@ -30,11 +30,11 @@ def sized_name(row: Row) -> str:
 
 def against_copy(row: Row) -> str:
     """A GPU's figure is a share of the copy's speed, and a CPU's a multiple of its time."""
-    return f"{copy_share(row):.0f}%" if row["backend"] == "cuda" else f"{row['ms'] / row['copy_ms']:.2f}x"
+    return f"{copy_share(row):.0f}%" if on_gpu(row) else f"{row['ms'] / row['copy_ms']:.2f}x"
 
 
 def against_copy_title(row: Row) -> str:
-    return ">Of copy speed" if row["backend"] == "cuda" else ">Times the copy"
+    return ">Of copy speed" if on_gpu(row) else ">Times the copy"
 
 
 def peer_lines(case: Case) -> list[list[str]]:

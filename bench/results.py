@@ -48,9 +48,13 @@ def hardware(row: Row) -> str:
     return str(row.get("card") or row["machine"])
 
 
+def on_gpu(row: Row) -> bool:
+    return row["backend"] in ("cuda", "vulkan")
+
+
 def device_title(row: Row) -> str:
-    if row["backend"] == "cuda":
-        return "CUDA, device to device"
+    if on_gpu(row):
+        return f"{'CUDA' if row['backend'] == 'cuda' else 'Vulkan'}, device to device"
     threads = row.get("threads", 1)
     title = "One CPU core" if threads == 1 else f"{threads} CPU threads"
     return f"{title}, {row['cpu_target']}" if row.get("cpu_target") else title

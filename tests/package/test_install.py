@@ -1,5 +1,7 @@
 """An installed tree, after it has been moved, serves the manual's programs."""
 
+from pathlib import Path
+
 import pytest
 from outside import BUILD, PRINTED, PROJECT, build_example, check_main_job, dynamic, from_manual, run, write_example
 
@@ -53,6 +55,13 @@ def test_a_plain_c_project_links_either_library(prefix, tmp_path):
     for program in ("shared", "static"):
         assert run(tmp_path / "build" / program) == PRINTED
         assert ("libpixmill.so.0" in dynamic(tmp_path / "build" / program, "NEEDED")) == (program == "shared")
+
+
+def test_the_vulkan_page_compiles(prefix, tmp_path):
+    if not (prefix / "include/pixmill/vulkan.hpp").exists() or not Path("/usr/include/vulkan").exists():
+        pytest.skip("Vulkan's headers are not installed")
+    (tmp_path / "record.cpp").write_text(from_manual("vulkan.md", "record.cpp"))
+    run("c++", "-std=c++20", "-fsyntax-only", "-Werror", f"-I{prefix}/include", tmp_path / "record.cpp")
 
 
 def test_the_ffmpeg_page(libraries, tmp_path):
