@@ -200,6 +200,8 @@ typedef struct pixmill_device_info {
     const char* detail; /* More about it. */
     pixmill_backend backend;
     int32_t index;
+    int32_t emulated; /* Nonzero for a GPU driver that runs in software, on the CPU. */
+    int32_t reserved;
 } pixmill_device_info;
 
 /* Counts a back end's devices. For the CPU these are the instruction sets that this machine runs, best first.

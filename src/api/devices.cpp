@@ -44,6 +44,7 @@ pixmill_status pixmill_device_count(pixmill_backend backend, int32_t* count) {
 pixmill_status pixmill_device_describe(pixmill_backend backend, int32_t index, pixmill_device_info* info) {
     return guarded([&] {
         const Device& device = device_at(read_enum<Backend>(backend, "pixmill_backend"), index);
-        write_struct(info, {0, device.name.c_str(), device.detail.c_str(), backend, index}, "device info");
+        write_struct(info, {0, device.name.c_str(), device.detail.c_str(), backend, index, device.emulated ? 1 : 0, 0},
+                     "device info");
     });
 }

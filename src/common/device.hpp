@@ -8,6 +8,7 @@ namespace pixmill {
 struct Device {
     std::string name;
     std::string detail;
+    bool emulated = false;
 };
 
 }  // namespace pixmill

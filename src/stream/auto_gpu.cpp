@@ -1,11 +1,24 @@
 #include "stream/auto_gpu.hpp"
 
+#ifdef __linux__
+#include <unistd.h>
+#endif
+
 #include "common/text.hpp"
 #include "gpu/vulkan/converter.hpp"
 #include "gpu/vulkan/devices.hpp"
 
 namespace pixmill::stream {
 namespace {
+
+// Asking Vulkan itself would load its software drivers, which take tens of megabytes.
+bool may_have_vulkan_gpu() {
+#ifdef __linux__
+    return access("/dev/dri", F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
+#else
+    return true;
+#endif
+}
 
 // Empty if auto may use the device.
 std::string why_not_vulkan(int device) {
@@ -19,6 +32,10 @@ std::string why_not_vulkan(int device) {
 }
 
 }  // namespace
+
+void AutoGpu::require_driver() const {
+    if (!may_have_vulkan_gpu()) chosen().require_driver();
+}
 
 void AutoGpu::warm_up(int device, Pinning pinning) const {
     const std::lock_guard lock(choosing_);

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] Pinning pinning(const Job& job) const override { return chosen().pinning(job); }
     [[nodiscard]] bool join_driver() const override { return chosen().join_driver(); }
     [[nodiscard]] bool is_started(int device) const override { return chosen().is_started(device); }
+    void require_driver() const override;
     void warm_up(int device, Pinning pinning) const override;
     void cool_down() const override { chosen().cool_down(); }
 

@@ -117,7 +117,11 @@ TEST(Creating, ChecksScaleAndBias) {
 TEST(Creating, NeverFallsBackFromANamedBackEnd) {
     expect_not_created([](Creation& c) { c.options.threads = -1; }, kInvalid, {"thread", "-1"});
     expect_not_created([](Creation& c) { c.options.device = -1; }, kInvalid, {"device", "-1"});
-    expect_not_created([](Creation& c) { c.options.backend = PIXMILL_BACKEND_VULKAN; }, kUnavailable, {"Vulkan"});
+    const auto missing_vulkan_device = [](Creation& c) {
+        c.options.backend = PIXMILL_BACKEND_VULKAN;
+        c.options.device = 999;
+    };
+    expect_not_created(missing_vulkan_device, kUnavailable, {"ulkan"});
     expect_not_created([](Creation& c) { c.options.cpu_target = "mmx"; }, kInvalid, {"mmx", "portable"});
     int32_t gpus = 0;
     pixmill_device_count(PIXMILL_BACKEND_CUDA, &gpus);

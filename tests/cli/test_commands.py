@@ -52,6 +52,8 @@ def test_check_covers_every_device():
     passed = f"ok, {len(answer('formats'))} conversions"
     for device in devices:
         said = f"{device['name']}: {passed}" if device["available"] else f"not checked: {device['reason']}"
+        if device.get("emulated"):
+            said = f"{device['name']}: not checked: a software driver"
         assert any(line.startswith(device["backend"]) and said in line for line in lines)
 
 
@@ -60,6 +62,8 @@ def test_check_of_one_device():
     for device in answer("devices"):
         if not device["available"]:
             assert device["reason"] in refusal(f"check --backend {device['backend']}", 1)
+        elif device["emulated"]:
+            assert "ok, 2 conversions" in output(f"check --backend vulkan --device {device['index']} --pairs 2")
         elif device["backend"] == "cpu":
             (line,) = output(f"check --backend cpu --cpu-target {device['name']} --pairs 3 --seed 5").splitlines()
             assert f"{device['name']}: ok, 3 conversions" in line

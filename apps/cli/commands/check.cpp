@@ -29,7 +29,8 @@ struct Candidate {
     std::string first_failure{};
 };
 
-void add_devices(Backend backend, const Options& asked, std::vector<Candidate>& candidates) {
+void add_devices(Backend backend, const Options& asked, std::vector<Candidate>& candidates,
+                 std::vector<std::string>& skipped) {
     const bool gpu = backend != Backend::cpu && backend != Backend::reference;
     Options options = asked;
     options.backend = backend;
@@ -41,6 +42,12 @@ void add_devices(Backend backend, const Options& asked, std::vector<Candidate>& 
             if (!asked.cpu_target.empty() && lower_case(asked.cpu_target) != lower_case(device.name)) continue;
             options.cpu_target = device.name;
         }
+        if (device.emulated != 0 && asked.backend != backend) {
+            skipped.push_back(
+                text("{:<10} {}  {}: not checked: a software driver takes a minute; --backend {} checks it",
+                     name(backend), device.index, device.name, name(backend)));
+            continue;
+        }
         if (gpu) options.device = device.index;
         candidates.push_back({text("{:<10} {}  {}", name(backend), device.index, device.name), options});
     }
@@ -49,13 +56,13 @@ void add_devices(Backend backend, const Options& asked, std::vector<Candidate>& 
 std::vector<Candidate> find_candidates(const Options& asked, std::vector<std::string>& skipped) {
     std::vector<Candidate> candidates;
     if (asked.backend != Backend::automatic) {
-        add_devices(asked.backend, asked, candidates);
+        add_devices(asked.backend, asked, candidates, skipped);
         return candidates;
     }
-    add_devices(Backend::cpu, asked, candidates);
+    add_devices(Backend::cpu, asked, candidates, skipped);
     for (const Backend backend : {Backend::cuda, Backend::vulkan}) {
         try {
-            add_devices(backend, asked, candidates);
+            add_devices(backend, asked, candidates, skipped);
         } catch (const Error& error) {
             if (error.status() != Status::unavailable) throw;
             skipped.push_back(text("{:<10} not checked: {}", name(backend), error.what()));

@@ -34,6 +34,7 @@ JsonObject device_json(const DeviceRow& row) {
     return {{"backend", row.backend},
             {"available", true},
             {"index", int64_t{row.device->index}},
+            {"emulated", row.device->emulated != 0},
             {"name", std::string(row.device->name)},
             {"detail", std::string(row.device->detail)}};
 }

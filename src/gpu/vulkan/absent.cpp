@@ -15,8 +15,6 @@ namespace {
 
 std::span<const Device> devices() { not_built(); }
 
-bool is_software(int /*index*/) { not_built(); }
-
 std::shared_ptr<const stream::Gpu> make_converter(const Plan& /*plan*/, int /*threads*/) { not_built(); }
 
 }  // namespace pixmill::vulkan

@@ -173,6 +173,7 @@ public:
         fail(Status::unsupported, "the Vulkan back end has no pinned memory");
     }
 
+    void require_driver() const override { system_loader(); }
     [[nodiscard]] bool is_started(int device) const override { return OwnDevice::is_made(device); }
     void warm_up(int device, stream::Pinning /*pinning*/) const override { station(device).warm_up(); }
 

@@ -11,6 +11,6 @@ namespace pixmill::vulkan {
 // there is none. The list is never freed.
 std::span<const Device> devices();
 
-bool is_software(int index);
+inline bool is_software(int index) { return devices()[index].emulated; }
 
 }  // namespace pixmill::vulkan

@@ -96,7 +96,8 @@ Survey take_survey() {
         const uint32_t version = candidate.properties.apiVersion;
         survey.devices.push_back({candidate.properties.deviceName,
                                   concat(rank_and_kind(candidate).second, ", Vulkan ", VK_API_VERSION_MAJOR(version),
-                                         ".", VK_API_VERSION_MINOR(version))});
+                                         ".", VK_API_VERSION_MINOR(version)),
+                                  candidate.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU});
     }
     return survey;
 }
@@ -112,8 +113,6 @@ std::array<std::atomic<OwnDevice*>, kMostDevices> made_devices{};
 }  // namespace
 
 std::span<const Device> devices() { return survey().devices; }
-
-bool is_software(int index) { return survey().usable.at(index).properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
 
 OwnDevice& OwnDevice::at(int index) {
     if (index >= std::ssize(survey().usable)) fail(Status::unavailable, "there is no Vulkan device ", index);
