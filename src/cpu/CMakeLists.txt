@@ -12,3 +12,9 @@ if(NOT MSVC)
   set_source_files_properties(${cpu_sources} TARGET_DIRECTORY pixmill_objects
                               PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endif()
+
+# Highway's NEON code asks for this extension, which GCC then misses in implicit constructors. No kernel uses it.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set_property(SOURCE ${kernel_sources} targets.cpp TARGET_DIRECTORY pixmill_objects
+               APPEND PROPERTY COMPILE_OPTIONS -march=armv8-a+crypto)
+endif()
