@@ -4,6 +4,11 @@ target_compile_options(api_test PRIVATE -O0)
 
 # Each C header compiles alone, and a C program links against the library that users get.
 file(GLOB c_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/pixmill/*.h)
+include(CheckIncludeFile)
+check_include_file(vulkan/vulkan_core.h PIXMILL_SEES_VULKAN_HEADER)
+if(NOT PIXMILL_SEES_VULKAN_HEADER)
+  list(REMOVE_ITEM c_headers pixmill/vulkan.h)
+endif()
 foreach(header IN LISTS c_headers)
   string(MAKE_C_IDENTIFIER ${header} stem)
   file(CONFIGURE OUTPUT ${stem}.c CONTENT "#include <${header}>\n")

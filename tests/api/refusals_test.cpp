@@ -122,7 +122,8 @@ TEST(Creating, NeverFallsBackFromANamedBackEnd) {
         c.options.device = 999;
     };
     expect_not_created(missing_vulkan_device, kUnavailable, {"ulkan"});
-    expect_not_created([](Creation& c) { c.options.cpu_target = "mmx"; }, kInvalid, {"mmx", "portable"});
+    expect_not_created([](Creation& c) { c.options.cpu_target = "mmx"; }, kInvalid,
+                       {"mmx", devices(Backend::cpu).front().name});
     int32_t gpus = 0;
     pixmill_device_count(PIXMILL_BACKEND_CUDA, &gpus);
     const auto missing_gpu = [=](Creation& c) {
