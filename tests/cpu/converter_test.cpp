@@ -44,7 +44,7 @@ TEST(CpuConverter, RefusesATargetWithThoseThatItRuns) {
             make_converter(large_case(), {.backend = Backend::cpu, .cpu_target = target});
         } catch (const Error& error) {
             EXPECT_NE(std::string(error.what()).find(target), std::string::npos);
-            EXPECT_TRUE(std::string(error.what()).ends_with("portable")) << error.what();
+            EXPECT_TRUE(std::string(error.what()).ends_with(cpu::targets().back().name)) << error.what();
             return error.status();
         }
         return Status::ok;

@@ -168,7 +168,7 @@ std::vector<Directed> directed_cases() {
 TEST(CpuEquality, DirectedCasesReachTheirKernels) {
     for (const Directed& directed : directed_cases()) {
         const Plan plan = plan_of(directed.at(64, 4));
-        const std::string description = cpu::Converter(plan, 1, "portable").describe();
+        const std::string description = cpu::Converter(plan, 1, cpu::targets().back().name).describe();
         EXPECT_NE(description.find(directed.step), std::string::npos)
             << directed.from << " to " << directed.to << ": " << description;
     }
