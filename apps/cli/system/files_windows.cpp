@@ -224,10 +224,11 @@ size_t File::read_some(std::span<std::byte> bytes) {
     DWORD count = 0;
     bool read = false;
     being_read = handle;
-    // A pipe ends with an error; nothing read means only that its writer wrote nothing.
+    // An empty write to a pipe reads like its end, but the pipe is still there afterwards.
+    const auto pipe_is_open = [&] { return PeekNamedPipe(handle, nullptr, 0, nullptr, nullptr, nullptr) != 0; };
     do {
         read = !reads_cancelled && ReadFile(handle, bytes.data(), wanted, &count, nullptr) != 0;
-    } while (read && count == 0 && wanted > 0 && kind_ == Kind::pipe);
+    } while (read && count == 0 && wanted > 0 && kind_ == Kind::pipe && pipe_is_open());
     const DWORD error = GetLastError();
     being_read = nullptr;
     if (reads_cancelled) throw Failure(text("stopped reading {}", name_));
