@@ -8,6 +8,14 @@ function(pixmill_add_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# Marks a test all of whose cases need a GPU.
+add_library(pixmill_gpu_main OBJECT gpu_main.cpp)
+target_link_libraries(pixmill_gpu_main PRIVATE GTest::gtest)
+function(pixmill_needs_gpu name)
+  target_link_libraries(${name} PRIVATE pixmill_gpu_main)
+  set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
+endfunction()
+
 # Runs a test under Vulkan's validation layer, and fails it on any complaint.
 function(pixmill_validate_vulkan name)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation)

@@ -94,6 +94,18 @@ def test_pipes_and_devices_are_written_directly():
     assert read("log.raw") == b"earlier abcd"
 
 
+def test_force_spares_a_partial_file_that_was_not_named():
+    write("in.raw", b"abcde")
+    write("out.raw.partial", b"precious")
+    run(f"convert in.raw out.raw {COPY} --force", status=1)
+    assert (read("out.raw.partial"), read("out.raw.partial.1")) == (b"precious", b"abcd")
+
+
+def test_a_shorter_sequence_warns_of_the_old_tail():
+    assert "from before" not in run("generate bars s%d.png --size 16x16 --frames 3").stderr
+    assert "s3.png is from before" in run("generate red s%d.png --size 16x16 --frames 2 --force").stderr
+
+
 def test_partial_last_frame():
     write("in.raw", b"abcdefghij")
     write("out.raw", b"earlier")

@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 #include <ostream>
 #include <string>
 #include <vector>
 
 #include "gpu/vulkan/devices.hpp"
 #include "support/cases.hpp"
+#include "support/long_mode.hpp"
 
 namespace pixmill::test {
 
@@ -90,15 +92,19 @@ class EngineTest : public testing::TestWithParam<Engine> {
 protected:
     void SetUp() override {
         int32_t count = 0;
-        if (on_gpu() && pixmill_device_count(static_cast<pixmill_backend>(GetParam().backend), &count) != PIXMILL_OK)
-            GTEST_SKIP() << pixmill_last_error();
+        if (!on_gpu() || pixmill_device_count(static_cast<pixmill_backend>(GetParam().backend), &count) == PIXMILL_OK)
+            return;
+        if (std::getenv("PIXMILL_REQUIRE_GPU") != nullptr) FAIL() << pixmill_last_error();
+        GTEST_SKIP() << pixmill_last_error();
     }
 
     static bool on_gpu() { return GetParam().backend == Backend::cuda || GetParam().backend == Backend::vulkan; }
 
     // Each new conversion costs a GPU a compilation, so there a sweep keeps only one turn in `period`.
     // A software driver compiles several times more slowly still.
-    bool skips_turn(int period = 32) { return on_gpu() && turns_++ % (period * (in_software() ? 12 : 1)) != 0; }
+    bool skips_turn(int period = 32) {
+        return on_gpu() && turns_++ % (period * (in_software() && !long_mode() ? 6 : 1)) != 0;
+    }
 
     static bool in_software() { return GetParam().backend == Backend::vulkan && vulkan::is_software(0); }
 

@@ -25,4 +25,4 @@ endif()
 
 pixmill_add_test(cuda_test cuda_bytes_test.cpp cuda_streams_test.cpp)
 target_link_libraries(cuda_test PRIVATE pixmill_test_support)
-set_tests_properties(cuda_test PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+pixmill_needs_gpu(cuda_test)

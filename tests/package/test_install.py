@@ -1,5 +1,6 @@
 """An installed tree, after it has been moved, serves the manual's programs."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -62,6 +63,19 @@ def test_the_vulkan_page_compiles(prefix, tmp_path):
         pytest.skip("Vulkan's headers are not installed")
     (tmp_path / "record.cpp").write_text(from_manual("vulkan.md", "record.cpp"))
     run("c++", "-std=c++20", "-fsyntax-only", "-Werror", f"-I{prefix}/include", tmp_path / "record.cpp")
+
+
+def test_the_fragments_of_the_manual_compile(prefix, tmp_path):
+    """Each page's C++ blocks, as the body of a function that is given what they take for granted."""
+    given = """pixmill::Frame source, pixmill::Frame destination, pixmill::Frame decoded, CUstream_st* stream,
+        Identity id_properties, int memory_fd, int semaphore_fd, size_t allocation_size, uint64_t n"""
+    code = "#include <unistd.h>\n#include <pixmill/interop.hpp>\nstruct Identity { uint8_t deviceUUID[16]; };\n"
+    for page in ("README.md", "docs/streaming.md", "docs/interop.md"):
+        blocks = re.findall(r"^```cpp\n(?:#include.*?\n)*(.*?)^```", (PROJECT / page).read_text(), re.S | re.M)
+        assert blocks, page
+        code += f"void {Path(page).stem}({given}) {{\n{''.join(blocks)}}}\n"
+    (tmp_path / "fragments.cpp").write_text(code)
+    run("c++", "-std=c++20", "-fsyntax-only", "-Werror", f"-I{prefix}/include", tmp_path / "fragments.cpp")
 
 
 def test_the_ffmpeg_page(libraries, tmp_path):

@@ -18,7 +18,7 @@ target_compile_definitions(stream_test PRIVATE PIXMILL_STAND_IN="$<TARGET_FILE:p
 
 pixmill_add_test(stream_gpu_test real_gpu_test.cpp)
 target_link_libraries(stream_gpu_test PRIVATE pixmill_stream_checks)
-set_tests_properties(stream_gpu_test PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+pixmill_needs_gpu(stream_gpu_test)
 
 # Unoptimised and in one unit each, these build several times sooner. The pixels are other code's work.
 foreach(target pixmill_stand_in_driver pixmill_stream_checks stream_test stream_gpu_test)

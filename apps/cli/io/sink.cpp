@@ -98,14 +98,21 @@ void Sink::close() {
     temporary_.reset();
 }
 
-void Sink::finish() { close(); }
+void Sink::finish() {
+    close();
+    if (!sequence_ || frames_ == 0) return;
+    const std::vector<int64_t> numbers = sequence_->existing();
+    const auto stale = std::ranges::find_if(
+        numbers, [&](int64_t number) { return number < kFirstNumber || number >= kFirstNumber + frames_; });
+    if (stale == numbers.end()) return;
+    note(text("warning: {} is from before, and a reader of {} would take it for part of this clip",
+              sequence_->path(*stale), path_));
+}
 
 std::string Sink::publish_aside() {
     for (int attempt = 0;; ++attempt) {
         std::string path = attempt == 0 ? target_ + ".partial" : text("{}.partial.{}", target_, attempt);
-        const system::FileStatus status = system::status_of(path);
-        const bool replace = force_ && attempt == 0 && status.kind == Kind::regular && !is_input(status);
-        if (temporary_->publish(path, replace)) return path;
+        if (temporary_->publish(path, false)) return path;
     }
 }
 

@@ -50,7 +50,7 @@ public:
           destination_(device, plan.destination) {}
 
     void run(const Job& job, const stream::Call& call, int threads) {
-        const stream::Slices slices(plan_, job.rows, source_.bytes() + destination_.bytes());
+        const stream::Slices slices(plan_, job.rows, {source_.bytes(), destination_.bytes(), true, false});
         while (std::ssize(commands_) < slices.count()) commands_.emplace_back(device_);
         slices_ = &slices;
         on_device_ = {.source = source_.on_device(job.source),
