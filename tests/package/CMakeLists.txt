@@ -13,3 +13,11 @@ endfunction()
 if(TARGET pixmill_cli)
   add_package_test(install)
 endif()
+
+# The list's offsets are those of 64-bit systems.
+if(CMAKE_SIZEOF_VOID_P EQUAL 8)
+  add_package_test(abi)
+  set_property(TEST package_abi APPEND PROPERTY ENVIRONMENT PIXMILL_LIBRARY=$<TARGET_FILE:pixmill_shared>
+    PIXMILL_HEADERS_LEFT_OUT=$<$<NOT:$<BOOL:${PIXMILL_HAS_VULKAN}>>:vulkan.h>)
+  add_custom_target(abi_list COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/abi.py)
+endif()
