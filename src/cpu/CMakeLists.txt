@@ -1,9 +1,10 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Highway.cmake)
 
+set(kernel_sources kernels/filter.cpp kernels/fused.cpp kernels/gather.cpp kernels/matrix.cpp kernels/runner.cpp)
 set(cpu_sources
   builder.cpp channels.cpp converter.cpp cores.cpp fusing.cpp gather_table.cpp inputs.cpp lowering.cpp packing.cpp
   targets.cpp thread_pool.cpp tiling.cpp
-  kernels/filter.cpp kernels/fused.cpp kernels/gather.cpp kernels/matrix.cpp kernels/runner.cpp)
+  ${kernel_sources})
 target_sources(pixmill_objects PRIVATE ${cpu_sources})
 target_link_libraries(pixmill_objects PRIVATE pixmill_highway)
 
