@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 /* The caller's device. It needs Vulkan 1.2, on the instance too, with these features enabled: shaderInt64,
- * bufferDeviceAddress, storageBuffer8BitAccess and storageBuffer16BitAccess. With shaderFloat16 as well,
+ * bufferDeviceAddress and storageBuffer8BitAccess. With shaderFloat16 as well,
  * half floats are quicker. A device that lacks something is refused, with the name of what it lacks. */
 typedef struct pixmill_vulkan_device {
     size_t struct_size;

@@ -4,7 +4,6 @@
 #include "api/devices.hpp"
 #include "api/guard.hpp"
 #include "api/views.hpp"
-#include "common/float_mode.hpp"
 #include "plan/planner.hpp"
 
 using namespace pixmill;
@@ -64,7 +63,6 @@ pixmill_status pixmill_converter_create(const pixmill_image* source, const pixmi
                                         const pixmill_options* options, pixmill_converter** converter) {
     return guarded([&] {
         required(converter, "place for the converter") = nullptr;
-        const StandardFloatMode mode;
         const Image from = read_image(source, "source image");
         const Image to = read_image(destination, "destination image");
         const Options settings = read_options(options);
@@ -76,7 +74,6 @@ pixmill_status pixmill_converter_create_fill(const pixmill_image* destination, c
                                              const pixmill_options* options, pixmill_converter** converter) {
     return guarded([&] {
         required(converter, "place for the converter") = nullptr;
-        const StandardFloatMode mode;
         const Image to = read_image(destination, "destination image");
         const Colour colour{required(rgba, "colour"), rgba[1], rgba[2], rgba[3]};
         const Options settings = read_options(options);

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "common/float_mode.hpp"
 #include "common/text.hpp"
 
 namespace pixmill::api {
@@ -12,8 +13,10 @@ namespace pixmill::api {
 // Keeps the message of the exception in flight for pixmill_last_error.
 pixmill_status record_current_exception() noexcept;
 
+// The floating-point mode covers the drivers too, whose compilers trap where the caller has unmasked exceptions.
 template <class Body>
 pixmill_status guarded(Body&& body) noexcept {
+    const StandardFloatMode mode;
     try {
         body();
         return PIXMILL_OK;

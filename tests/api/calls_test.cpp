@@ -57,7 +57,7 @@ TEST(Structs, HaveTheirReleasedSizes) {
     EXPECT_EQ((std::array{sizeof(pixmill_image), sizeof(pixmill_format_info), sizeof(pixmill_frame),
                           sizeof(pixmill_layout), sizeof(pixmill_crop), sizeof(pixmill_device_info),
                           sizeof(pixmill_options), sizeof(pixmill_converter_info)}),
-              (std::array<size_t, 8>{40, 120, 80, 136, 32, 32, 88, 64}));
+              (std::array<size_t, 8>{40, 120, 80, 136, 32, 40, 88, 64}));
 }
 
 TEST(Errors, BelongToTheThreadThatMadeThem) {

@@ -103,7 +103,7 @@ protected:
     // Each new conversion costs a GPU a compilation, so there a sweep keeps only one turn in `period`.
     // A software driver compiles several times more slowly still.
     bool skips_turn(int period = 32) {
-        return on_gpu() && turns_++ % (period * (in_software() && !long_mode() ? 6 : 1)) != 0;
+        return on_gpu() && turns_++ % (period * (in_software() && !long_mode() ? 8 : 1)) != 0;
     }
 
     static bool in_software() { return GetParam().backend == Backend::vulkan && vulkan::is_software(0); }

@@ -68,7 +68,7 @@ def test_the_vulkan_page_compiles(prefix, tmp_path):
 def test_the_fragments_of_the_manual_compile(prefix, tmp_path):
     """Each page's C++ blocks, as the body of a function that is given what they take for granted."""
     given = """pixmill::Frame source, pixmill::Frame destination, pixmill::Frame decoded, CUstream_st* stream,
-        Identity id_properties, int memory_fd, int semaphore_fd, size_t allocation_size, uint64_t n"""
+        Identity id_properties, int memory_fd, int semaphore_fd, int64_t allocation_size, uint64_t n"""
     code = "#include <unistd.h>\n#include <pixmill/interop.hpp>\nstruct Identity { uint8_t deviceUUID[16]; };\n"
     for page in ("README.md", "docs/streaming.md", "docs/interop.md"):
         blocks = re.findall(r"^```cpp\n(?:#include.*?\n)*(.*?)^```", (PROJECT / page).read_text(), re.S | re.M)

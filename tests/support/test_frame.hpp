@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "format/format.hpp"
-#include "support/pages.hpp"
 #include "pixmill/pixmill.hpp"
+#include "support/pages.hpp"
 
 namespace pixmill::test {
 

@@ -71,13 +71,10 @@ TEST_F(Recording, SeededCasesEqualTheReference) {
 }
 
 TEST_F(Recording, EveryHalfFloatWithAndWithoutTheDevicesOwn) {
-    auto features12 = *static_cast<const VkPhysicalDeviceVulkan12Features*>(
-        static_cast<const VkPhysicalDeviceVulkan11Features*>(device().create_info.pNext)->pNext);
-    auto features11 = *static_cast<const VkPhysicalDeviceVulkan11Features*>(device().create_info.pNext);
+    auto features12 = *static_cast<const VkPhysicalDeviceVulkan12Features*>(device().create_info.pNext);
     VkDeviceCreateInfo without = device().create_info;
     features12.shaderFloat16 = VK_FALSE;
-    features11.pNext = &features12;
-    without.pNext = &features11;
+    without.pNext = &features12;
     for (const VkDeviceCreateInfo* info : {&device().create_info, &without}) {
         for (const auto& [to, scale] : {std::pair{"rgbaf32le", 1.0F}, {"rgbaf16le", 0.75F}}) {
             const Case c = plain_case({"rgbaf16le", 128, 128}, {to, 128, 128}, {.scale = {scale, scale, scale, scale}});
@@ -85,6 +82,14 @@ TEST_F(Recording, EveryHalfFloatWithAndWithoutTheDevicesOwn) {
             for (int bits = 0; bits < 65536; ++bits) frames.source.set_bits(bits % 4, bits / 4 % 128, bits / 512, bits);
             expect_reference_bytes(c, frames, {device().calls.instance, device().physical, device().handle, info});
         }
+    }
+}
+
+// Here a thread's piece of a chroma row is one 16-bit word.
+TEST_F(Recording, SingleBigEndianWordsEqualTheReference) {
+    for (const auto& [from, to] : {std::pair{"rgbaf32le", "yuv420p10be"}, {"yuv420p10be", "rgbaf32le"}}) {
+        const Case c = plain_case({from, 192, 4}, {to, 192, 4});
+        expect_reference_bytes(c, CaseFrames(c), described());
     }
 }
 
@@ -109,8 +114,7 @@ TEST_F(Recording, RefusesWithTheCause) {
     bare.pNext = nullptr;
     const VulkanDevice lacking{device().calls.instance, device().physical, device().handle, &bare};
     EXPECT_EQ(refusal(Status::unavailable, [&] { VulkanRecorder(converter, lacking); }),
-              "the Vulkan device lacks, or was made without, bufferDeviceAddress, storageBuffer8BitAccess, "
-              "storageBuffer16BitAccess");
+              "the Vulkan device lacks, or was made without, bufferDeviceAddress, storageBuffer8BitAccess");
 
     const VulkanRecorder recorder(converter, described());
     vulkan::Commands commands(device());

@@ -41,7 +41,7 @@ struct Able {
 
     VkPhysicalDeviceProperties device{};
     VkPhysicalDeviceFloatControlsProperties floats{};
-    vulkan::Features features{true, true, true, true, true};
+    vulkan::Features features{true, true, true, true};
 };
 
 TEST(Abilities, NameAllThatADeviceLacks) {

@@ -20,9 +20,6 @@ Features read_features(const void* chain, const VkPhysicalDeviceFeatures* core) 
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2:
             found.int64 = as<VkPhysicalDeviceFeatures2>(link).features.shaderInt64 != 0;
             break;
-        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES:
-            found.storage16 = as<VkPhysicalDeviceVulkan11Features>(link).storageBuffer16BitAccess != 0;
-            break;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES: {
             const auto& features = as<VkPhysicalDeviceVulkan12Features>(link);
             found.buffer_addresses = features.bufferDeviceAddress != 0;
@@ -30,9 +27,6 @@ Features read_features(const void* chain, const VkPhysicalDeviceFeatures* core) 
             found.float16 = features.shaderFloat16 != 0;
             break;
         }
-        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES:
-            found.storage16 = as<VkPhysicalDevice16BitStorageFeatures>(link).storageBuffer16BitAccess != 0;
-            break;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES:
             found.storage8 = as<VkPhysicalDevice8BitStorageFeatures>(link).storageBuffer8BitAccess != 0;
             break;
@@ -62,7 +56,6 @@ Abilities judge(const VkPhysicalDeviceProperties& device, const VkPhysicalDevice
     need(features.int64, "shaderInt64");
     need(features.buffer_addresses, "bufferDeviceAddress");
     need(features.storage8, "storageBuffer8BitAccess");
-    need(features.storage16, "storageBuffer16BitAccess");
     need(floats.shaderRoundingModeRTEFloat32 != 0, "shaderRoundingModeRTEFloat32");
     need(floats.shaderSignedZeroInfNanPreserveFloat32 != 0, "shaderSignedZeroInfNanPreserveFloat32");
 

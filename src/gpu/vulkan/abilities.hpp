@@ -12,7 +12,6 @@ struct Features {
     bool int64 = false;
     bool buffer_addresses = false;
     bool storage8 = false;
-    bool storage16 = false;
     bool float16 = false;  // Optional.
 };
 

@@ -57,9 +57,7 @@ Candidate examine(const Calls& calls, VkPhysicalDevice physical) {
     calls.properties(physical, &candidate.properties);
     if (candidate.properties.apiVersion < VK_API_VERSION_1_2) return candidate;
     auto features12 = typed<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
-    auto features11 =
-        typed<VkPhysicalDeviceVulkan11Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12);
-    auto features = typed<VkPhysicalDeviceFeatures2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features11);
+    auto features = typed<VkPhysicalDeviceFeatures2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features12);
     calls.features2(physical, &features);
     candidate.features = read_features(&features, nullptr);
     return candidate;
@@ -134,11 +132,8 @@ OwnDevice::OwnDevice(int index) : calls(survey().calls) {
     features12_.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
     features12_.bufferDeviceAddress = features12_.storageBuffer8BitAccess = VK_TRUE;
     features12_.shaderFloat16 = candidate.features.float16 ? VK_TRUE : VK_FALSE;
-    features11_ =
-        typed<VkPhysicalDeviceVulkan11Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12_);
-    features11_.storageBuffer16BitAccess = VK_TRUE;
     queue_info_ = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, queue_family, 1, &priority_};
-    create_info = typed<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features11_);
+    create_info = typed<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features12_);
     create_info.queueCreateInfoCount = 1;
     create_info.pQueueCreateInfos = &queue_info_;
     create_info.pEnabledFeatures = &core_;

@@ -30,7 +30,6 @@ private:
     explicit OwnDevice(int index);
 
     VkPhysicalDeviceFeatures core_{};
-    VkPhysicalDeviceVulkan11Features features11_{};
     VkPhysicalDeviceVulkan12Features features12_{};
     VkDeviceQueueCreateInfo queue_info_{};
     float priority_ = 1;

@@ -76,7 +76,6 @@ private:
 
                            spv::CapabilityPhysicalStorageBufferAddresses,
                            spv::CapabilityStorageBuffer8BitAccess,
-                           spv::CapabilityStorageBuffer16BitAccess,
                            spv::CapabilityRoundingModeRTE,
                            spv::CapabilitySignedZeroInfNanPreserve};
         if (floats_.exact_halves)
@@ -167,7 +166,19 @@ private:
         return module_.compute(spv::OpConvertUToPtr, pointer, {address});
     }
 
+    // Two bytes are accessed singly: NVIDIA's driver 580 miscompiles a 16-bit store of a byte-swapped value.
+    static Instruction one_byte(Instruction access, int byte) {
+        access.bytes = 1;
+        access.immediate += byte;
+        return access;
+    }
+
     Words load_global(const Instruction& load) {
+        if (load.bytes == 2) {
+            const Id low = load_global(one_byte(load, 0))[0];
+            const Id high = math_.on_words(spv::OpShiftLeftLogical, load_global(one_byte(load, 1))[0], math_.number(8));
+            return {math_.on_words(spv::OpBitwiseOr, low, high)};
+        }
         const auto bytes = static_cast<uint32_t>(load.bytes);
         const Id value = module_.compute(spv::OpLoad, global_type(load),
                                          {global_pointer(load), spv::MemoryAccessAlignedMask, bytes});
@@ -180,6 +191,11 @@ private:
     }
 
     Words store_global(const Instruction& store, const Words& words) {
+        if (store.bytes == 2) {
+            store_global(one_byte(store, 0), words);
+            return store_global(one_byte(store, 1),
+                                {math_.on_words(spv::OpShiftRightLogical, words[0], math_.number(8))});
+        }
         const auto bytes = static_cast<uint32_t>(store.bytes);
         const spv::Op joining = bytes > kWordBytes ? spv::OpCompositeConstruct : spv::OpUConvert;
         const Id value = bytes == kWordBytes ? words[0] : module_.compute(joining, global_type(store), words);
