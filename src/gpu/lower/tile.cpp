@@ -11,6 +11,9 @@ namespace {
 constexpr int kBytesPerThread = 20;
 constexpr int kBytesPerRow = 4;
 
+// With less, a GPU cannot start blocks as fast as they finish.
+constexpr int kFewestBytes = 40;
+
 // Keeps a warp's staging within the 16 KiB of shared memory that every device has.
 constexpr int kEnoughBytes = 160;
 
@@ -83,7 +86,8 @@ Tile choose_tile(const Plan& plan, bool aligned) {
     Tile tile = cut_tile(plan, cell, aligned);
     for (;;) {
         const Load load = weigh(plan, tile);
-        if (load.bytes >= std::min(load.bytes_wanted, kEnoughBytes) || 2 * load.samples > kMostComputedSamples)
+        if (load.bytes >= std::clamp(load.bytes_wanted, kFewestBytes, kEnoughBytes) ||
+            2 * load.samples > kMostComputedSamples)
             return tile;
         tile = cut_tile(plan, 2 * tile.pixels, aligned);
     }
