@@ -1,0 +1,74 @@
+// Holds output bytes and plans to the files beside this one, so that neither changes by accident.
+// The target `pinned_results` rewrites conversions.txt and plans.txt. Nothing rewrites repacks.txt.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "release/pinned_case.hpp"
+
+namespace pixmill::test {
+namespace {
+
+constexpr std::string_view kHowToAccept = "if that is meant, build the target pinned_results and commit the files";
+
+struct Pinned {
+    std::string digest;
+    std::string conversion;
+};
+
+std::string path_of(const std::string& name) { return PIXMILL_PINNED_FOLDER "/" + name; }
+
+std::vector<Pinned> read_pinned(const std::string& name) {
+    std::vector<Pinned> all;
+    std::ifstream file(path_of(name));
+    for (Pinned next; std::getline(file >> next.digest >> std::ws, next.conversion);) all.push_back(next);
+    return all;
+}
+
+bool rewrites() { return std::getenv("PIXMILL_REWRITE_PINNED") != nullptr; }
+
+void expect_digests(const std::vector<Pinned>& all, std::string_view advice) {
+    ASSERT_GT(all.size(), 1000U);
+    for (const auto& [digest, conversion] : all) {
+        const Case c = parse_case(conversion);
+        for (const Backend backend : {Backend::reference, Backend::cpu}) {
+            EXPECT_EQ(output_digest(c, {backend}), digest) << conversion << " on " << name(backend) << "; " << advice;
+        }
+    }
+}
+
+TEST(Pinned, RepacksKeepTheirBytes) { expect_digests(read_pinned("repacks.txt"), "a repack's bytes never change"); }
+
+TEST(Pinned, ConversionsKeepTheirBytes) {
+    std::vector<Pinned> all = read_pinned("conversions.txt");
+    if (rewrites()) {
+        std::ofstream file(path_of("conversions.txt"));
+        for (auto& [digest, conversion] : all) {
+            digest = output_digest(parse_case(conversion), {Backend::reference});
+            file << digest << ' ' << conversion << '\n';
+        }
+    }
+    expect_digests(all, kHowToAccept);
+}
+
+TEST(Pinned, PlansKeepTheirSteps) {
+    constexpr size_t kOneIn = 25;
+    std::string plans;
+    for (const char* list : {"repacks.txt", "conversions.txt"}) {
+        const std::vector<Pinned> all = read_pinned(list);
+        for (size_t index = 0; index < all.size(); index += kOneIn) {
+            const Converter converter = make_converter(parse_case(all[index].conversion), {Backend::reference});
+            plans += "# " + all[index].conversion + "\n" + converter.info().plan;
+        }
+    }
+    if (rewrites()) std::ofstream(path_of("plans.txt")) << plans;
+    std::ostringstream pinned;
+    pinned << std::ifstream(path_of("plans.txt")).rdbuf();
+    ASSERT_FALSE(plans.empty());
+    EXPECT_EQ(plans, pinned.str()) << kHowToAccept;
+}
+
+}  // namespace
+}  // namespace pixmill::test
