@@ -12,7 +12,7 @@ endforeach()
 
 # Watching each variable's scope would keep every vector of the kernels in memory.
 if(PIXMILL_SANITIZE MATCHES address)
-  file(GLOB kernel_sources ${PROJECT_SOURCE_DIR}/src/cpu/kernels/*.cpp)
+  file(GLOB kernel_sources ${PROJECT_SOURCE_DIR}/src/backends/cpu/kernels/*.cpp)
   set_property(SOURCE ${kernel_sources} TARGET_DIRECTORY pixmill_objects
                APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
 endif()

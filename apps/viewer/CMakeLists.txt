@@ -52,7 +52,7 @@ add_executable(pixmill_view
   player/player.cpp)
 set_target_properties(pixmill_view PROPERTIES OUTPUT_NAME pixmill-view)
 target_include_directories(pixmill_view SYSTEM PRIVATE ${generated} ${PIXMILL_STB_HEADERS})
-target_link_libraries(pixmill_view PRIVATE pixmill_view_vulkan pixmill_cli_io pixmill_cuda_driver glfw)
+target_link_libraries(pixmill_view PRIVATE pixmill_view_vulkan pixmill_cli_io pixmill_drivers glfw)
 
 # The pixels are the library's and the shaders' work, so these are built for a short build.
 foreach(target IN ITEMS pixmill_view_vulkan pixmill_view)

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "stream/engine.hpp"
+#include "engine/engine.hpp"
 
 struct pixmill_converter {
 public:

@@ -1,9 +1,9 @@
 #include "api/devices.hpp"
 
 #include "api/guard.hpp"
-#include "cpu/converter.hpp"
-#include "gpu/cuda/devices.hpp"
-#include "gpu/vulkan/devices.hpp"
+#include "backends/cpu/converter.hpp"
+#include "drivers/cuda/devices.hpp"
+#include "drivers/vulkan/devices.hpp"
 
 namespace pixmill::api {
 

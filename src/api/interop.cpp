@@ -1,5 +1,5 @@
 // The calls of pixmill/interop.h.
-#include "gpu/cuda/interop.hpp"
+#include "backends/cuda/interop.hpp"
 
 #include "api/guard.hpp"
 

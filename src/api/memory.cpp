@@ -1,12 +1,12 @@
 // The calls of pixmill/stream.h for memory and pools.
-#include "stream/memory.hpp"
+#include "engine/memory.hpp"
 
 #include <map>
 
 #include "api/devices.hpp"
 #include "api/guard.hpp"
-#include "gpu/cuda/memory.hpp"
-#include "stream/pool.hpp"
+#include "backends/cuda/memory.hpp"
+#include "engine/pool.hpp"
 
 using namespace pixmill;
 using namespace pixmill::api;

@@ -1,5 +1,5 @@
 // The calls of pixmill/stream.h for queues.
-#include "stream/queue.hpp"
+#include "engine/queue.hpp"
 
 #include "api/converter.hpp"
 #include "api/devices.hpp"

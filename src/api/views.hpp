@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "plan/job.hpp"
+#include "frame/job.hpp"
 
 namespace pixmill::api {
 

@@ -6,7 +6,7 @@
 #include "api/converter.hpp"
 #include "api/guard.hpp"
 #include "api/views.hpp"
-#include "gpu/vulkan/recorder.hpp"
+#include "backends/vulkan/recorder.hpp"
 
 using namespace pixmill;
 using namespace pixmill::api;

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/vulkan/devices.hpp"
+#include "drivers/vulkan/devices.hpp"
 #include "support/cases.hpp"
 #include "support/long_mode.hpp"
 

@@ -7,7 +7,7 @@
 #include <new>
 #include <thread>
 
-#include "cpu/converter.hpp"
+#include "backends/cpu/converter.hpp"
 #include "support/cases.hpp"
 
 namespace {

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "api/views.hpp"
-#include "cpu/converter.hpp"
-#include "cpu/thread_pool.hpp"
+#include "backends/cpu/converter.hpp"
+#include "common/thread_pool.hpp"
 #include "plan/planner.hpp"
 #include "support/cases.hpp"
 #include "support/long_mode.hpp"
@@ -58,7 +58,7 @@ testing::AssertionResult equals_reference(const Case& c) {
 template <class MakeCase>
 void check_cases(int count, MakeCase make) {
     std::atomic<bool> failed{false};
-    cpu::parallel_for(count, cpu::available_cores(), [&](int index) {
+    parallel_for(count, available_cores(), [&](int index) {
         if (failed) return;
         const auto result = equals_reference(make(index));
         EXPECT_TRUE(result);

@@ -8,8 +8,8 @@
 #include <thread>
 #include <vector>
 
-#include "cpu/cores.hpp"
-#include "cpu/thread_pool.hpp"
+#include "common/cores.hpp"
+#include "common/thread_pool.hpp"
 
 #ifndef _WIN32
 #include <sys/wait.h>

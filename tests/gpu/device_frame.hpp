@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "gpu/cuda/driver.hpp"
+#include "drivers/cuda/driver.hpp"
 #include "support/test_frame.hpp"
 
 namespace pixmill::test {

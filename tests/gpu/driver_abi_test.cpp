@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "gpu/cuda/driver.hpp"
+#include "drivers/cuda/driver.hpp"
 
 namespace pixmill::cuda {
 namespace {

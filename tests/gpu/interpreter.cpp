@@ -10,10 +10,10 @@
 namespace pixmill::test {
 namespace {
 
-using gpu::Instruction;
-using gpu::kAbsent;
-using gpu::kLanes;
-using gpu::Op;
+using kernel::Instruction;
+using kernel::kAbsent;
+using kernel::kLanes;
+using kernel::Op;
 
 // What a GPU leaves undefined.
 constexpr uint32_t kJunk = 0xA5C3F19B;
@@ -58,7 +58,7 @@ private:
 
 class Machine {
 public:
-    Machine(const gpu::Kernel& kernel, const std::byte* arguments, const GlobalMemory& memory)
+    Machine(const kernel::Kernel& kernel, const std::byte* arguments, const GlobalMemory& memory)
         : kernel_(kernel), arguments_(arguments), memory_(memory), results_(kernel.code.size()) {}
 
     void run_block(LaunchSize block) {
@@ -109,7 +109,7 @@ private:
         case Op::store_shared: store(instruction); return 0;
         case Op::fetch: fetch(instruction); return 0;
         case Op::exit_unless: running_ &= a != 0 ? ~0U : ~(1U << lane_); return 0;
-        default: return gpu::evaluate(instruction, a, b, c);
+        default: return kernel::evaluate(instruction, a, b, c);
         }
     }
 
@@ -157,7 +157,7 @@ private:
         std::memcpy(shared_.access(address, instruction.bytes, true, warp_, lane_), from, instruction.bytes);
     }
 
-    const gpu::Kernel& kernel_;
+    const kernel::Kernel& kernel_;
     const std::byte* arguments_;
     const GlobalMemory& memory_;
     std::vector<std::array<uint64_t, kLanes>> results_;
@@ -170,7 +170,8 @@ private:
 
 }  // namespace
 
-void interpret(const gpu::Kernel& kernel, const std::byte* arguments, LaunchSize blocks, const GlobalMemory& memory) {
+void interpret(const kernel::Kernel& kernel, const std::byte* arguments, LaunchSize blocks,
+               const GlobalMemory& memory) {
     Machine machine(kernel, arguments, memory);
     for (int z = 0; z < blocks.z; ++z) {
         for (int y = 0; y < blocks.y; ++y) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "gpu/ir/kernel.hpp"
+#include "kernel/ir/kernel.hpp"
 
 namespace pixmill::test {
 
@@ -18,6 +18,6 @@ struct LaunchSize {
 // Gives the host memory for an access to global memory, or throws.
 using GlobalMemory = std::function<std::byte*(uint64_t address, int bytes, bool writes)>;
 
-void interpret(const gpu::Kernel& kernel, const std::byte* arguments, LaunchSize blocks, const GlobalMemory& memory);
+void interpret(const kernel::Kernel& kernel, const std::byte* arguments, LaunchSize blocks, const GlobalMemory& memory);
 
 }  // namespace pixmill::test

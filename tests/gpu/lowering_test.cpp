@@ -6,7 +6,7 @@
 #include "api/views.hpp"
 #include "gpu/gpu_cases.hpp"
 #include "gpu/interpreter.hpp"
-#include "gpu/lower/program.hpp"
+#include "kernel/lower/program.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
@@ -27,16 +27,16 @@ bool is_in_a_row(const Side& side, const FrameView& view, uint64_t address, int 
 }
 
 // Returns the tile that the jobs took.
-gpu::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs) {
+kernel::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs) {
     const auto fits = [&](const Job& job) {
-        return gpu::fits(gpu::choose_tile(plan, true), job.source, job.destination);
+        return kernel::fits(kernel::choose_tile(plan, true), job.source, job.destination);
     };
-    const gpu::Tile tile = gpu::choose_tile(plan, std::all_of(jobs.begin(), jobs.end(), fits));
-    const gpu::Program program(plan, tile, jobs.size() > 1);
-    gpu::Arguments arguments{};
+    const kernel::Tile tile = kernel::choose_tile(plan, std::all_of(jobs.begin(), jobs.end(), fits));
+    const kernel::Program program(plan, tile, jobs.size() > 1);
+    kernel::Arguments arguments{};
     int frames = 0;
     for (const Job& job : jobs) program.set_frame(arguments, frames++, job.source, job.destination);
-    const gpu::GridSize grid = program.set_rows(arguments, jobs[0].rows);
+    const kernel::GridSize grid = program.set_rows(arguments, jobs[0].rows);
     interpret(program.kernel(), arguments.data(), {grid.x, grid.y, frames},
               [&](uint64_t address, int bytes, bool writes) {
                   for (const Job& job : jobs) {
@@ -58,21 +58,21 @@ Job job_of(const Case& c, const Plan& plan, const CaseFrames& frames) {
     return job;
 }
 
-gpu::Tile expect_reference_bytes(const Case& c) {
+kernel::Tile expect_reference_bytes(const Case& c) {
     SCOPED_TRACE(describe(c));
     const Converter converter = make_converter(c, {.backend = Backend::reference});
     const CaseFrames frames(c);
-    gpu::Tile tile;
+    kernel::Tile tile;
     EXPECT_NO_THROW(tile = interpret_jobs(plan_of(converter), {job_of(c, plan_of(converter), frames)}));
     EXPECT_EQ(frames.destination.difference_from(run(c, {.backend = Backend::reference}).destination), "");
     return tile;
 }
 
 TEST(Lowering, SeededCasesEqualTheReferenceOnEveryRoute) {
-    std::set<gpu::Route> read;
-    std::set<gpu::Route> written;
+    std::set<kernel::Route> read;
+    std::set<kernel::Route> written;
     for (int index = 0; index < quick_or_long(2 * kCoveringCases, 20000) && !HasFailure(); ++index) {
-        const gpu::Tile tile = expect_reference_bytes(make_gpu_case(index));
+        const kernel::Tile tile = expect_reference_bytes(make_gpu_case(index));
         read.insert(tile.source[0].route);
         written.insert(tile.destination[0].route);
     }

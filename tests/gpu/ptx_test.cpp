@@ -1,5 +1,5 @@
 // The PTX text, judged by NVIDIA's assembler where the machine has one.
-#include "gpu/cuda/ptx.hpp"
+#include "kernel/emit/ptx.hpp"
 
 #include <gtest/gtest.h>
 
@@ -35,7 +35,7 @@ TEST(Ptx, AssemblesForOldAndNewGpus) {
         const Case c = make_gpu_case(index);
         const Converter converter = make_converter(c, {.backend = Backend::reference});
         const Plan& plan = plan_of(converter);
-        const gpu::Program program(plan, gpu::choose_tile(plan, index % 2 == 1), index % 3 == 0);
+        const kernel::Program program(plan, kernel::choose_tile(plan, index % 2 == 1), index % 3 == 0);
         // Current toolkits no longer build for Maxwell, but take its PTX for Turing.
         const bool hopper = index % 4 < 2 && PIXMILL_PTXAS_KNOWS_HOPPER;
         std::ofstream(file.string() + ".ptx")

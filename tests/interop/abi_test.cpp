@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "gpu/cuda/interop.hpp"
+#include "backends/cuda/interop.hpp"
 
 namespace pixmill::cuda {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "gpu/cuda/interop.hpp"
+#include "backends/cuda/interop.hpp"
 
 #ifndef _WIN32
 #include <fcntl.h>

@@ -4,7 +4,7 @@ add_library(pixmill_stand_in_driver SHARED
   stand_in/ptx_reader.cpp
   stand_in/stream_calls.cpp
   stand_in/unsupported.cpp
-  ${PROJECT_SOURCE_DIR}/src/gpu/ir/evaluate.cpp)
+  ${PROJECT_SOURCE_DIR}/src/kernel/ir/evaluate.cpp)
 target_link_libraries(pixmill_stand_in_driver PRIVATE pixmill_interpreter Threads::Threads)
 
 add_library(pixmill_stream_checks OBJECT checks.cpp allocations.cpp)
@@ -25,7 +25,7 @@ foreach(target pixmill_stand_in_driver pixmill_stream_checks stream_test stream_
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
-set_source_files_properties(stand_in/unsupported.cpp allocations.cpp ${PROJECT_SOURCE_DIR}/src/gpu/ir/evaluate.cpp
+set_source_files_properties(stand_in/unsupported.cpp allocations.cpp ${PROJECT_SOURCE_DIR}/src/kernel/ir/evaluate.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
 
 if(PIXMILL_BUILD_CLI AND PIXMILL_BUILD_EXAMPLES)

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "common/text.hpp"
-#include "gpu/cuda/driver.hpp"
-#include "stream/slices.hpp"
+#include "drivers/cuda/driver.hpp"
+#include "transfer/slices.hpp"
 
 namespace pixmill::test {
 namespace {

@@ -1,5 +1,5 @@
 // Auto's policy, on made-up times.
-#include "stream/ledger.hpp"
+#include "engine/ledger.hpp"
 
 #include <gtest/gtest.h>
 

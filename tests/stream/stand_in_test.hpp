@@ -7,8 +7,8 @@
 #include <mutex>
 #include <thread>
 
-#include "gpu/cuda/driver.hpp"
-#include "stream/background.hpp"
+#include "drivers/cuda/driver.hpp"
+#include "engine/background.hpp"
 #include "stream/checks.hpp"
 #include "stream/stand_in/control.hpp"
 

@@ -3,9 +3,9 @@
 
 #include <deque>
 
-#include "gpu/cuda/converter.hpp"
+#include "backends/cuda/converter.hpp"
+#include "engine/auto_gpu.hpp"
 #include "gpu/gpu_cases.hpp"
-#include "stream/auto_gpu.hpp"
 #include "vulkan/vulkan_test.hpp"
 
 namespace pixmill::test {

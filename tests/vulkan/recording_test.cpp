@@ -3,8 +3,8 @@
 
 #include <cstring>
 
+#include "drivers/vulkan/resources.hpp"
 #include "gpu/gpu_cases.hpp"
-#include "gpu/vulkan/resources.hpp"
 #include "pixmill/vulkan.hpp"
 #include "support/long_mode.hpp"
 #include "vulkan/vulkan_test.hpp"

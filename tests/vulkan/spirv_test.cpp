@@ -5,8 +5,8 @@
 #include <fstream>
 
 #include "common/text.hpp"
+#include "drivers/vulkan/abilities.hpp"
 #include "gpu/gpu_cases.hpp"
-#include "gpu/vulkan/abilities.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
@@ -19,7 +19,7 @@ TEST(Spirv, PassesTheValidator) {
         const Case c = make_gpu_case(index);
         const Converter converter = make_converter(c, {.backend = Backend::reference});
         const Plan& plan = plan_of(converter);
-        const gpu::Program program(plan, gpu::choose_tile(plan, index % 2 == 1), false);
+        const kernel::Program program(plan, kernel::choose_tile(plan, index % 2 == 1), false);
         const auto words =
             vulkan::emit_spirv(program, {.exact_halves = index % 3 == 0, .one_rounding_mode = index % 3 == 1});
         std::ofstream(file, std::ios::binary).write(reinterpret_cast<const char*>(words.data()), 4 * std::ssize(words));
@@ -73,7 +73,7 @@ TEST(Abilities, TheLeastSharedMemoryIsEnoughForTheLargestTiles) {
                     {.format = to, .matrix = Matrix::bt709, .siting = Siting::topleft},
                     {.backend = Backend::reference, .interlaced = interlaced});
                 const Plan& plan = plan_of(converter);
-                EXPECT_NO_THROW(gpu::Program(plan, gpu::choose_tile(plan, false), false, 16384))
+                EXPECT_NO_THROW(kernel::Program(plan, kernel::choose_tile(plan, false), false, 16384))
                     << from << " to " << to;
             }
         }

@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
-#include "gpu/vulkan/devices.hpp"
-#include "gpu/vulkan/own_device.hpp"
+#include "drivers/vulkan/devices.hpp"
+#include "drivers/vulkan/own_device.hpp"
 
 namespace pixmill::test {
 

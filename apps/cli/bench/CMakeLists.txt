@@ -13,10 +13,9 @@ add_library(pixmill_bench STATIC
   routes.cpp
   shape.cpp
   trial.cpp)
-target_link_libraries(pixmill_bench PUBLIC pixmill_cli_common pixmill_cuda_driver Threads::Threads)
+target_link_libraries(pixmill_bench PUBLIC pixmill_cli_common pixmill_drivers Threads::Threads)
 if(PIXMILL_HAS_VULKAN)
   target_sources(pixmill_bench PRIVATE vulkan_rig.cpp)
-  target_link_libraries(pixmill_bench PRIVATE pixmill_vulkan_device)
   set_source_files_properties(command.cpp TARGET_DIRECTORY pixmill_cli PROPERTIES COMPILE_DEFINITIONS PIXMILL_HAS_VULKAN)
 endif()
 

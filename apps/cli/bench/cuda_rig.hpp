@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "bench/rig.hpp"
-#include "gpu/cuda/driver.hpp"
+#include "drivers/cuda/driver.hpp"
 
 namespace pixmill::bench {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "common/integer.hpp"
-#include "gpu/vulkan/resources.hpp"
+#include "drivers/vulkan/resources.hpp"
 #include "pixmill/vulkan.hpp"
 
 namespace pixmill::bench {

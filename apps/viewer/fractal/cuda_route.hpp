@@ -1,8 +1,8 @@
 // The CUDA kernel that draws into a buffer shared with Vulkan.
 #pragma once
 
+#include "drivers/cuda/driver.hpp"
 #include "fractal/fractal.hpp"
-#include "gpu/cuda/driver.hpp"
 #include "vulkan/sharing.hpp"
 
 namespace pixmill::view {

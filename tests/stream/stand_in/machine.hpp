@@ -10,8 +10,8 @@
 #include <mutex>
 #include <set>
 
-#include "gpu/cuda/driver.hpp"
-#include "gpu/ir/kernel.hpp"
+#include "drivers/cuda/driver.hpp"
+#include "kernel/ir/kernel.hpp"
 #include "stream/stand_in/control.hpp"
 
 namespace pixmill::stand_in {
@@ -61,7 +61,7 @@ struct CUevent_st {
 
 struct CUfunc_st {
     CUctx_st* context;
-    pixmill::gpu::Kernel kernel;
+    pixmill::kernel::Kernel kernel;
 };
 
 struct CUctx_st {

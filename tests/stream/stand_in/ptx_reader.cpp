@@ -8,9 +8,9 @@
 namespace pixmill::stand_in {
 namespace {
 
-using gpu::Instruction;
-using gpu::kAbsent;
-using gpu::Op;
+using kernel::Instruction;
+using kernel::kAbsent;
+using kernel::Op;
 using Words = std::vector<std::string>;
 
 struct Form {
@@ -67,7 +67,7 @@ constexpr auto kPlaces = std::to_array<std::pair<const char*, Op>>({{"%tid.x", O
 
 class Reader {
 public:
-    gpu::Kernel read(const std::string& text) {
+    kernel::Kernel read(const std::string& text) {
         const auto number_after = [&](std::string_view label) {
             const size_t at = text.find(label);
             return at == std::string::npos ? 0 : std::stoi(text.substr(at + label.size(), 12));
@@ -159,18 +159,18 @@ private:
         names_[words[1]] = add(instruction);
     }
 
-    static gpu::Operands operands(std::initializer_list<int> given) {
-        gpu::Operands all = Instruction{}.operands;
+    static kernel::Operands operands(std::initializer_list<int> given) {
+        kernel::Operands all = Instruction{}.operands;
         std::copy(given.begin(), given.end(), all.begin());
         return all;
     }
 
-    gpu::Kernel kernel_;
+    kernel::Kernel kernel_;
     std::map<std::string, int> names_;
 };
 
 }  // namespace
 
-gpu::Kernel read_ptx(const std::string& text) { return Reader().read(text); }
+kernel::Kernel read_ptx(const std::string& text) { return Reader().read(text); }
 
 }  // namespace pixmill::stand_in

@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "gpu/ir/kernel.hpp"
+#include "kernel/ir/kernel.hpp"
 
 namespace pixmill::stand_in {
 
 // Throws at a statement that it does not know.
-gpu::Kernel read_ptx(const std::string& text);
+kernel::Kernel read_ptx(const std::string& text);
 
 }  // namespace pixmill::stand_in

@@ -89,7 +89,7 @@ void run_kernel(const CUfunc_st& function, const std::vector<std::byte>& argumen
 
 Result cuModuleLoadDataEx(Module* module, const void* text, unsigned /*count*/, JitOption* /*options*/,
                           void** /*values*/) {
-    const gpu::Kernel kernel = read_ptx(static_cast<const char*>(text));
+    const kernel::Kernel kernel = read_ptx(static_cast<const char*>(text));
     return fallible(__func__, [&](auto&) {
         *module = reinterpret_cast<Module>(&machine().functions.emplace_back(CUfunc_st{&current_context(), kernel}));
         ++machine().counts.made;

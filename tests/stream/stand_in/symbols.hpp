@@ -1,7 +1,7 @@
 // The stand-in's entry points, by the driver's own names.
 #pragma once
 
-#include "gpu/cuda/driver.hpp"
+#include "drivers/cuda/driver.hpp"
 
 namespace pixmill::cuda {
 

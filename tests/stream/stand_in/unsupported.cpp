@@ -1,5 +1,5 @@
 // The loader wants every symbol. Those that no other file defines answer CUDA_ERROR_NOT_SUPPORTED.
-#include "gpu/cuda/driver.hpp"
+#include "drivers/cuda/driver.hpp"
 
 namespace pixmill::cuda {
 

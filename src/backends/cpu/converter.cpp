@@ -1,0 +1,100 @@
+#include "backends/cpu/converter.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "backends/cpu/kernels.hpp"
+#include "common/float_mode.hpp"
+#include "common/text.hpp"
+#include "common/thread_pool.hpp"
+
+namespace pixmill::cpu {
+namespace {
+
+// Enough that a thread which starts late or is held up leaves little for the others to wait on.
+constexpr int kBandsPerThread = 8;
+constexpr int64_t kLeastBandBytes = 128 << 10;
+
+// Denormals are slow, and the plan's flush hides them unless a huge scale brings them close to it.
+bool may_flush_denormals(const Plan& plan) {
+    return std::none_of(plan.channels.begin(), plan.channels.end(), [](const Channel& channel) {
+        const auto huge = [](const Term& term) { return std::abs(term.real) > 0x1p16F; };
+        return channel.flushes && std::any_of(channel.terms.begin(), channel.terms.end(), huge);
+    });
+}
+
+// Only for the life of a StandardFloatMode. Other processors handle denormals at full speed.
+void flush_denormals() {
+#if defined(__SSE2__) || defined(_M_X64)
+    constexpr unsigned kDenormalsAreZero = 0x40;
+    _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | kDenormalsAreZero);
+#endif
+}
+
+int64_t bytes_in(const Side& side, int rows) {
+    int64_t bytes = 0;
+    for (int index = 0; side.format != nullptr && index < side.format->plane_count; ++index) {
+        const Plane& plane = side.format->planes[index];
+        bytes += int64_t{plane.row_bytes(side.width)} * plane.rows(rows);
+    }
+    return bytes;
+}
+
+}  // namespace
+
+Converter::Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds)
+    : target_(find_target(target)),
+      program_(make_program(plan, target_)),
+      runner_(find_runner(target_)),
+      thresholds_(thresholds),
+      threads_(threads > 0 ? threads : available_cores()),
+      flushes_denormals_(may_flush_denormals(plan)) {}
+
+int64_t Converter::traffic(int rows) const {
+    return bytes_in(program_.plan->source, rows) + bytes_in(program_.plan->destination, rows);
+}
+
+int Converter::threads_for(int rows) const {
+    const int64_t bytes = traffic(rows);
+    if (bytes < thresholds_.threading) return 1;
+    return static_cast<int>(std::clamp<int64_t>(bytes / thresholds_.per_thread, 1, std::min(threads_, rows)));
+}
+
+void Converter::run(const FrameView& source, const FrameView& destination, RowRange rows) const {
+    const int count = rows.end - rows.first;
+    const int64_t bytes = traffic(count);
+    Stores stores = bytes >= thresholds_.streaming ? Stores::streamed : Stores::direct;
+    if (source[0].data == destination[0].data) stores = Stores::staged;
+
+    // Bands meet where tiles do, so that no tile is made twice.
+    const int origin = program_.first_row - program_.tile_rows;
+    const int first_tile = (rows.first - origin) / program_.tile_rows;
+    const int tiles = divide_up(rows.end - origin, program_.tile_rows) - first_tile;
+    const int threads = threads_for(count);
+    const auto rounds = static_cast<int>(std::clamp<int64_t>(bytes / threads / kLeastBandBytes, 1, kBandsPerThread));
+    const int bands = threads == 1 ? 1 : std::min(threads * rounds, tiles);
+    const auto edge = [&](int band) {
+        const auto tile = first_tile + static_cast<int>(int64_t{tiles} * band / bands);
+        return std::clamp(origin + tile * program_.tile_rows, rows.first, rows.end);
+    };
+    parallel_for(bands, threads, [&](int band) {
+        const StandardFloatMode mode;
+        if (flushes_denormals_) flush_denormals();
+        runner_(program_, source, destination, {edge(band), edge(band + 1)}, stores);
+    });
+}
+
+std::string Converter::describe() const {
+    std::vector<std::string_view> names;
+    std::string steps;
+    for (const Step& step : program_.steps) {
+        if (std::find(names.begin(), names.end(), step.name) != names.end()) continue;
+        steps += concat(names.empty() ? "" : ", ", step.name);
+        names.emplace_back(step.name);
+    }
+    const int threads = threads_for(program_.plan->destination.height);
+    return concat(target_.name, " (", steps, ") in tiles of ", program_.tile_pixels, "x", program_.tile_rows, " on ",
+                  threads, threads == 1 ? " thread" : " threads");
+}
+
+}  // namespace pixmill::cpu

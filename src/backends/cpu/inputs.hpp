@@ -1,0 +1,77 @@
+// The steps that bring a source component to a destination component's grid.
+#pragma once
+
+#include "backends/cpu/builder.hpp"
+
+namespace pixmill::cpu {
+
+// Arithmetic that the last filter of a sum of codes does on the side: its weights are multiplied, then it rounds.
+struct Ending {
+    int factor = 1;
+    Rounding rounding{};
+
+    bool operator==(const Ending&) const = default;
+};
+
+inline bool is_moved(const Channel& channel) { return channel.arithmetic == Arithmetic::move && !channel.clamps; }
+
+Lanes stored_lanes(const Format& format);
+
+// Source components that travel together, lane by lane. They have one grid and one filter down, and none across.
+using Bundle = std::vector<int>;
+constexpr int kSpareLane = -1;
+
+// True if a component is stored as nothing but its lanes.
+bool is_plain(const Format& format, int component);
+
+// The components of a plane's pixels in stored order, if each sample fills a lane. Otherwise empty.
+Bundle stored_bundle(const Format& format, int plane);
+
+// The offsets of a filter's leftmost and rightmost taps.
+std::pair<int, int> reach_of(const Filter& filter);
+
+// With the weights multiplied by `factor`.
+Stretch make_stretch(const Filter& filter, const Value& from, int factor, const Target& target);
+
+class Inputs {
+public:
+    Inputs(const Plan& plan, Builder& builder);
+
+    // The weighted sum for a row of the destination's grid, with neither the input's offset nor its lift. The bundle,
+    // if any, takes the place of the input's component.
+    Value sum(const Input& input, int row, const Ending& ending = {}, const Bundle& bundle = {});
+
+    // The same before the filter across.
+    Value filter_down(const Input& input, const Bundle& bundle, int row, int repeat = 1, const Ending& ending = {});
+
+    // The stored bits.
+    Value unpack(const Bundle& bundle, int row, int repeat = 1);
+
+    Value end(const Value& value, const Ending& ending);
+    Value widen(const Value& value);
+
+    // True if unpacking any other component brings this one along.
+    [[nodiscard]] bool is_split(int component) const;
+
+    // The largest that a sum of integers can be.
+    [[nodiscard]] int largest(const Input& input) const;
+
+private:
+    void add_edge_moves(int component);
+    void prepare_split();
+    [[nodiscard]] bool fits_codes(const Input& input, int weight_bits) const;
+    Value split(int component, int row);
+    Value read(const Bundle& bundle, int row, int repeat);
+    Value weigh(const std::vector<Operand>& taps, Sum sum, const Value& kind, const Ending& ending);
+    Value shrink(const Value& value, const Filter& filter, const Ending& ending);
+    Value stretch(const Value& value, const Filter& filter, const Ending& ending);
+
+    const Plan& plan_;
+    Builder& builder_;
+    std::array<Margin, kComponents> margins_{};  // All values on a source component's grid share one.
+    Bundle split_components_;
+    Margin split_margin_;
+    std::optional<Transpose> split_;
+};
+
+}  // namespace pixmill::cpu

@@ -1,0 +1,221 @@
+// What each kind of kernel computes, and how to find the one that fits a target and its settings.
+#pragma once
+
+#include "backends/cpu/program.hpp"
+#include "backends/cpu/targets.hpp"
+
+namespace pixmill::cpu {
+
+template <class T>
+using VectorOf = std::array<T, kMaxVectorBytes / sizeof(T)>;
+
+constexpr uint8_t kNoByte = 0x80;  // As a shuffle's index, gives zero.
+
+// Bytes picked from one stream. Each window of the vector has its own start.
+struct alignas(kMaxVectorBytes) GatherTerm {
+    VectorOf<uint8_t> indices{};
+    VectorOf<uint16_t> rotations{};
+    VectorOf<uint16_t> masks{};
+    int stream = 0;
+    std::array<int, 2> starts{};
+
+    bool operator==(const GatherTerm&) const = default;
+};
+
+// Whether 16-bit lanes are rotated and masked: not at all, after the terms are joined (as the first says), or before.
+enum class BitWork { none, once, each };
+
+// How the two windows of each term lie, where vectors have two. Those that are not apart take a single load.
+enum class Windows { apart, same, adjacent };
+
+// Moves bits: every repack, unpack and pack. Each vector of a turn is its constant bytes joined with its terms.
+struct Gather {
+    BitWork work = BitWork::none;
+    Windows windows = Windows::apart;
+    int blocks = 0;  // Of the output, per turn.
+    int vectors = 0;
+    int terms_per_vector = 0;
+    std::vector<GatherTerm> terms;
+    std::vector<uint8_t> constant;
+    std::vector<Operand> streams;  // Their advance and reach.
+};
+
+// A gather of many terms in fewer operations, where windows are 16 bytes. Four vectors of samples are transposed in
+// 32-bit lanes, so that each window has one lane of every component, and a single term does the rest.
+struct Transpose {
+    GatherTerm term;
+    VectorOf<uint8_t> constant{};
+    bool splits = false;  // From pixels to components, else the other way.
+    bool has_bit_work = false;
+    int window_advance = 0;  // Through the pixels.
+
+    bool operator==(const Transpose&) const = default;
+};
+
+// Packs the 12 bits above `shift` of each 16-bit word, leaving no gaps.
+struct Squeeze {
+    VectorOf<uint8_t> indices{};  // Picks the bytes of each pair of samples from a 32-bit lane.
+    int shift = 0;
+
+    bool operator==(const Squeeze&) const = default;
+};
+
+// What a buffer holds.
+enum class Lanes {
+    codes,   // 16-bit integers.
+    halves,  // As stored, like the next: not yet made finite.
+    floats,
+    finite,  // Floats that are ready for arithmetic.
+};
+
+constexpr int lane_bytes(Lanes lanes) { return lanes == Lanes::codes || lanes == Lanes::halves ? 2 : 4; }
+
+// Turns any lanes into finite floats.
+struct Widen {
+    Lanes from = Lanes::codes;
+
+    bool operator==(const Widen&) const = default;
+};
+
+// What a sum of codes ends with: clamp((sum + bias) >> shift), in 16 bits.
+struct Rounding {
+    uint16_t bias = 0;
+    int shift = 0;
+    uint16_t low = 0;
+    uint16_t high = UINT16_MAX;
+
+    bool operator==(const Rounding&) const = default;
+};
+
+constexpr int kMaxTaps = 5;
+
+// Every stride-th sample of the weighted sum of the inputs.
+struct Sum {
+    Lanes from = Lanes::codes;  // Other than `lanes` only with two taps and a stride of 1.
+    Lanes lanes = Lanes::codes;
+    int taps = 0;
+    int stride = 1;
+    std::array<int, kMaxTaps> weights{};
+    Rounding rounding{};
+
+    bool operator==(const Sum&) const = default;
+};
+
+// How a stretch uses its two neighbours: the first alone with its weight, both unweighted, or both weighted.
+enum class Blend { repeat, add, weigh };
+
+// Makes several samples of each one, from two neighbours apiece.
+struct alignas(kMaxVectorBytes) Stretch {
+    std::array<VectorOf<uint8_t>, 2> indices{};
+    std::array<VectorOf<uint16_t>, 2> code_weights{};
+    std::array<VectorOf<float>, 2> float_weights{};
+    Lanes lanes = Lanes::codes;
+    Blend blend = Blend::weigh;
+    Rounding rounding{};
+
+    bool operator==(const Stretch&) const = default;
+};
+
+// Inputs to outputs. In luma_chroma all rows have the same first factor and bias, the first row lacks the second input
+// and the last row the third.
+enum class Shape { one_to_one, three_to_one, three_to_two, three_to_three, luma_chroma };
+
+constexpr int input_count(Shape shape) { return shape == Shape::one_to_one ? 1 : 3; }
+constexpr int output_count(Shape shape) {
+    return shape <= Shape::three_to_one ? 1 : shape == Shape::three_to_two ? 2 : 3;
+}
+
+template <class Factor, class Number>
+struct MatrixRow {
+    std::array<Factor, 3> factors{};
+    Number bias{};
+    Number low{};
+    Number high{};
+
+    bool operator==(const MatrixRow&) const = default;
+};
+
+// Arithmetic::fixed on codes that fit int16. The biases have the inputs' offsets folded in, and may differ in any
+// shape.
+struct FixedMatrix {
+    Shape shape = Shape::one_to_one;
+    int first_lift = 0;  // Of the first input.
+    int shift = 0;
+    std::array<MatrixRow<int16_t, int32_t>, 3> rows{};
+
+    bool operator==(const FixedMatrix&) const = default;
+};
+
+// A number for each of four lanes in turn, so that whole pixels can pass through a matrix of one row.
+using LanePattern = std::array<float, 4>;
+
+// Arithmetic::real.
+struct RealMatrix {
+    Shape shape = Shape::one_to_one;
+    Lanes from = Lanes::codes;
+    Lanes to = Lanes::codes;
+    bool clamps = false;  // Of codes: from below, at more than 0. They are clamped from above regardless.
+    bool flushes = false;
+    bool dithers = false;
+    int row = 0;  // For the dither: the output's row is Tile::top / row_pixels + row.
+    int row_pixels = 1;
+    std::array<LanePattern, 3> offsets{};
+    std::array<MatrixRow<LanePattern, LanePattern>, 3> rows{};
+
+    bool operator==(const RealMatrix&) const = default;
+};
+
+// The mean of the bytes of two rows, with halves rounded up.
+struct Average {
+    bool operator==(const Average&) const = default;
+};
+
+// Fused: luma, and Cb and Cr in pairs, to pixels of three or four bytes. Each byte is the saturated high half of
+// luma * luma_factor + bias + the pair's products, >> late_shift.
+struct YuvToPixels {
+    Stretch chroma;
+    VectorOf<uint8_t> luma_indices{};   // From one window into 32-bit lanes.
+    VectorOf<uint8_t> pixel_indices{};  // Each 16 bytes hold four times R and G, then four times a spare byte and B.
+    VectorOf<uint8_t> constant{};
+    std::array<std::array<int16_t, 2>, 3> chroma_factors{};
+    uint16_t chroma_offset = 0;
+    int32_t luma_factor = 0;
+    int32_t bias = 0;
+    int late_shift = 0;
+    int pixel_bytes = 0;
+
+    bool operator==(const YuvToPixels&) const = default;
+};
+
+// Fused: pixels of three or four bytes to one byte each, or to a byte of each of two matrix rows for every two pixels.
+// Each input is a row, and all have the same weight.
+struct PixelsToYuv {
+    // Not halved: the first two components as 16-bit lanes, then the third. Halved: each component of the two pixels as
+    // neighbouring bytes, then each of the pixel to their left as a 16-bit lane.
+    std::array<VectorOf<uint8_t>, 2> indices{};
+    std::array<MatrixRow<int16_t, int32_t>, 2> rows{};
+    int shift = 0;
+    int pixel_bytes = 0;
+    int input_rows = 1;
+    int taps = 1;  // Across: 1 where not halved, 2 for weights of 1 1, and 3 for 1 2 1.
+
+    bool operator==(const PixelsToYuv&) const = default;
+};
+
+// A turn of a matrix or of Widen makes a vector's worth of 16-bit lanes. Gather has its own, and the rest make a
+// vector.
+Kernel find_kernel(const Target& target, const Gather& settings);
+Kernel find_kernel(const Target& target, const Transpose& settings);
+Kernel find_kernel(const Target& target, const Squeeze& settings);
+Kernel find_kernel(const Target& target, const Widen& settings);
+Kernel find_kernel(const Target& target, const Sum& settings);
+Kernel find_kernel(const Target& target, const Stretch& settings);
+Kernel find_kernel(const Target& target, const FixedMatrix& settings);
+Kernel find_kernel(const Target& target, const RealMatrix& settings);
+Kernel find_kernel(const Target& target, const Average& settings);
+Kernel find_kernel(const Target& target, const YuvToPixels& settings);
+Kernel find_kernel(const Target& target, const PixelsToYuv& settings);
+
+Runner find_runner(const Target& target);
+
+}  // namespace pixmill::cpu

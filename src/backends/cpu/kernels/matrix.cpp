@@ -1,0 +1,304 @@
+// The kernels of fixed and real arithmetic. They never use MulAdd, which rounds once on some targets.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "backends/cpu/kernels/matrix.cpp"
+#include <hwy/foreach_target.h>
+
+#include "backends/cpu/kernels/dispatch.hpp"
+#include "backends/cpu/kernels/ops-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixmill::cpu::HWY_NAMESPACE {
+namespace {
+
+template <Shape kShape>
+struct Pointers {
+    static constexpr int kInputs = input_count(kShape);
+    static constexpr int kOutputs = output_count(kShape);
+
+    HWY_INLINE Pointers(const Step& step, const Tile& tile) {
+        PIXMILL_UNROLL
+        for (int input = 0; input < kInputs; ++input) from[input] = tile.at(step.inputs[input]);
+        PIXMILL_UNROLL
+        for (int output = 0; output < kOutputs; ++output) to[output] = tile.at(step.outputs[output]);
+    }
+
+    std::array<const uint8_t*, kInputs> from;
+    std::array<uint8_t*, kOutputs> to;
+};
+
+constexpr bool has_term(Shape shape, int output, int input) {
+    return input < input_count(shape) && (shape != Shape::luma_chroma || output != 2 * (input - 1));
+}
+
+// The first input is paired with each of the others, so that a row without one of them takes a single multiply.
+template <Shape kShape>
+void fixed_matrix(const Step& step, const Tile& tile, int turns) {
+    constexpr int kOutputs = output_count(kShape);
+    const auto& settings = step.as<FixedMatrix>();
+    const Pointers<kShape> pointers(step, tile);
+    const I16 lift = hn::Set(kI16, static_cast<int16_t>(1 << settings.first_lift));
+    const RightShift shift(settings.shift);
+    std::array<I16, kOutputs> with_second;
+    std::array<I16, kOutputs> with_third;
+    std::array<I32, kOutputs> biases;
+    std::array<U16, kOutputs> lows;
+    std::array<U16, kOutputs> highs;
+    PIXMILL_UNROLL
+    for (int output = 0; output < kOutputs; ++output) {
+        const auto& row = settings.rows[output];
+        with_second[output] = set_pairs(row.factors[0], row.factors[1]);
+        with_third[output] = set_pairs(has_term(kShape, output, 1) ? int16_t{0} : row.factors[0], row.factors[2]);
+        biases[output] = hn::Set(kI32, row.bias);
+        lows[output] = hn::Set(kU16, static_cast<uint16_t>(row.low));
+        highs[output] = hn::Set(kU16, static_cast<uint16_t>(row.high));
+    }
+    for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
+        const I16 first = hn::Mul(load(kI16, pointers.from[0] + at), lift);
+        const I16 second = load(kI16, pointers.from[input_count(kShape) / 2] + at);
+        const I16 third = load(kI16, pointers.from.back() + at);
+        const std::array seconds{hn::InterleaveLower(kI16, first, second), hn::InterleaveUpper(kI16, first, second)};
+        const std::array thirds{hn::InterleaveLower(kI16, first, third), hn::InterleaveUpper(kI16, first, third)};
+        PIXMILL_UNROLL
+        for (int output = 0; output < kOutputs; ++output) {
+            std::array<I32, 2> sums{biases[output], biases[output]};
+            PIXMILL_UNROLL
+            for (int half = 0; half < 2; ++half) {
+                if (has_term(kShape, output, 1) || kShape == Shape::one_to_one) {
+                    sums[half] = hn::Add(sums[half], multiply_pairs(seconds[half], with_second[output]));
+                }
+                if (has_term(kShape, output, 2)) {
+                    sums[half] = hn::Add(sums[half], multiply_pairs(thirds[half], with_third[output]));
+                }
+            }
+            const U16 codes = narrow_blocks(shift(sums[0]), shift(sums[1]));
+            store(hn::Min(hn::Max(codes, lows[output]), highs[output]), pointers.to[output] + at);
+        }
+    }
+}
+
+// Long enough for a turn of the widest vectors.
+constexpr auto kThresholds = [] {
+    std::array<std::array<float, kMaxVectorBytes / 2>, kDitherPeriod> thresholds{};
+    for (int y = 0; y < kDitherPeriod; ++y) {
+        for (int x = 0; x < kMaxVectorBytes / 2; ++x) thresholds[y][x] = dither_threshold(x, y);
+    }
+    return thresholds;
+}();
+
+HWY_INLINE F32 repeat(const LanePattern& pattern) { return hn::LoadDup128(kF32, pattern.data()); }
+
+template <Shape kShape>
+class RealRows {
+public:
+    static constexpr int kInputs = input_count(kShape);
+    static constexpr int kOutputs = output_count(kShape);
+    using Inputs = std::array<F32, kInputs>;
+    using Results = std::array<F32, kOutputs>;
+
+    HWY_INLINE explicit RealRows(const RealMatrix& settings) {
+        PIXMILL_UNROLL
+        for (int output = 0; output < kOutputs; ++output) {
+            biases_[output] = repeat(settings.rows[output].bias);
+            PIXMILL_UNROLL
+            for (int input = 0; input < kInputs; ++input) {
+                factors_[output][input] = repeat(settings.rows[output].factors[input]);
+            }
+        }
+    }
+
+    HWY_INLINE Results operator()(const Inputs& values) const {
+        Results results = biases_;
+        PIXMILL_UNROLL
+        for (int input = 0; input < kInputs; ++input) {
+            PIXMILL_UNROLL
+            for (int output = 0; output < kOutputs; ++output) {
+                if (kShape == Shape::luma_chroma && input == 0 && output > 0) {
+                    results[output] = results[0];
+                } else if (has_term(kShape, output, input)) {
+                    results[output] = hn::Add(results[output], hn::Mul(values[input], factors_[output][input]));
+                }
+            }
+        }
+        return results;
+    }
+
+private:
+    Results biases_;
+    std::array<Inputs, kOutputs> factors_;
+};
+
+constexpr ptrdiff_t kFloatLanes = kVectorBytes / 4;
+
+// A float of 2^23 has whole numbers in its low bits, so a code needs only these 16 bits on top to become one.
+constexpr float kCodeBase = 0x1p23F;
+constexpr uint16_t kCodeBaseBits = 0x4B00;
+
+// Half of a turn's samples. Codes are split as narrow_blocks joins them, and floats in order.
+template <Shape kShape, Lanes kFrom>
+HWY_INLINE F32 load_half_turn(const uint8_t* from, int half, F32 offset) {
+    if constexpr (kFrom == Lanes::codes) {
+        const U16 codes = load(kU16, from);
+        const U16 top = hn::Set(kU16, kCodeBaseBits);
+        const U16 bits = half == 0 ? hn::InterleaveLower(kU16, codes, top) : hn::InterleaveUpper(kU16, codes, top);
+        return hn::Sub(hn::BitCast(kF32, bits), offset);
+    }
+    const F32 value = load(kF32, from + half * kVectorBytes);
+    if constexpr (kFrom == Lanes::finite) return hn::Sub(value, offset);
+    // Alone, whatever lies beyond +-65504 ends at the same code as the limit does.
+    if constexpr (kShape == Shape::one_to_one) return hn::IfThenElseZero(hn::Eq(value, value), value);
+    return make_finite(value);
+}
+
+template <Shape kShape, Lanes kFrom>
+void real_to_codes(const Step& step, const Tile& tile, int turns) {
+    using Rows = RealRows<kShape>;
+    constexpr bool kFromCodes = kFrom == Lanes::codes;
+    const auto& settings = step.as<RealMatrix>();
+    const Pointers<kShape> pointers(step, tile);
+    const Rows rows(settings);
+    typename Rows::Inputs offsets;
+    PIXMILL_UNROLL
+    for (int input = 0; input < Rows::kInputs; ++input) {
+        offsets[input] = hn::Add(repeat(settings.offsets[input]), hn::Set(kF32, kFromCodes ? kCodeBase : 0));
+    }
+    const auto as_codes = [](const LanePattern& limit)
+                              HWY_ATTR { return narrow_blocks(truncate(repeat(limit)), truncate(repeat(limit))); };
+    std::array<U16, Rows::kOutputs> lows;
+    std::array<U16, Rows::kOutputs> highs;
+    PIXMILL_UNROLL
+    for (int output = 0; output < Rows::kOutputs; ++output) {
+        lows[output] = as_codes(settings.rows[output].low);
+        highs[output] = as_codes(settings.rows[output].high);
+    }
+    const float* thresholds = nullptr;
+    if (settings.dithers)
+        thresholds = kThresholds[(tile.top / settings.row_pixels + settings.row) % kDitherPeriod].data();
+    const bool clamps = settings.clamps;
+    const F32 ceiling = hn::Set(kF32, UINT16_MAX);
+    for (ptrdiff_t sample = 0; sample < turns * (2 * kFloatLanes); sample += 2 * kFloatLanes) {
+        std::array<std::array<I32, 2>, Rows::kOutputs> whole;
+        PIXMILL_UNROLL
+        for (int half = 0; half < 2; ++half) {
+            typename Rows::Inputs values;
+            PIXMILL_UNROLL
+            for (int input = 0; input < Rows::kInputs; ++input) {
+                const uint8_t* const from = pointers.from[input] + sample * lane_bytes(kFrom);
+                values[input] = load_half_turn<kShape, kFrom>(from, half, offsets[input]);
+            }
+            auto results = rows(values);
+            if (HWY_UNLIKELY(thresholds != nullptr)) {
+                const F32 threshold = kFromCodes ? hn::LoadDup128(kF32, thresholds + 4 * half)
+                                                 : hn::LoadU(kF32, thresholds + half * kFloatLanes);
+                PIXMILL_UNROLL
+                for (F32& result : results) result = hn::Add(result, threshold);
+            }
+            PIXMILL_UNROLL
+            for (int output = 0; output < Rows::kOutputs; ++output) {
+                // Only a float source can give more than int32 holds.
+                whole[output][half] = truncate(kFromCodes ? results[output] : hn::Min(results[output], ceiling));
+            }
+        }
+        PIXMILL_UNROLL
+        for (int output = 0; output < Rows::kOutputs; ++output) {
+            const auto& [first, second] = whole[output];
+            U16 codes = hn::Min(kFromCodes ? narrow_blocks(first, second) : narrow(first, second), highs[output]);
+            if (HWY_UNLIKELY(clamps)) codes = hn::Max(codes, lows[output]);
+            store(codes, pointers.to[output] + 2 * sample);
+        }
+    }
+}
+
+template <Shape kShape, Lanes kFrom>
+void real_to_floats(const Step& step, const Tile& tile, int turns) {
+    using Rows = RealRows<kShape>;
+    const auto& settings = step.as<RealMatrix>();
+    const Pointers<kShape> pointers(step, tile);
+    const Rows rows(settings);
+    typename Rows::Inputs offsets;
+    PIXMILL_UNROLL
+    for (int input = 0; input < Rows::kInputs; ++input) offsets[input] = repeat(settings.offsets[input]);
+    const bool clamps = settings.clamps;
+    const bool flushes = kFrom != Lanes::codes && settings.flushes;
+    const bool halves = settings.to == Lanes::halves;
+    const F32 smallest = hn::Set(kF32, kFlushBelow);
+    for (ptrdiff_t sample = 0; sample < turns * (2 * kFloatLanes); sample += kFloatLanes) {
+        typename Rows::Inputs values;
+        PIXMILL_UNROLL
+        for (int input = 0; input < Rows::kInputs; ++input) {
+            values[input] = load_finite<kFrom>(pointers.from[input] + sample * lane_bytes(kFrom));
+            if constexpr (kFrom != Lanes::floats) values[input] = hn::Sub(values[input], offsets[input]);
+        }
+        auto results = rows(values);
+        if (clamps) {
+            PIXMILL_UNROLL
+            for (int output = 0; output < Rows::kOutputs; ++output) {
+                const auto& row = settings.rows[output];
+                results[output] = hn::Min(hn::Max(results[output], repeat(row.low)), repeat(row.high));
+            }
+        }
+        if (flushes) {
+            PIXMILL_UNROLL
+            for (F32& result : results) result = hn::IfThenZeroElse(hn::Lt(hn::Abs(result), smallest), result);
+        }
+        PIXMILL_UNROLL
+        for (int output = 0; output < Rows::kOutputs; ++output) {
+            if (halves) {
+                store_halves(results[output], pointers.to[output] + 2 * sample);
+            } else {
+                store(results[output], pointers.to[output] + 4 * sample);
+            }
+        }
+    }
+}
+
+Kernel choose_fixed(const FixedMatrix& settings) {
+    switch (settings.shape) {
+    case Shape::one_to_one: return fixed_matrix<Shape::one_to_one>;
+    case Shape::three_to_one: return fixed_matrix<Shape::three_to_one>;
+    case Shape::three_to_two: return fixed_matrix<Shape::three_to_two>;
+    case Shape::three_to_three: return fixed_matrix<Shape::three_to_three>;
+    default: return fixed_matrix<Shape::luma_chroma>;
+    }
+}
+
+template <Shape kShape, Lanes kFrom>
+Kernel real_to(Lanes to) {
+    return to == Lanes::codes ? real_to_codes<kShape, kFrom> : real_to_floats<kShape, kFrom>;
+}
+
+template <Shape kShape>
+Kernel real_from(const RealMatrix& settings) {
+    switch (settings.from) {
+    case Lanes::codes: return real_to<kShape, Lanes::codes>(settings.to);
+    case Lanes::floats: return real_to<kShape, Lanes::floats>(settings.to);
+    default: return real_to<kShape, Lanes::finite>(settings.to);
+    }
+}
+
+Kernel choose_real(const RealMatrix& settings) {
+    switch (settings.shape) {
+    case Shape::one_to_one: return real_from<Shape::one_to_one>(settings);
+    case Shape::three_to_one: return real_from<Shape::three_to_one>(settings);
+    case Shape::three_to_two: return real_from<Shape::three_to_two>(settings);
+    case Shape::three_to_three: return real_from<Shape::three_to_three>(settings);
+    default: return real_from<Shape::luma_chroma>(settings);
+    }
+}
+
+}  // namespace
+}  // namespace pixmill::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixmill::cpu {
+
+Kernel find_kernel(const Target& target, const FixedMatrix& settings) {
+    return PIXMILL_FOR_TARGET(target, choose_fixed)(settings);
+}
+
+Kernel find_kernel(const Target& target, const RealMatrix& settings) {
+    return PIXMILL_FOR_TARGET(target, choose_real)(settings);
+}
+
+}  // namespace pixmill::cpu
+#endif

@@ -1,0 +1,105 @@
+// From a plan to the steps that make each destination row of a tile.
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "backends/cpu/channels.hpp"
+#include "backends/cpu/packing.hpp"
+#include "backends/cpu/tiling.hpp"
+
+namespace pixmill::cpu {
+namespace {
+
+// How many source rows a tile reads if it starts at `first_row`.
+size_t count_source_rows(const Plan& plan, int first_row, int tile_rows) {
+    std::set<std::pair<int, int>> rows;
+    for (const Input& input : plan.inputs) {
+        for (int row = first_row; row < first_row + tile_rows; ++row) {
+            for (const Tap& tap : input.down.taps(row))
+                rows.emplace(input.component, input.down.unclamped_index(row, tap));
+        }
+    }
+    return rows.size();
+}
+
+// A tile is one period of every filter down. Rows that lie between the same two chroma rows go together.
+void choose_rows(const Plan& plan, Program& program) {
+    const Format& format = *plan.destination.format;
+    program.tile_rows = format.step_y();
+    for (int index = 0; index < kComponents; ++index) {
+        for (const Term& term : plan.channels[index].terms) {
+            const int period = plan.inputs[term.input].down.period() * format.components[index].step_y;
+            program.tile_rows = std::lcm(program.tile_rows, period);
+        }
+    }
+    for (int row = 1; row < program.tile_rows && format.step_y() == 1; ++row) {
+        if (count_source_rows(plan, row, program.tile_rows) <
+            count_source_rows(plan, program.first_row, program.tile_rows)) {
+            program.first_row = row;
+        }
+    }
+}
+
+void mark_unused_bits(const Side& side, Program& program) {
+    for (int index = 0; index < kComponents; ++index) {
+        const Component& component = side.format->components[index];
+        if (!component.present()) continue;
+        const int used = component.columns(side.width) % component.block_samples;
+        if (used == 0) continue;
+        auto& unused = program.unused_bits[component.plane];
+        unused.resize(side.format->planes[component.plane].block_bytes);
+        set_samples(*side.format, index, UINT32_MAX, used, unused);
+    }
+}
+
+void make_row(const Plan& plan, int plane_index, int row, Builder& builder, Channels& channels) {
+    const Format& format = *plan.destination.format;
+    const Plane& plane = format.planes[plane_index];
+    GatherRequest request{
+        .routes = {}, .block_bytes = plane.block_bytes, .constant = constant_block(plan, plane_index)};
+    std::vector<Operand> streams;
+    bool is_packed = true;
+    bool needs_constants = plane.filler != Plane{}.filler;
+    bool has_constants = false;
+    for (int index = 0; index < kComponents; ++index) {
+        const Component& component = format.components[index];
+        if (!component.present() || component.plane != plane_index) continue;
+        if (plan.channels[index].arithmetic == Arithmetic::constant) {
+            needs_constants = true;
+            continue;
+        }
+        const Samples samples = channels.make(index, row);
+        request.routes.push_back({.stream = find_or_add(streams, samples.stream),
+                                  .from = samples.layout,
+                                  .to = layout_of(format, index),
+                                  .bits = samples.bits,
+                                  .shift = samples.shift});
+        is_packed = is_packed && samples.layout == request.routes.back().to && samples.shift == 0;
+        has_constants = has_constants || samples.has_constants;
+    }
+    const int place = builder.destination_place(plane_index, row);
+    is_packed = is_packed && streams.size() == 1 && (has_constants || !needs_constants);
+    if (is_packed && builder.redirect(streams[0], place)) return;
+    pack(builder, request, streams, place, plane.block_pixels);
+}
+
+}  // namespace
+
+Program make_program(const Plan& plan, const Target& target) {
+    const Format& format = *plan.destination.format;
+    Builder builder(plan, target);
+    Channels channels(plan, builder);
+    Program& program = builder.program();
+    choose_rows(plan, program);
+    mark_unused_bits(plan.destination, program);
+    for (int row = program.first_row; row < program.first_row + program.tile_rows; ++row) {
+        for (int plane = 0; plane < format.plane_count; ++plane) {
+            // A chroma row follows the last of its picture rows, whose samples it shares.
+            const int row_pixels = format.planes[plane].row_pixels;
+            if ((row + 1) % row_pixels == 0) make_row(plan, plane, row / row_pixels, builder, channels);
+        }
+    }
+    return lay_out_tile(builder.finish());
+}
+
+}  // namespace pixmill::cpu

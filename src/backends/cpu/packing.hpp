@@ -1,0 +1,17 @@
+// The steps that put finished samples into a destination row.
+#pragma once
+
+#include "backends/cpu/builder.hpp"
+
+namespace pixmill::cpu {
+
+// Sets the bits of `value` in a component's samples of one block, from `first_slot` on.
+void set_samples(const Format& format, int component, uint32_t value, int first_slot, std::span<uint8_t> block);
+
+// A block of a destination plane with only its filler and its constant channels.
+std::array<uint8_t, kMaxBlockBytes> constant_block(const Plan& plan, int plane);
+
+void pack(Builder& builder, const GatherRequest& request, const std::vector<Operand>& streams, int place,
+          int block_pixels);
+
+}  // namespace pixmill::cpu

@@ -1,0 +1,139 @@
+// A plan as the CPU runs it: a list of kernel calls that makes one tile, which is a few rows high and small enough
+// that all of its intermediate values stay in the first-level cache.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "backends/cpu/targets.hpp"
+#include "plan/plan.hpp"
+
+namespace pixmill::cpu {
+
+constexpr int kLineBytes = 64;
+constexpr int kScratchBytes = 40 * 1024;  // On the stack of whichever thread runs a program.
+constexpr int kMaxSourceRows = 32;
+constexpr int kMaxDestinationRows = 16;
+
+// A place is memory that steps read or write: a row of either frame, or scratch.
+constexpr int kFirstSourcePlace = 0;
+constexpr int kFirstDestinationPlace = kFirstSourcePlace + kMaxSourceRows;
+constexpr int kScratchPlace = kFirstDestinationPlace + kMaxDestinationRows;
+
+struct Operand {
+    int place = 0;    // Until the tile is laid out, each scratch buffer has a number of its own from kScratchPlace up.
+    int offset = 0;   // In bytes, from the tile's left edge.
+    int advance = 0;  // Bytes per turn of the kernel's loop.
+    int low = 0;      // A turn touches the bytes from offset + low to offset + high.
+    int high = 0;
+
+    bool operator==(const Operand&) const = default;
+};
+
+struct Tile {
+    std::array<std::byte*, kScratchPlace + 1> places;
+    int top;  // The picture row that the program counts its rows from.
+
+    template <class T = uint8_t>
+    [[nodiscard]] T* at(const Operand& operand) const {
+        return reinterpret_cast<T*>(places[operand.place] + operand.offset);
+    }
+};
+
+struct Step;
+
+// Kernels make whole vectors and know nothing of edges: the runner gives them room on both sides.
+using Kernel = void (*)(const Step& step, const Tile& tile, int turns);
+
+struct Step {
+    const char* name = "";
+    Kernel kernel = nullptr;
+    std::shared_ptr<const void> settings;  // Of the type that the kernel expects.
+    std::vector<Operand> inputs;
+    std::vector<Operand> outputs;
+    int turn_pixels = 0;  // Those that `pixel_turns` turns make.
+    int pixel_turns = 1;
+    int margin_pixels = 0;       // Made beyond the tile's width, for a filter further on.
+    std::array<int, 2> turns{};  // In a whole tile, and in the last of a row.
+    unsigned rows = 0;           // The rows of the tile that need this step, as a mask.
+
+    template <class Settings>
+    [[nodiscard]] const Settings& as() const {
+        return *static_cast<const Settings*>(settings.get());
+    }
+};
+
+// A run of bits that lies within one byte at both ends of its move.
+struct BitMove {
+    int stream;
+    int from_byte;
+    int from_bit;
+    int to_byte;
+    int to_bit;
+    int bits;
+
+    [[nodiscard]] unsigned mask() const { return ((1U << bits) - 1) << to_bit; }
+};
+
+// One stored row of a frame, as a tile meets it.
+struct FrameRow {
+    int plane = 0;
+    int row = 0;  // From the row of the plane at Tile::top.
+    unsigned rows = 0;
+    int plane_rows = 0;
+    int row_shift = 0;  // From picture rows to the plane's.
+    int row_bytes = 0;
+    int tile_bytes = 0;
+    int low = 0;                // The first byte that the steps touch, from the tile's left edge.
+    std::array<int, 2> high{};  // The end of those bytes, in a whole tile and in the last.
+    int buffer = 0;             // Where in scratch the tile's left edge lies when the row cannot be used directly.
+
+    [[nodiscard]] int index(int top) const { return (top >> row_shift) + row; }
+};
+
+struct SourceRow : FrameRow {
+    bool fresh = true;    // False if the tile above has read it, so that it is in the cache.
+    int plain_bytes = 0;  // Those that no edge move changes.
+};
+
+struct DestinationRow : FrameRow {
+    int other_buffer = 0;  // One buffer is filled while the other is written out.
+};
+
+struct Program {
+    const Plan* plan = nullptr;
+    std::vector<Step> steps;
+    std::vector<SourceRow> sources;
+    std::vector<DestinationRow> destinations;
+    int tile_rows = 1;
+    int first_row = 0;  // Tiles cover the rows from top + first_row, where top is a multiple of tile_rows.
+    int tile_pixels = 0;
+    int tiles_across = 0;
+    int prefetch_tiles = 1;  // How far ahead the source is fetched.
+    int prefetch_lines = 0;  // After each step.
+    int stream_lines = 0;    // Likewise.
+
+    // By source plane: a filter that only repeats the top and bottom rows outwards.
+    std::array<Filter, kMaxPlanes> row_edges;
+    // By source plane: what repeats the samples at the ends of a row outwards.
+    std::array<std::vector<BitMove>, kMaxPlanes> edge_moves;
+    // By destination plane: the bits of a row's last block that lie past the width. Empty if there are none.
+    std::array<std::vector<uint8_t>, kMaxPlanes> unused_bits;
+};
+
+// The plan outlives the program.
+Program make_program(const Plan& plan, const Target& target);
+
+enum class Stores {
+    direct,
+    staged,    // Nothing is written before the whole tile has been read, as work in place needs.
+    streamed,  // Past the caches.
+};
+
+using Runner = void (*)(const Program& program, const FrameView& source, const FrameView& destination, RowRange rows,
+                        Stores stores);
+
+}  // namespace pixmill::cpu

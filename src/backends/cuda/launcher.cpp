@@ -1,0 +1,111 @@
+#include "backends/cuda/launcher.hpp"
+
+#include <algorithm>
+
+#include "backends/cuda/modules.hpp"
+#include "common/float_mode.hpp"
+#include "common/text.hpp"
+#include "drivers/cuda/devices.hpp"
+#include "kernel/emit/ptx.hpp"
+
+namespace pixmill::cuda {
+namespace {
+
+int current_capability() {
+    int device = 0;
+    check(driver().context_device(&device), "asking for the context's device");
+    const int capability = compute_capability(device);
+    if (capability < kOldestCapability) {
+        fail(Status::unavailable, "the GPU has compute capability ", capability / 10, ".", capability % 10,
+             ", and pixmill needs 5.0 or later");
+    }
+    return capability;
+}
+
+}  // namespace
+
+Launcher::Launcher(const Plan& plan) : plan_(plan), aligned_tile_(kernel::choose_tile(plan, true)) {}
+
+const kernel::Program& Launcher::program(Variant variant) const {
+    const std::lock_guard lock(lowering_mutex_);
+    auto& program = programs_[(variant.aligned ? 1 : 0) + (variant.batched ? 2 : 0)];
+    if (program) return *program;
+    const StandardFloatMode mode;
+    return program.emplace(plan_, kernel::choose_tile(plan_, variant.aligned), variant.batched);
+}
+
+Launcher::Loaded Launcher::loaded(Variant variant) const {
+    ContextId context = 0;
+    check(driver().context_id(nullptr, &context), "asking for the current context");
+    {
+        const std::lock_guard lock(loaded_mutex_);
+        for (const Loaded& kernel : loaded_) {
+            if (kernel.context == context && kernel.variant == variant) return kernel;
+        }
+    }
+    // With no lock held, so that compiling for one caller never holds up another's launch.
+    const int capability = current_capability();
+    const kernel::Program& lowered = program(variant);
+    const Function function = load_kernel(context, emit_ptx(lowered.kernel(), capability));
+    const std::lock_guard lock(loaded_mutex_);
+    return loaded_.emplace_back(Loaded{context, variant, &lowered, function, starts_early(capability)});
+}
+
+void Launcher::start(const Loaded& kernel, kernel::Arguments& arguments, RowRange rows, int frames, Stream stream) {
+    const kernel::GridSize grid = kernel.program->set_rows(arguments, rows);
+    const LaunchAttribute early{LaunchAttribute::kStartEarly, {1}};
+    const LaunchConfig config{
+        .grid = {static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y), static_cast<unsigned>(frames)},
+        .block = {kernel::kLanes, static_cast<unsigned>(kernel.program->kernel().warps), 1},
+        .stream = stream,
+        .attributes = &early,
+        .attribute_count = kernel.starts_early ? 1U : 0U};
+    void* parameter = arguments.data();
+    check(driver().launch(&config, kernel.function, &parameter, nullptr), "launching a conversion");
+}
+
+void Launcher::launch(const Job& job, Stream stream) const {
+    if (job.rows.first == job.rows.end) return;
+    const Loaded kernel =
+        loaded({.aligned = kernel::fits(aligned_tile_, job.source, job.destination), .batched = false});
+    kernel::Arguments arguments{};
+    kernel.program->set_frame(arguments, 0, job.source, job.destination);
+    start(kernel, arguments, job.rows, 1, stream);
+}
+
+void Launcher::launch(const JobList& jobs, Stream stream) const {
+    bool aligned = true;
+    for (size_t index = 0; index < jobs.size(); ++index) {
+        const Job job = jobs.at(index);
+        aligned = aligned && kernel::fits(aligned_tile_, job.source, job.destination);
+    }
+    const Loaded kernel = loaded({.aligned = aligned, .batched = true});
+    // Launches of equal size, since a short last one would leave the GPU mostly idle.
+    const size_t launches = divide_up<size_t>(jobs.size(), kernel.program->most_frames());
+    kernel::Arguments arguments{};
+    for (size_t next = 0, launched = 1; launched <= launches; ++launched) {
+        int frames = 0;
+        RowRange rows;
+        for (; next < jobs.size() * launched / launches; ++next) {
+            const Job job = jobs.at(next);
+            kernel.program->set_frame(arguments, frames++, job.source, job.destination);
+            rows = job.rows;
+        }
+        start(kernel, arguments, rows, frames, stream);
+    }
+}
+
+void Launcher::prepare() const {
+    for (const bool aligned : {true, false}) {
+        for (const bool batched : {false, true}) loaded({aligned, batched});
+    }
+}
+
+const std::string& Launcher::ptx() const {
+    const kernel::Program& lowered = program({.aligned = true, .batched = false});
+    const std::lock_guard lock(lowering_mutex_);
+    if (ptx_.empty()) ptx_ = emit_ptx(lowered.kernel(), kOldestCapability);
+    return ptx_;
+}
+
+}  // namespace pixmill::cuda

@@ -1,0 +1,69 @@
+// Launches a plan's kernels on frames that a GPU can address. Safe from many threads at once.
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "drivers/cuda/driver.hpp"
+#include "frame/job.hpp"
+#include "kernel/lower/program.hpp"
+
+namespace pixmill::cuda {
+
+// The jobs of a batch, which all cover the same rows.
+class JobList {
+public:
+    virtual ~JobList() = default;
+    [[nodiscard]] virtual size_t size() const = 0;
+    [[nodiscard]] virtual Job at(size_t index) const = 0;
+};
+
+// Each call works in the current context. Once that is prepared, a launch neither allocates nor compiles.
+class Launcher {
+public:
+    // The plan outlives the launcher. Does not start the driver.
+    explicit Launcher(const Plan& plan);
+
+    void launch(const Job& job, Stream stream) const;
+
+    // Looks at every job before it launches any.
+    void launch(const JobList& jobs, Stream stream) const;
+
+    void prepare() const;
+
+    // Of the kernel for one aligned frame on the oldest GPU.
+    [[nodiscard]] const std::string& ptx() const;
+
+private:
+    struct Variant {
+        bool aligned;
+        bool batched;
+
+        bool operator==(const Variant&) const = default;
+    };
+
+    struct Loaded {
+        ContextId context;
+        Variant variant;
+        const kernel::Program* program;
+        Function function;
+        bool starts_early;
+    };
+
+    const kernel::Program& program(Variant variant) const;
+    Loaded loaded(Variant variant) const;
+    static void start(const Loaded& kernel, kernel::Arguments& arguments, RowRange rows, int frames, Stream stream);
+
+    const Plan& plan_;
+    kernel::Tile aligned_tile_;
+    mutable std::mutex loaded_mutex_;
+    mutable std::vector<Loaded> loaded_;
+    mutable std::mutex lowering_mutex_;
+    mutable std::array<std::optional<kernel::Program>, 4> programs_;
+    mutable std::string ptx_;
+};
+
+}  // namespace pixmill::cuda

@@ -1,0 +1,180 @@
+#include "backends/reference/reference.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "common/half.hpp"
+
+namespace pixmill::reference {
+namespace {
+
+using Block = std::array<uint8_t, kMaxBlockBytes>;
+
+// The most blocks that one cell has, over all planes: 4x4 luma samples and their chroma.
+constexpr int kMaxCellBlocks = 36;
+
+uint32_t read_field(const std::byte* block, const Plane& plane, int offset, int depth) {
+    uint64_t bits = 0;
+    for (int byte = (offset + depth - 1) / 8; byte >= offset / 8; --byte) {
+        bits = bits << 8 | std::to_integer<uint64_t>(block[plane.stored_byte(byte)]);
+    }
+    return static_cast<uint32_t>(bits >> offset % 8 & ((uint64_t{1} << depth) - 1));
+}
+
+void write_field(Block& block, const Plane& plane, int offset, int depth, uint32_t value) {
+    uint64_t bits = uint64_t{value} << offset % 8;
+    for (int byte = offset / 8; byte <= (offset + depth - 1) / 8; ++byte, bits >>= 8) {
+        block[plane.stored_byte(byte)] |= static_cast<uint8_t>(bits);
+    }
+}
+
+class Sampler {
+public:
+    Sampler(const Plan& plan, const FrameView& source) : plan_(plan), source_(source) {}
+
+    // The bits of one destination sample, at a place on its own component's grid.
+    [[nodiscard]] uint32_t output(const Channel& channel, int x, int y) const {
+        switch (channel.arithmetic) {
+        case Arithmetic::constant: return channel.constant;
+        case Arithmetic::move: return moved(channel, x, y);
+        case Arithmetic::fixed: return fixed(channel, x, y);
+        case Arithmetic::real: return real(channel, x, y);
+        }
+        return 0;
+    }
+
+private:
+    [[nodiscard]] uint32_t stored(int index, int x, int y) const {
+        const Component& component = plan_.source.format->components[index];
+        const Plane& plane = plan_.source.format->planes[component.plane];
+        const int block_start = x / component.block_samples * plane.block_bytes;
+        return read_field(source_[component.plane].row(y) + block_start, plane,
+                          component.bit_offsets[x % component.block_samples], component.depth);
+    }
+
+    template <class Number, class Read>
+    [[nodiscard]] Number weighted_sum(const Input& input, int x, int y, Read read) const {
+        if (!input.resamples()) return read(x, y);
+        const Component& component = plan_.source.format->components[input.component];
+        const int columns = component.columns(plan_.source.width);
+        const int rows = component.rows(plan_.source.height);
+        Number sum = 0;
+        for (const Tap& across : input.across.taps(x)) {
+            const int source_x = input.across.source_index(x, across, columns);
+            Number column = 0;
+            for (const Tap& down : input.down.taps(y)) {
+                column += static_cast<Number>(down.weight) * read(source_x, input.down.source_index(y, down, rows));
+            }
+            sum += static_cast<Number>(across.weight) * column;
+        }
+        return sum;
+    }
+
+    [[nodiscard]] int32_t integer_input(const Input& input, int x, int y) const {
+        const int largest = plan_.source.format->largest_code(input.component);
+        const auto code = [&](int column, int row) {
+            return std::min(static_cast<int>(stored(input.component, column, row)), largest);
+        };
+        return (weighted_sum<int32_t>(input, x, y, code) - input.offset) * (1 << input.lift);
+    }
+
+    [[nodiscard]] float real_input(const Input& input, int x, int y) const {
+        const Format& format = *plan_.source.format;
+        if (!format.is_float()) return static_cast<float>(integer_input(input, x, y));
+        return weighted_sum<float>(input, x, y, [&](int column, int row) {
+            const uint32_t bits = stored(input.component, column, row);
+            const float value = format.sample == Sample::half ? half_to_float(bits) : std::bit_cast<float>(bits);
+            return std::isnan(value) ? 0.0F : std::clamp(value, -kLargestHalf, kLargestHalf);
+        });
+    }
+
+    static uint32_t clamped_code(const Channel& channel, int32_t code) {
+        if (channel.clamps)
+            code = std::clamp(code, static_cast<int32_t>(channel.low), static_cast<int32_t>(channel.high));
+        return static_cast<uint32_t>(code);
+    }
+
+    [[nodiscard]] uint32_t moved(const Channel& channel, int x, int y) const {
+        const uint32_t bits = stored(plan_.inputs[channel.terms[0].input].component, x, y);
+        return clamped_code(channel, static_cast<int32_t>(bits << channel.shift));
+    }
+
+    [[nodiscard]] uint32_t fixed(const Channel& channel, int x, int y) const {
+        int32_t sum = channel.fixed_bias;
+        for (const Term& term : channel.terms) sum += term.fixed * integer_input(plan_.inputs[term.input], x, y);
+        return clamped_code(channel, sum >> channel.shift);
+    }
+
+    [[nodiscard]] uint32_t real(const Channel& channel, int x, int y) const {
+        float value = channel.real_bias;
+        for (const Term& term : channel.terms) value += term.real * real_input(plan_.inputs[term.input], x, y);
+        if (channel.dithers) value += dither_threshold(x, y);
+        if (channel.clamps) value = std::clamp(value, channel.low, channel.high);
+        if (channel.flushes && std::abs(value) < kFlushBelow) value = 0;
+        switch (plan_.destination.format->sample) {
+        case Sample::float32: return std::bit_cast<uint32_t>(value);
+        case Sample::half: return float_to_half(value);
+        default: return static_cast<uint32_t>(value);
+        }
+    }
+
+    const Plan& plan_;
+    const FrameView& source_;
+};
+
+Block make_block(const Plan& plan, const Sampler& sampler, int plane_index, int column, int row) {
+    const Format& format = *plan.destination.format;
+    const Plane& plane = format.planes[plane_index];
+    Block block = plane.filler;
+    for (int index = 0; index < kComponents; ++index) {
+        const Component& component = format.components[index];
+        if (!component.present() || component.plane != plane_index) continue;
+        const int first = column * component.block_samples;
+        const int count = std::min(component.block_samples, component.columns(plan.destination.width) - first);
+        for (int slot = 0; slot < count; ++slot) {
+            const uint32_t bits = sampler.output(plan.channels[index], first + slot, row);
+            write_field(block, plane, component.bit_offsets[slot], component.depth, bits);
+        }
+    }
+    return block;
+}
+
+struct PendingBlock {
+    std::byte* address;
+    int bytes;
+    Block content;
+};
+
+}  // namespace
+
+// A cell is the smallest rectangle of whole blocks. It is read whole before it is written, which allows work in place.
+void convert(const Plan& plan, const FrameView& source, const FrameView& destination, RowRange rows) {
+    const Format& format = *plan.destination.format;
+    const Sampler sampler(plan, source);
+    const int width = plan.destination.width;
+    std::array<PendingBlock, kMaxCellBlocks> pending{};
+    for (int top = rows.first; top < rows.end; top += format.step_y()) {
+        const RowRange cell_rows{top, std::min(top + format.step_y(), rows.end)};
+        for (int left = 0; left < width; left += format.cell_pixels()) {
+            const int right = std::min(left + format.cell_pixels(), width);
+            int count = 0;
+            for (int index = 0; index < format.plane_count; ++index) {
+                const Plane& plane = format.planes[index];
+                const RowRange stored = plane_rows(plane, cell_rows);
+                for (int row = stored.first; row < stored.end; ++row) {
+                    for (int column = plane.blocks(left); column < plane.blocks(right); ++column) {
+                        const int start = column * plane.block_bytes;
+                        pending.at(count++) = {destination[index].row(row) + start, plane.block_bytes,
+                                               make_block(plan, sampler, index, column, row)};
+                    }
+                }
+            }
+            for (int at = 0; at < count; ++at)
+                std::memcpy(pending[at].address, pending[at].content.data(), pending[at].bytes);
+        }
+    }
+}
+
+}  // namespace pixmill::reference

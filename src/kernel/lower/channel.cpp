@@ -1,0 +1,199 @@
+#include "kernel/lower/channel.hpp"
+
+#include <algorithm>
+
+#include "common/half.hpp"
+
+namespace pixmill::kernel {
+namespace {
+
+// With an integer in its low bits this float is 2^23 more than the integer: a conversion at the price of an addition.
+constexpr uint32_t kTwoToThe23 = 0x4B000000;
+
+// No tap of a sample inside the frame reaches further than this past its right edge.
+constexpr int kLongestOverhang = 3;
+
+Value float_add(Value a, Value b) { return apply(Op::float_add, {a, b}); }
+Value float_multiply(Value a, Value b) { return b == Value(1.0F) ? a : apply(Op::float_multiply, {a, b}); }
+Value float_clamp(Value a, Value low, Value high) {
+    return apply(Op::float_min, {apply(Op::float_max, {a, low}), high});
+}
+
+class SampleMaker {
+public:
+    SampleMaker(Thread& thread, const SourceTile& source, int component, int x, int y)
+        : thread_(thread),
+          source_(source),
+          plan_(thread.plan),
+          channel_(plan_.channels[component]),
+          made_(plan_.destination.format->components[component]),
+          x_(x),
+          y_(y) {}
+
+    Bits make() {
+        switch (channel_.arithmetic) {
+        case Arithmetic::move: return moved();
+        case Arithmetic::fixed: return fixed();
+        case Arithmetic::real: return real();
+        default:
+            return bits_of(plan_.is_fill() ? thread_.constant(channel_.constant) : channel_.constant, 0, made_.depth);
+        }
+    }
+
+private:
+    [[nodiscard]] const Format& from() const { return *plan_.source.format; }
+
+    // An integer's code, or a float made finite.
+    [[nodiscard]] Value number(const Input& input, int x, const Tap& down) const {
+        Value value = gather(source_.sample(input, x, y_, down));
+        if (from().sample == Sample::premiere_16u) return min(value, from().largest_code(input.component));
+        if (!from().is_float()) return value;
+        if (from().sample == Sample::half) value = apply(Op::from_half, {value});
+        return float_clamp(select(apply(Op::is_number, {value}), value, 0.0F), -kLargestHalf, kLargestHalf);
+    }
+
+    template <class Read>
+    [[nodiscard]] Value weighted_sum(const std::vector<Tap>& taps, Read read) const {
+        Value sum;
+        for (const Tap& tap : taps) {
+            if (from().is_float()) {
+                const Value product = float_multiply(read(tap), static_cast<float>(tap.weight));
+                sum = sum.present() ? float_add(sum, product) : product;
+            } else {
+                sum = multiply_add(read(tap), tap.weight, sum.present() ? sum : 0);
+            }
+        }
+        return sum;
+    }
+
+    [[nodiscard]] Value column(const Input& input, int x) const {
+        return weighted_sum(input.down.taps(y_), [&](const Tap& down) { return number(input, x, down); });
+    }
+
+    [[nodiscard]] Value column_or_edge(const Input& input, int x) const {
+        if (input.across.weight_bits == 0) return column(input, x);
+        if (x < 0) return select(thread_.has_before, column(input, x), column(input, 0));
+        const int last = from().components[input.component].columns(thread_.last_tile_pixels()) - 1;
+        if (x <= last || x > last + kLongestOverhang) return column(input, x);
+        return select(thread_.has_after, column(input, x), column(input, last));
+    }
+
+    // Before the input's offset and lift.
+    [[nodiscard]] Value resampled(const Input& input) const {
+        return weighted_sum(input.across.taps(x_), [&](const Tap& across) {
+            return column_or_edge(input, input.across.unclamped_index(x_, across));
+        });
+    }
+
+    [[nodiscard]] Value real_input(const Input& input) const {
+        if (from().is_float()) return resampled(input);
+        const bool plain = !input.resamples() && from().sample == Sample::integer;
+        const Value biased =
+            plain ? gather(source_.sample(input, x_, y_, {}), kTwoToThe23) : resampled(input) + kTwoToThe23;
+        return float_add(biased, -(0x1p23F + static_cast<float>(input.offset)));
+    }
+
+    // Of a code with `fraction` bits below it.
+    [[nodiscard]] Value clamped(Value value, int fraction) const {
+        if (!channel_.clamps) return value;
+        const auto low = static_cast<int64_t>(channel_.low) << fraction;
+        const auto high = std::min<int64_t>(((static_cast<int64_t>(channel_.high) + 1) << fraction) - 1, INT32_MAX);
+        return max(min(value, static_cast<int>(high)), static_cast<int>(low));
+    }
+
+    [[nodiscard]] Bits code_at(Value value, int fraction) const {
+        return bits_of(value.narrowed(fraction + made_.depth), fraction, made_.depth);
+    }
+
+    [[nodiscard]] Bits moved() const {
+        Bits bits = source_.sample(plan_.inputs[channel_.terms[0].input], x_, y_, {});
+        bits.insert(bits.begin(), channel_.shift, Bit{});
+        if (channel_.clamps) return code_at(clamped(gather(bits), 0), 0);
+        bits.resize(made_.depth);
+        return bits;
+    }
+
+    // Scales the sum so that the code starts on a byte, where a permute can take it, if that cannot overflow.
+    [[nodiscard]] int spare_shift() const {
+        const int wanted = round_up(channel_.shift, 8) - channel_.shift;
+        const int headroom = channel_.clamps ? 4 : 0;
+        return made_.depth % 8 == 0 && channel_.shift + wanted + made_.depth + headroom <= 32 ? wanted : 0;
+    }
+
+    Bits fixed() {
+        const int spare = spare_shift();
+        const auto factor = [&](const Term& term) {
+            return static_cast<uint32_t>(term.fixed) << (plan_.inputs[term.input].lift + spare);
+        };
+        // A filter's last addition takes the input's offset for free, and R, G and B then share their luma term.
+        // Other offsets join the bias; sums wrap, so its size does not matter.
+        const auto own_offset = [&](const Input& input) { return input.across.period() > 1 ? input.offset : 0; };
+        uint32_t bias = static_cast<uint32_t>(channel_.fixed_bias) << spare;
+        for (const Term& term : channel_.terms) {
+            const Input& input = plan_.inputs[term.input];
+            bias -= factor(term) * (input.offset - own_offset(input));
+        }
+        Value sum = thread_.constant(bias);
+        for (const Term& term : channel_.terms) {
+            const Input& input = plan_.inputs[term.input];
+            const Value weight = std::has_single_bit(factor(term)) ? factor(term) : thread_.constant(factor(term));
+            sum = multiply_add(resampled(input) - own_offset(input), weight, sum);
+        }
+        return code_at(clamped(sum, channel_.shift + spare), channel_.shift + spare);
+    }
+
+    // dither_threshold, from the sample's place in the frame.
+    [[nodiscard]] Value threshold() const {
+        const auto place = [](Value tile, int per_tile, int within) {
+            return per_tile % kDitherPeriod == 0 ? Value(within) : multiply_add(tile, per_tile, within);
+        };
+        const auto spread = [](Value index) { return gather(Bits{{index, 2}, {}, {index, 1}, {}, {index, 0}}); };
+        const Value x = spread(place(thread_.column, made_.columns(thread_.tile.pixels), x_));
+        const Value y = spread(place(thread_.row, made_.rows(thread_.tile.rows), y_));
+        const Value rank = multiply_add((x | y) - (x & y), 2, y);
+        const Value in_256ths =
+            min(max(multiply_add(rank, 4, 2), dither_threshold_256ths(0, 0)), 256 - dither_threshold_256ths(0, 0));
+        return float_multiply(float_add(in_256ths + kTwoToThe23, -0x1p23F), 1.0F / 256);
+    }
+
+    Bits real() {
+        Value value = thread_.constant(channel_.real_bias);
+        for (const Term& term : channel_.terms) {
+            value = float_add(value, float_multiply(real_input(plan_.inputs[term.input]), thread_.constant(term.real)));
+        }
+        if (channel_.dithers) value = float_add(value, threshold());
+        const Format& to = *plan_.destination.format;
+        if (!to.is_float()) return truncated(value);
+        if (channel_.clamps)
+            value = float_clamp(value, thread_.constant(channel_.low), thread_.constant(channel_.high));
+        if (channel_.flushes) value = select(apply(Op::magnitude_below, {value, kFlushBelow}), 0.0F, value);
+        return code_at(to.sample == Sample::half ? apply(Op::to_half, {value}) : value, 0);
+    }
+
+    // The conversion saturates by itself, which covers the lower bound and, for whole bytes, the upper.
+    [[nodiscard]] Bits truncated(Value value) const {
+        const int bytes = made_.depth <= 8 ? 1 : 2;
+        Value code = apply(Op::truncate, {value}, bytes);
+        const auto low = static_cast<int>(channel_.low);
+        const auto high = static_cast<int>(channel_.high);
+        if (channel_.clamps && high < (1 << 8 * bytes) - 1) code = min(code, high);
+        if (channel_.clamps && low > 0) code = max(code, low);
+        return code_at(code, 0);
+    }
+
+    Thread& thread_;
+    const SourceTile& source_;
+    const Plan& plan_;
+    const Channel& channel_;
+    const Component& made_;
+    int x_;
+    int y_;
+};
+
+}  // namespace
+
+Bits make_sample(Thread& thread, const SourceTile& source, int component, int x, int y) {
+    return SampleMaker(thread, source, component, x, y).make();
+}
+
+}  // namespace pixmill::kernel

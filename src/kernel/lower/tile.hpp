@@ -1,0 +1,47 @@
+// How a frame is divided among threads, and how each plane's bytes reach them.
+#pragma once
+
+#include <array>
+
+#include "plan/plan.hpp"
+
+namespace pixmill::kernel {
+
+// The widest access that a thread can make.
+constexpr int kChunkBytes = 16;
+
+enum class Route {
+    direct,     // Each thread accesses its own piece.
+    staged,     // The warp moves aligned chunks, side by side, through shared memory.
+    unaligned,  // The same at any address and row length, with single bytes at both ends.
+};
+
+// A thread's share of one row of a plane.
+struct Piece {
+    int bytes = 0;
+    int unit = 0;  // The widest access that divides it.
+    Route route = Route::direct;
+
+    // What the plane's address and stride must be multiples of.
+    [[nodiscard]] int alignment() const {
+        return route == Route::direct ? unit : route == Route::staged ? kChunkBytes : 1;
+    }
+};
+
+using Pieces = std::array<Piece, kMaxPlanes>;
+
+// A thread converts one tile: whole blocks and whole filter periods on both sides. A warp's tiles lie side by side.
+struct Tile {
+    int pixels = 0;
+    int rows = 0;
+    Pieces source;
+    Pieces destination;
+};
+
+// Without `aligned` every route takes any address. With it, only those do whose row length leaves no choice.
+Tile choose_tile(const Plan& plan, bool aligned);
+
+// Whether the frames' addresses and strides allow the tile's routes.
+bool fits(const Tile& tile, const FrameView& source, const FrameView& destination);
+
+}  // namespace pixmill::kernel

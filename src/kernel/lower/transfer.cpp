@@ -1,0 +1,253 @@
+#include "kernel/lower/transfer.hpp"
+
+#include <algorithm>
+
+namespace pixmill::kernel {
+namespace {
+
+constexpr int kWordBytes = 4;
+constexpr int kRoundBytes = kLanes * kChunkBytes;
+constexpr uint32_t kChunkStart = ~uint32_t{kChunkBytes - 1};
+
+// One access of a warp's span: at `position` + `extra` bytes from the span's aligned origin.
+struct Move {
+    Value position;
+    int extra;
+    int bytes;
+    Value predicate;
+};
+
+// The bytes of one row that a warp stages, as accesses that are aligned in global memory.
+struct Span {
+    Value origin;  // The address of the warp's first piece, rounded down to a chunk.
+    Value skew;    // How far it was rounded.
+    std::vector<Move> moves;
+};
+
+// `plane` counts the source's planes and then the destination's.
+Span cut_span(Thread& thread, const Piece& piece, int row_bytes, const RowToRead& row, int plane) {
+    const bool aligned = piece.route == Route::staged;
+    const int before = aligned ? round_up(row.bytes_before, kChunkBytes) : row.bytes_before;
+    const int after = aligned ? round_up(row.bytes_after, kChunkBytes) : row.bytes_after;
+    const int own_bytes = kLanes * piece.bytes;
+    const Value start = thread.warp_column * own_bytes;
+    const Value address = thread.row_address(plane, row.row, start);
+    const Value first = before == 0 ? 0 : select(less(0, thread.warp_column), -before, 0);
+    const Value end = min(thread.constant(row_bytes) - start, own_bytes + after);
+
+    Span span{address, 0, {}};
+    Value chunks = multiply_add(thread.lane, kChunkBytes, first);
+    int longest = before + own_bytes + after;
+    int skipped = 0;
+    if (!aligned) {
+        // Half the lanes take the chunk in which the span starts, a byte each, and half the one in which it ends.
+        span.skew = apply(Op::low_word, {address}) & (kChunkBytes - 1);
+        span.origin = offset(address, 0 - span.skew);
+        const Value edge = select(less(thread.lane, kChunkBytes), first, max(end, first + kChunkBytes));
+        const Value position = ((edge + span.skew) & kChunkStart) | (thread.lane & (kChunkBytes - 1));
+        span.moves.push_back({position, 0, 1, below(position - span.skew - first, end - first)});
+        if (before != 0) chunks = (chunks + span.skew) & kChunkStart;
+        skipped = kChunkBytes;
+        longest = (longest - 1) / kChunkBytes * kChunkBytes;
+    }
+    const Value room = end + span.skew - chunks;
+    for (int extra = skipped; extra < skipped + longest; extra += kRoundBytes) {
+        span.moves.push_back({chunks, extra, kChunkBytes, less(extra + kChunkBytes - 1, room)});
+    }
+    return span;
+}
+
+// Pieces whose size is a large power of two would all start in the same banks of shared memory, so a gap follows each.
+int gap_bytes(const Piece& piece) { return piece.route == Route::staged && piece.bytes % 64 == 0 ? kChunkBytes : 0; }
+
+int leading_bytes(const Piece& piece, const RowToRead& row) {
+    return row.bytes_before == 0 ? 0 : round_up(row.bytes_before, kChunkBytes) + gap_bytes(piece);
+}
+
+// An unaligned row needs room for its skew, and for the words past its end that a shift reads.
+int region_bytes(const Piece& piece, const RowToRead& row) {
+    if (piece.route == Route::direct) return 0;
+    const int spare = piece.route == Route::unaligned ? 2 * kChunkBytes : 0;
+    return leading_bytes(piece, row) + kLanes * (piece.bytes + gap_bytes(piece)) +
+           round_up(row.bytes_after, kChunkBytes) + spare;
+}
+
+Place own_piece(const Thread& thread, const Piece& piece, const Place& region) {
+    return {true, multiply_add(thread.lane, piece.bytes + gap_bytes(piece), region.address), region.offset};
+}
+
+// Where a move's bytes lie in a region that starts at the warp's first piece.
+Place staged_place(const Piece& piece, const Place& region, const Move& move) {
+    const Value address = region.address + move.position;
+    if (gap_bytes(piece) == 0) return {true, address, region.offset + move.extra};
+    // The division is a multiplication, exact for such small numbers. A neighbour's bytes count as piece -1.
+    const Value chunks = (move.position + (move.extra % piece.bytes + piece.bytes)) >> 4;
+    const Value pieces = chunks * divide_up(1 << 16, piece.bytes / kChunkBytes) >> 16;
+    const int more_pieces = move.extra / piece.bytes - 1;
+    return {true, multiply_add(pieces, kChunkBytes, address), region.offset + move.extra + more_pieces * kChunkBytes};
+}
+
+// Words that start at any byte of shared memory, loaded `unit` bytes at a time and then shifted into place.
+// Narrow loads from lanes that lie far apart queue for the same banks, which costs more than the wide ones' selects.
+std::vector<Value> load_skewed(Builder& code, const Place& place, int count, int unit, Value predicate) {
+    const Place aligned{true, place.address & ~static_cast<uint32_t>(unit - 1), place.offset};
+    std::vector<Value> words;
+    for (int position = 0; position < count * kWordBytes + unit; position += unit) {
+        const auto loaded = code.load(aligned.plus(position), unit, predicate);
+        words.insert(words.end(), loaded.begin(), loaded.end());
+    }
+    for (int step = unit / kWordBytes / 2; step > 0; step /= 2) {
+        const Value shifts = less(0, place.address & (step * kWordBytes));
+        for (int word = 0; word < count + step; ++word) words[word] = select(shifts, words[word + step], words[word]);
+    }
+    for (int word = 0; word < count; ++word) words[word] = funnel(words[word], words[word + 1], place.address << 3);
+    words.resize(count);
+    return words;
+}
+
+// Whether the byte at `position` from the start of the thread's piece is in the row.
+Value is_in_row(const Thread& thread, const Plane& plane, int position) {
+    if (position < 0) return both(thread.has_before, thread.inside);
+    return position < plane.row_bytes(thread.last_tile_pixels()) ? thread.inside : thread.has_after;
+}
+
+// A piece that starts on a multiple of its unit. Its neighbours are loaded narrowly, as few of their words are used.
+Window load_aligned(Thread& thread, const Place& place, const RowToRead& row) {
+    const Piece& piece = thread.tile.source[row.plane];
+    const int word_bytes = std::min(piece.unit, kWordBytes);
+    int position = -round_up(row.bytes_before, word_bytes);
+    Window window(position, word_bytes);
+    while (position < piece.bytes + row.bytes_after) {
+        const int bytes = position >= 0 && position < piece.bytes ? piece.unit : word_bytes;
+        const Value predicate =
+            place.shared ? Value{} : is_in_row(thread, thread.plan.source.format->planes[row.plane], position);
+        const int gap = !place.shared ? 0 : divide_down(position, piece.bytes) * gap_bytes(piece);
+        window.append(thread.code.load(place.plus(position + gap), bytes, predicate));
+        position += bytes;
+    }
+    return window;
+}
+
+Window load_unaligned(Thread& thread, const Place& place, const RowToRead& row) {
+    const Piece& piece = thread.tile.source[row.plane];
+    const int unit = piece.unit == kChunkBytes ? kChunkBytes : kWordBytes;
+    const int first = -round_up(row.bytes_before, unit);
+    Window window(first, kWordBytes);
+    window.append(load_skewed(thread.code, place.plus(first),
+                              divide_up(piece.bytes + row.bytes_after - first, kWordBytes), unit, {}));
+    return window;
+}
+
+template <class Predicate>
+void store_piece(Thread& thread, const Place& place, const RowToWrite& row, Predicate predicate_at) {
+    const Piece& piece = thread.tile.destination[row.plane];
+    const int word_bytes = std::min(piece.unit, kWordBytes);
+    for (int position = 0; position < piece.bytes; position += piece.unit) {
+        thread.code.store(place.plus(position), piece.unit, std::span(row.words).subspan(position / word_bytes),
+                          predicate_at(position));
+    }
+}
+
+void flush_staged(Thread& thread, const RowToWrite& row, const Place& region) {
+    const Plane& plane = thread.plan.destination.format->planes[row.plane];
+    const Piece& piece = thread.tile.destination[row.plane];
+    const Span span = cut_span(thread, piece, plane.row_bytes(thread.plan.destination.width), {row.plane, row.row},
+                               source_planes(thread.plan) + row.plane);
+    for (const Move& move : span.moves) {
+        const Place staged = staged_place(piece, {true, region.address - span.skew, region.offset}, move);
+        const bool skewed = piece.route == Route::unaligned && move.bytes == kChunkBytes;
+        const auto words =
+            skewed ? load_skewed(thread.code, staged, kChunkBytes / kWordBytes, 2 * kWordBytes, move.predicate)
+                   : thread.code.load(staged, move.bytes, move.predicate);
+        thread.code.store({false, offset(span.origin, move.position), move.extra}, move.bytes, words,
+                          both(move.predicate, thread.is_wanted(plane, row.row)));
+    }
+}
+
+}  // namespace
+
+int staging_bytes(const Tile& tile, const std::vector<RowToRead>& rows) {
+    int bytes = 0;
+    for (const RowToRead& row : rows) bytes += region_bytes(tile.source[row.plane], row);
+    return bytes;
+}
+
+int staging_bytes(const Tile& tile, const Format& destination) {
+    int bytes = 0;
+    for (int plane = 0; plane < destination.plane_count; ++plane) {
+        bytes += destination.planes[plane].rows(tile.rows) * region_bytes(tile.destination[plane], {});
+    }
+    return bytes;
+}
+
+std::vector<Window> read_rows(Thread& thread, const std::vector<RowToRead>& rows, Value staging) {
+    struct Arrival {
+        Place place;
+        Move move;
+        std::vector<Value> words;
+    };
+    // Every load is under way before the first is waited for.
+    std::vector<Window> windows(rows.size(), Window(0, kWordBytes));
+    std::vector<Place> pieces(rows.size());
+    std::vector<Arrival> arrivals;
+    int region = 0;
+    for (size_t index = 0; index < rows.size(); ++index) {
+        const RowToRead& row = rows[index];
+        const Piece& piece = thread.tile.source[row.plane];
+        if (piece.route == Route::direct) {
+            windows[index] =
+                load_aligned(thread, {false, thread.row_address(row.plane, row.row, thread.column * piece.bytes)}, row);
+            continue;
+        }
+        const int row_bytes = thread.plan.source.format->planes[row.plane].row_bytes(thread.plan.source.width);
+        const Span span = cut_span(thread, piece, row_bytes, row, row.plane);
+        const Place origin{true, staging, region + leading_bytes(piece, row)};
+        for (const Move& move : span.moves) {
+            const Place global{false, offset(span.origin, move.position), move.extra};
+            const Place staged = staged_place(piece, origin, move);
+            // Unaligned rows have more loads than the compiler keeps in flight through registers.
+            if (move.bytes == kChunkBytes && piece.route == Route::unaligned) {
+                thread.code.fetch(global, staged, move.predicate);
+            } else {
+                arrivals.push_back({staged, move, thread.code.load(global, move.bytes, move.predicate)});
+            }
+        }
+        pieces[index] = own_piece(thread, piece, {true, staging + span.skew, origin.offset});
+        region += region_bytes(piece, row);
+    }
+    for (const Arrival& arrival : arrivals)
+        thread.code.store(arrival.place, arrival.move.bytes, arrival.words, arrival.move.predicate);
+    if (region != 0) thread.code.sync();
+    for (size_t index = 0; index < rows.size(); ++index) {
+        const Route route = thread.tile.source[rows[index].plane].route;
+        if (route == Route::staged) windows[index] = load_aligned(thread, pieces[index], rows[index]);
+        if (route == Route::unaligned) windows[index] = load_unaligned(thread, pieces[index], rows[index]);
+    }
+    return windows;
+}
+
+void write_rows(Thread& thread, const std::vector<RowToWrite>& rows, Value staging, bool staging_was_used) {
+    const Format& format = *thread.plan.destination.format;
+    if (staging_was_used && staging_bytes(thread.tile, format) != 0) thread.code.sync();
+    std::vector<std::pair<const RowToWrite*, Place>> staged;
+    int region = 0;
+    for (const RowToWrite& row : rows) {
+        const Piece& piece = thread.tile.destination[row.plane];
+        const Plane& plane = format.planes[row.plane];
+        if (piece.route == Route::direct) {
+            const Value address =
+                thread.row_address(source_planes(thread.plan) + row.plane, row.row, thread.column * piece.bytes);
+            store_piece(thread, {false, address}, row, [&](int position) {
+                return both(is_in_row(thread, plane, position), thread.is_wanted(plane, row.row));
+            });
+            continue;
+        }
+        store_piece(thread, own_piece(thread, piece, {true, staging, region}), row, [](int) { return Value{}; });
+        staged.emplace_back(&row, Place{true, staging, region});
+        region += region_bytes(piece, {});
+    }
+    if (!staged.empty()) thread.code.sync();
+    for (const auto& [row, place] : staged) flush_staged(thread, *row, place);
+}
+
+}  // namespace pixmill::kernel

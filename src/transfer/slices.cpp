@@ -1,0 +1,94 @@
+#include "transfer/slices.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <span>
+
+namespace pixmill::stream {
+namespace {
+
+// Where the slices before the last end, in 64ths of the job. Nothing overlaps the first upload or the last download,
+// so those should be short; but the bus rests for some microseconds between slices, so there should be few.
+constexpr int kWhole = 64;
+constexpr std::array kEven{1, 3, 7, 15, 23, 31, 39, 47, 55, 59, 61, 63};
+constexpr std::array kShrinking{26, 42, 52, 58, 62};
+constexpr std::array kGrowing{2, 6, 12, 22, 38};
+static_assert(kEven.size() < Slices::kMost);
+
+std::span<const int> cuts_for(const Traffic& traffic) {
+    if (traffic.staged) return kEven;
+    if (traffic.crowded) return {};  // Whole jobs overlap each other.
+    // Where one way carries far less, its copy of a slice hides behind the other's copy of a smaller one.
+    if (3 * traffic.download_bytes <= 2 * traffic.upload_bytes) return kShrinking;
+    if (3 * traffic.upload_bytes <= 2 * traffic.download_bytes) return kGrowing;
+    return kEven;
+}
+
+// Whole chroma rows of both fields.
+constexpr int kRowMultiple = 4;
+
+// Filters move down with the rows, so the ends of a range tell what all of it needs.
+RowRange rows_needed(const Plan& plan, int plane, RowRange rows) {
+    constexpr int kEndRows = 2 * kRowMultiple;
+    const int last = std::max(rows.first, (rows.end - kEndRows) / kRowMultiple * kRowMultiple);
+    return {source_rows(plan, plane, {rows.first, std::min(rows.first + kEndRows, rows.end)}).first,
+            source_rows(plan, plane, {last, rows.end}).end};
+}
+
+void set_rows(Band& band, const Side& side, int plane, RowRange rows) {
+    band.planes[plane] = rows;
+    band.bytes += int64_t{rows.end - rows.first} * side.format->planes[plane].row_bytes(side.width);
+}
+
+}  // namespace
+
+Slices::Slices(const Plan& plan, RowRange rows, const Traffic& traffic) {
+    const int64_t bus_bytes = traffic.upload_bytes + traffic.download_bytes;
+    const auto is_worthwhile = [&](int first, int end) {
+        return (end - first) * bus_bytes >= grain_bytes * plan.destination.height;
+    };
+    int first = rows.first;
+    for (const int share : cuts_for(traffic)) {
+        const int end = (rows.first + (rows.end - rows.first) * share / kWhole) / kRowMultiple * kRowMultiple;
+        if (!is_worthwhile(first, end) || !is_worthwhile(end, rows.end)) continue;
+        add(plan, {first, end});
+        first = end;
+    }
+    add(plan, {first, rows.end});
+}
+
+void Slices::add(const Plan& plan, RowRange rows) {
+    Slice& slice = slices_[count_];
+    slice.rows = rows;
+    for (int plane = 0; !plan.is_fill() && plane < plan.source.format->plane_count; ++plane) {
+        RowRange needed = rows_needed(plan, plane, rows);
+        if (count_ > 0) needed.first = slices_[count_ - 1].source.planes[plane].end;
+        set_rows(slice.source, plan.source, plane, {needed.first, std::max(needed.first, needed.end)});
+    }
+    const Format& format = *plan.destination.format;
+    for (int plane = 0; plane < format.plane_count; ++plane) {
+        set_rows(slice.destination, plan.destination, plane, plane_rows(format.planes[plane], rows));
+    }
+    ++count_;
+}
+
+void copy_part(const Side& side, const Band& band, int part, int parts, const FrameView& from, const FrameView& to) {
+    for (int plane = 0; plane < side.format->plane_count; ++plane) {
+        const RowRange rows = band.planes[plane];
+        const auto edge = [&](int64_t index) {
+            return rows.first + static_cast<int>((rows.end - rows.first) * index / parts);
+        };
+        const int first = edge(part);
+        const int end = edge(part + 1);
+        const int64_t row_bytes = side.format->planes[plane].row_bytes(side.width);
+        const int64_t stride = from[plane].stride;
+        const int at_once = stride == to[plane].stride && std::abs(stride) == row_bytes ? end - first : 1;
+        for (int row = first; row < end; row += at_once) {
+            const int lowest = stride < 0 ? row + at_once - 1 : row;
+            std::memcpy(to[plane].row(lowest), from[plane].row(lowest), at_once * row_bytes);
+        }
+    }
+}
+
+}  // namespace pixmill::stream
