@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "frame/job.hpp"
+#include "plan/plan.hpp"
 
 namespace pixmill::api {
 

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "engine/gpu.hpp"
+#include "plan/plan.hpp"
 
 namespace pixmill::stream {
 

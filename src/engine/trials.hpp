@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/gpu.hpp"
+#include "plan/plan.hpp"
 
 namespace pixmill::stream {
 

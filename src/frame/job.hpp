@@ -1,7 +1,7 @@
 // One frame's worth of work, as the API hands it to a back end.
 #pragma once
 
-#include "plan/plan.hpp"
+#include "frame/view.hpp"
 
 namespace pixmill {
 

@@ -1,7 +1,8 @@
 // The layout of the frames that pixmill allocates for itself.
 #pragma once
 
-#include "plan/plan.hpp"
+#include "frame/side.hpp"
+#include "frame/view.hpp"
 
 namespace pixmill::stream {
 

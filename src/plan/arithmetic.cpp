@@ -20,8 +20,8 @@ bool is_whole(double value) { return std::abs(value - std::round(value)) < 1e-9;
 
 class Chooser {
 public:
-    Chooser(const std::array<ExactChannel, kComponents>& exact, Dither dither, Plan& plan)
-        : exact_(exact), dither_(dither), plan_(plan), to_(*plan.destination.format) {}
+    Chooser(const std::array<ExactChannel, kComponents>& exact, Dither dither, Stage& stage)
+        : exact_(exact), dither_(dither), stage_(stage), to_(*stage.destination.format) {}
 
     void run() {
         std::vector<std::vector<int>> groups;
@@ -58,7 +58,7 @@ private:
             const auto limited = [](double value) { return std::clamp<double>(value, -kLargestHalf, kLargestHalf); };
             bounds = {limited(bounds.low), limited(bounds.high)};
         }
-        Channel& channel = plan_.channels[index];
+        Channel& channel = stage_.channels[index];
         channel.low = static_cast<float>(bounds.low) + 0.0F;  // Adding zero turns -0 into +0.
         channel.high = static_cast<float>(bounds.high) + 0.0F;
         for (const ExactTerm& term : exact_[index].terms) channel.terms.push_back({.input = term.input});
@@ -66,8 +66,8 @@ private:
 
     // Of an input before its lift.
     [[nodiscard]] Bounds input_span(int index) const {
-        const Input& input = plan_.inputs[index];
-        const Format& from = *plan_.source.format;
+        const Input& input = stage_.inputs[index];
+        const Format& from = *stage_.source.format;
         if (from.is_float())
             return {-std::ldexp(kLargestHalf, input.weight_bits()), std::ldexp(kLargestHalf, input.weight_bits())};
         const double largest = std::ldexp(from.largest_code(input.component), input.weight_bits());
@@ -85,7 +85,7 @@ private:
     }
 
     void make_constant(int index) {
-        Channel& channel = plan_.channels[index];
+        Channel& channel = stage_.channels[index];
         const double bias = exact_[index].bias;
         const double value =
             std::clamp<double>(to_.is_float() ? bias : std::floor(bias + 0.5), channel.low, channel.high);
@@ -99,11 +99,11 @@ private:
 
     bool try_move(int index) {
         const ExactChannel& exact = exact_[index];
-        const Format& from = *plan_.source.format;
-        const Input& input = plan_.inputs[exact.terms[0].input];
+        const Format& from = *stage_.source.format;
+        const Input& input = stage_.inputs[exact.terms[0].input];
         const double factor = exact.terms[0].factor;
         if (exact.terms.size() > 1 || input.resamples() || exact.bias != factor * input.offset) return false;
-        Channel& channel = plan_.channels[index];
+        Channel& channel = stage_.channels[index];
         if (from.is_float() || to_.is_float()) {
             if (from.sample != to_.sample || factor != 1 || std::isfinite(exact.bounds.low)) return false;
         } else {
@@ -118,7 +118,7 @@ private:
 
     [[nodiscard]] bool needs_no_rounding(const ExactChannel& exact) const {
         const auto whole_factor = [](const ExactTerm& term) { return is_whole(term.factor); };
-        return !plan_.source.format->is_float() && is_whole(exact.bias) &&
+        return !stage_.source.format->is_float() && is_whole(exact.bias) &&
                std::all_of(exact.terms.begin(), exact.terms.end(), whole_factor);
     }
 
@@ -128,7 +128,7 @@ private:
 
     // Full-range chroma has its lowest code just under a tie, where the allowed error would spoil a round trip.
     [[nodiscard]] bool keeps_ends(int index, Bounds sum, int shift) const {
-        const Channel& channel = plan_.channels[index];
+        const Channel& channel = stage_.channels[index];
         const Bounds exact = result_span(exact_[index]);
         const auto code = [&](double value) {
             return std::clamp<double>(std::floor(value), channel.low, channel.high);
@@ -140,14 +140,14 @@ private:
     // Empty if a number overflows or the error is too large. Inputs are lifted to `weight_bits`.
     [[nodiscard]] std::optional<Channel> in_fixed_point(int index, int weight_bits, int shift) const {
         const ExactChannel& exact = exact_[index];
-        Channel channel = plan_.channels[index];
+        Channel channel = stage_.channels[index];
         const double wanted_bias = std::ldexp(exact.bias + 0.5, shift);
         const double bias = std::floor(wanted_bias + 1e-6);
         Bounds error{bias - wanted_bias, bias - wanted_bias};
         Bounds sum{bias, bias};
         double reach = std::abs(bias);
         for (size_t at = 0; at < exact.terms.size(); ++at) {
-            const int lift = weight_bits - plan_.inputs[exact.terms[at].input].weight_bits();
+            const int lift = weight_bits - stage_.inputs[exact.terms[at].input].weight_bits();
             const Bounds span = input_span(exact.terms[at].input);
             const double low = std::ldexp(span.low, lift);
             const double high = std::ldexp(span.high, lift);
@@ -181,12 +181,12 @@ private:
     }
 
     bool try_fixed(const std::vector<int>& group) {
-        if (plan_.source.format->is_float() || to_.is_float()) return false;
+        if (stage_.source.format->is_float() || to_.is_float()) return false;
         int weight_bits = 0;
         for (const int index : group) {
             if (dithers(index)) return false;
             for (const ExactTerm& term : exact_[index].terms) {
-                weight_bits = std::max(weight_bits, plan_.inputs[term.input].weight_bits());
+                weight_bits = std::max(weight_bits, stage_.inputs[term.input].weight_bits());
             }
         }
         for (int shift = kLongestShift; shift > 0; --shift) {
@@ -198,9 +198,9 @@ private:
             for (size_t at = 0; at < group.size(); ++at) {
                 if (channels[at].terms.size() == 1) shorten(channels[at]);
                 for (const Term& term : channels[at].terms) {
-                    plan_.inputs[term.input].lift = weight_bits - plan_.inputs[term.input].weight_bits();
+                    stage_.inputs[term.input].lift = weight_bits - stage_.inputs[term.input].weight_bits();
                 }
-                plan_.channels[group[at]] = channels[at];
+                stage_.channels[group[at]] = channels[at];
             }
             return true;
         }
@@ -209,10 +209,10 @@ private:
 
     void make_real(int index) {
         const ExactChannel& exact = exact_[index];
-        Channel& channel = plan_.channels[index];
+        Channel& channel = stage_.channels[index];
         channel.arithmetic = Arithmetic::real;
         channel.dithers = dithers(index);
-        channel.flushes = plan_.source.format->is_float() && to_.is_float();
+        channel.flushes = stage_.source.format->is_float() && to_.is_float();
         const bool rounds = !to_.is_float() && !channel.dithers;
         channel.real_bias = static_cast<float>(exact.bias + (rounds ? 0.5 : 0)) + 0.0F;
         for (size_t at = 0; at < exact.terms.size(); ++at) {
@@ -226,14 +226,14 @@ private:
 
     const std::array<ExactChannel, kComponents>& exact_;
     Dither dither_;
-    Plan& plan_;
+    Stage& stage_;
     const Format& to_;
 };
 
 }  // namespace
 
-void choose_arithmetic(const std::array<ExactChannel, kComponents>& exact, Dither dither, Plan& plan) {
-    Chooser(exact, dither, plan).run();
+void choose_arithmetic(const std::array<ExactChannel, kComponents>& exact, Dither dither, Stage& stage) {
+    Chooser(exact, dither, stage).run();
 }
 
 }  // namespace pixmill

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "plan/colour.hpp"
-#include "plan/plan.hpp"
+#include "plan/stage.hpp"
 
 namespace pixmill {
 
@@ -21,7 +21,7 @@ struct ExactChannel {
     Bounds bounds;
 };
 
-// Fills in plan.channels and the inputs' lifts.
-void choose_arithmetic(const std::array<ExactChannel, kComponents>& exact, Dither dither, Plan& plan);
+// Fills in stage.channels and the inputs' lifts.
+void choose_arithmetic(const std::array<ExactChannel, kComponents>& exact, Dither dither, Stage& stage);
 
 }  // namespace pixmill

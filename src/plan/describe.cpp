@@ -40,11 +40,11 @@ std::string describe_filter(std::string_view direction, const Filter& filter) {
 }
 
 // A resampled input is marked with one prime, or two if it is the component's second.
-std::string input_name(const Plan& plan, int index) {
-    const Input& input = plan.inputs[index];
-    std::string text(component_name(*plan.source.format, input.component));
+std::string input_name(const Stage& stage, int index) {
+    const Input& input = stage.inputs[index];
+    std::string text(component_name(*stage.source.format, input.component));
     for (int other = 0; other <= index && input.resamples(); ++other) {
-        if (plan.inputs[other].component == input.component && plan.inputs[other].resamples()) text += '\'';
+        if (stage.inputs[other].component == input.component && stage.inputs[other].resamples()) text += '\'';
     }
     return text;
 }
@@ -54,33 +54,51 @@ std::string signed_part(Number value) {
     return concat(value < 0 ? " - " : " + ", std::abs(value));
 }
 
-std::string describe_sum(const Plan& plan, const Channel& channel) {
+std::string describe_sum(const Stage& stage, const Channel& channel) {
     const bool fixed = channel.arithmetic == Arithmetic::fixed;
     std::string text = fixed ? concat(channel.fixed_bias) : concat(channel.real_bias);
     for (const Term& term : channel.terms) {
-        const Input& input = plan.inputs[term.input];
-        const std::string value = input_name(plan, term.input);
+        const Input& input = stage.inputs[term.input];
+        const std::string value = input_name(stage, term.input);
         text += fixed ? signed_part(term.fixed * (1 << input.lift)) : signed_part(term.real);
         text += input.offset == 0 ? concat(" ", value) : concat(" (", value, " - ", input.offset, ")");
     }
     return fixed ? concat("(", text, ") >> ", channel.shift, ", in integers") : concat(text, ", in float32");
 }
 
-std::string describe_channel(const Plan& plan, const Channel& channel) {
-    const Format& to = *plan.destination.format;
+std::string describe_channel(const Stage& stage, const Channel& channel) {
+    const Format& to = *stage.destination.format;
     std::string text;
     if (channel.arithmetic == Arithmetic::constant) {
         if (to.sample == Sample::float32) return concat(std::bit_cast<float>(channel.constant));
         return to.sample == Sample::half ? concat(half_to_float(channel.constant)) : concat(channel.constant);
     }
     if (channel.arithmetic == Arithmetic::move) {
-        text = input_name(plan, channel.terms[0].input);
+        text = input_name(stage, channel.terms[0].input);
         if (channel.shift != 0) text += concat(" << ", channel.shift);
     } else {
-        text = describe_sum(plan, channel);
+        text = describe_sum(stage, channel);
     }
     if (channel.dithers) text += ", dithered";
     if (channel.clamps) text += concat(", clamped to ", channel.low, "..", channel.high);
+    return text;
+}
+
+std::string describe_stage(const Stage& stage) {
+    std::string text;
+    for (int index = 0; index < static_cast<int>(stage.inputs.size()); ++index) {
+        const Input& input = stage.inputs[index];
+        if (!input.resamples()) continue;
+        text += concat("  resample ", input_name(stage, index), " = ",
+                       component_name(*stage.source.format, input.component), describe_filter("down", input.down),
+                       describe_filter("across", input.across), "\n");
+    }
+    const Format& to = *stage.destination.format;
+    for (int component = 0; component < kComponents; ++component) {
+        if (!to.components[component].present()) continue;
+        text += concat("  write ", component_name(to, component), " = ",
+                       describe_channel(stage, stage.channels[component]), "\n");
+    }
     return text;
 }
 
@@ -92,18 +110,9 @@ std::string describe(const Plan& plan) {
     text += concat("destination: ", describe_side(plan.destination), "\n");
     text += plan.is_fill() ? "steps (a fill):\n" : plan.is_repack() ? "steps (a repack, lossless):\n" : "steps:\n";
     if (plan.flips) text += "  read the rows in reverse\n";
-    for (int index = 0; index < static_cast<int>(plan.inputs.size()); ++index) {
-        const Input& input = plan.inputs[index];
-        if (!input.resamples()) continue;
-        text +=
-            concat("  resample ", input_name(plan, index), " = ", component_name(*plan.source.format, input.component),
-                   describe_filter("down", input.down), describe_filter("across", input.across), "\n");
-    }
-    const Format& to = *plan.destination.format;
-    for (int component = 0; component < kComponents; ++component) {
-        if (!to.components[component].present()) continue;
-        text += concat("  write ", component_name(to, component), " = ",
-                       describe_channel(plan, plan.channels[component]), "\n");
+    for (const Stage& stage : plan.stages) {
+        if (&stage != &plan.stages.front()) text += concat("then, from ", describe_side(stage.source), ":\n");
+        text += describe_stage(stage);
     }
     return text;
 }

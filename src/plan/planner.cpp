@@ -31,35 +31,36 @@ void check_scale_and_bias(const Format& destination, const Options& options) {
     }
 }
 
-void check_interlacing(const Plan& plan) {
-    for (const Format* format : {plan.source.format, plan.destination.format}) {
-        if (plan.interlaced && format->step_y() > 2) {
+void check_interlacing(const Stage& stage) {
+    for (const Format* format : {stage.source.format, stage.destination.format}) {
+        if (format->step_y() > 2) {
             fail(Status::unsupported, format->name(),
                  " cannot be interlaced: 4:1:0 has no chroma positions for fields");
         }
     }
 }
 
-int find_or_add_input(Plan& plan, int source_component, int destination_component, bool nearest) {
-    const Component& from = plan.source.format->components[source_component];
-    const Component& to = plan.destination.format->components[destination_component];
-    const Siting from_siting = plan.source.siting;
-    const Siting to_siting = plan.destination.siting;
+int find_or_add_input(Stage& stage, int source_component, int destination_component, const Options& options) {
+    const bool nearest = options.chroma_up == ChromaUp::nearest;
+    const Component& from = stage.source.format->components[source_component];
+    const Component& to = stage.destination.format->components[destination_component];
+    const Siting from_siting = stage.source.siting;
+    const Siting to_siting = stage.destination.siting;
     Input input{.component = source_component, .across = {}, .down = {}};
     input.across =
         make_filter({from.step_x, from_siting == Siting::center}, {to.step_x, to_siting == Siting::center}, nearest);
-    input.down = plan.interlaced ? make_field_filter(from.step_y, to.step_y, nearest)
-                                 : make_filter({from.step_y, from_siting != Siting::topleft},
-                                               {to.step_y, to_siting != Siting::topleft}, nearest);
+    input.down = options.interlaced ? make_field_filter(from.step_y, to.step_y, nearest)
+                                    : make_filter({from.step_y, from_siting != Siting::topleft},
+                                                  {to.step_y, to_siting != Siting::topleft}, nearest);
     // With black and neutral chroma at 0, greys stay exactly grey and float32 spends its bits on the signal.
-    input.offset = static_cast<int>(std::ldexp(coding(plan.source, source_component).zero, input.weight_bits()));
+    input.offset = static_cast<int>(std::ldexp(coding(stage.source, source_component).zero, input.weight_bits()));
 
     const auto same = [&](const Input& other) {
         return other.component == input.component && other.across == input.across && other.down == input.down;
     };
-    const auto found = std::find_if(plan.inputs.begin(), plan.inputs.end(), same);
-    const auto index = static_cast<int>(found - plan.inputs.begin());
-    if (found == plan.inputs.end()) plan.inputs.push_back(std::move(input));
+    const auto found = std::find_if(stage.inputs.begin(), stage.inputs.end(), same);
+    const auto index = static_cast<int>(found - stage.inputs.begin());
+    if (found == stage.inputs.end()) stage.inputs.push_back(std::move(input));
     return index;
 }
 
@@ -74,80 +75,78 @@ std::pair<Coding, Bounds> output_coding(const Side& destination, int component, 
     return {code, {std::min(first, second), std::max(first, second)}};
 }
 
-ExactChannel exact_channel(Plan& plan, const Mix& mix, int component, const Options& options) {
-    const auto [code, bounds] = output_coding(plan.destination, component, options);
+ExactChannel exact_channel(Stage& stage, const Mix& mix, int component, const Options& options) {
+    const auto [code, bounds] = output_coding(stage.destination, component, options);
     ExactChannel exact{.terms = {}, .bias = code.zero, .bounds = bounds};
     std::array<double, kComponents> weights{};
     if (component != kAlpha) {
         std::copy(mix[component].begin(), mix[component].end(), weights.begin());
-    } else if (plan.source.format->components[kAlpha].present()) {
+    } else if (stage.source.format->components[kAlpha].present()) {
         weights[kAlpha] = 1;
     } else {
         exact.bias += code.scale;
     }
     for (int source = 0; source < kComponents; ++source) {
         if (weights[source] == 0 || code.scale == 0) continue;
-        const int input = find_or_add_input(plan, source, component, options.chroma_up == ChromaUp::nearest);
-        const double factor = weights[source] * code.scale / coding(plan.source, source).scale;
-        exact.terms.push_back({input, std::ldexp(factor, -plan.inputs[input].weight_bits())});
+        const int input = find_or_add_input(stage, source, component, options);
+        const double factor = weights[source] * code.scale / coding(stage.source, source).scale;
+        exact.terms.push_back({input, std::ldexp(factor, -stage.inputs[input].weight_bits())});
     }
     return exact;
 }
 
 // Keeps the mark only on the assumed tags that shaped the result.
-void forget_idle_assumptions(Plan& plan) {
+void forget_idle_assumptions(Stage& stage) {
     int mattered = 0;
     bool reads_source_chroma = false;
     for (int index = 0; index < kAlpha; ++index) {
-        const Channel& channel = plan.channels[index];
+        const Channel& channel = stage.channels[index];
         if (channel.terms.size() > 1) mattered |= PIXMILL_TAG_MATRIX;
         if (channel.arithmetic != Arithmetic::move && !channel.terms.empty()) mattered |= PIXMILL_TAG_RANGE;
         if (channel.shift != 0 || channel.clamps) mattered |= PIXMILL_TAG_RANGE;
     }
-    for (const Input& input : plan.inputs) {
+    for (const Input& input : stage.inputs) {
         if (input.weight_bits() == 0) continue;
         mattered |= PIXMILL_TAG_SITING;
-        reads_source_chroma = reads_source_chroma || (input.component != 0 && plan.source.format->subsampled());
+        reads_source_chroma = reads_source_chroma || (input.component != 0 && stage.source.format->subsampled());
     }
-    plan.source.assumed &= reads_source_chroma ? mattered : mattered & ~PIXMILL_TAG_SITING;
-    plan.destination.assumed &= mattered;
+    stage.source.assumed &= reads_source_chroma ? mattered : mattered & ~PIXMILL_TAG_SITING;
+    stage.destination.assumed &= mattered;
 }
 
 }  // namespace
 
 Plan make_plan(const Image& source, const Image& destination, const Options& options) {
-    Plan plan;
-    std::tie(plan.source, plan.destination) = resolve_sides(source, destination);
-    plan.flips = options.flip;
-    plan.interlaced = options.interlaced;
-    check_interlacing(plan);
-    check_scale_and_bias(*plan.destination.format, options);
+    Stage stage;
+    std::tie(stage.source, stage.destination) = resolve_sides(source, destination);
+    if (options.interlaced) check_interlacing(stage);
+    check_scale_and_bias(*stage.destination.format, options);
 
-    const Mix mix = colour_mix(plan.source, plan.destination);
+    const Mix mix = colour_mix(stage.source, stage.destination);
     ExactChannels exact;
     for (int component = 0; component < kComponents; ++component) {
-        if (!plan.destination.format->components[component].present()) continue;
-        exact[component] = exact_channel(plan, mix, component, options);
+        if (!stage.destination.format->components[component].present()) continue;
+        exact[component] = exact_channel(stage, mix, component, options);
     }
-    choose_arithmetic(exact, options.dither, plan);
-    forget_idle_assumptions(plan);
-    return plan;
+    choose_arithmetic(exact, options.dither, stage);
+    forget_idle_assumptions(stage);
+    return {stage.source, stage.destination, {stage}, options.flip, options.interlaced};
 }
 
 Plan make_fill_plan(const Image& destination, const Colour& colour, const Options& options) {
-    Plan plan;
-    plan.destination = resolve_fill_side(destination);
-    plan.destination.assumed &= ~PIXMILL_TAG_SITING;
-    check_scale_and_bias(*plan.destination.format, options);
+    Stage stage;
+    stage.destination = resolve_fill_side(destination);
+    stage.destination.assumed &= ~PIXMILL_TAG_SITING;
+    check_scale_and_bias(*stage.destination.format, options);
     const std::array<float, kComponents> rgba{colour.red, colour.green, colour.blue, colour.alpha};
     for (const float value : rgba) {
         if (!(std::abs(value) <= kLargestHalf)) refuse("the colour's value ", value, " is not within +-65504");
     }
 
-    const Mix mix = colour_mix(plan.source, plan.destination);
+    const Mix mix = colour_mix(stage.source, stage.destination);
     ExactChannels exact;
     for (int component = 0; component < kComponents; ++component) {
-        if (!plan.destination.format->components[component].present()) continue;
+        if (!stage.destination.format->components[component].present()) continue;
         double value = rgba[kAlpha];
         if (component != kAlpha) {
             // Relative to green, so that a grey's chroma is exactly neutral.
@@ -156,11 +155,11 @@ Plan make_fill_plan(const Image& destination, const Colour& colour, const Option
             value =
                 std::round(row[0] + row[1] + row[2]) * green + row[0] * (rgba[0] - green) + row[2] * (rgba[2] - green);
         }
-        const auto [code, bounds] = output_coding(plan.destination, component, options);
+        const auto [code, bounds] = output_coding(stage.destination, component, options);
         exact[component] = {.terms = {}, .bias = code.scale * value + code.zero, .bounds = bounds};
     }
-    choose_arithmetic(exact, Dither::none, plan);
-    return plan;
+    choose_arithmetic(exact, Dither::none, stage);
+    return {stage.source, stage.destination, {stage}};
 }
 
 }  // namespace pixmill

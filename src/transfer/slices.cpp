@@ -28,14 +28,6 @@ std::span<const int> cuts_for(const Traffic& traffic) {
 // Whole chroma rows of both fields.
 constexpr int kRowMultiple = 4;
 
-// Filters move down with the rows, so the ends of a range tell what all of it needs.
-RowRange rows_needed(const Plan& plan, int plane, RowRange rows) {
-    constexpr int kEndRows = 2 * kRowMultiple;
-    const int last = std::max(rows.first, (rows.end - kEndRows) / kRowMultiple * kRowMultiple);
-    return {source_rows(plan, plane, {rows.first, std::min(rows.first + kEndRows, rows.end)}).first,
-            source_rows(plan, plane, {last, rows.end}).end};
-}
-
 void set_rows(Band& band, const Side& side, int plane, RowRange rows) {
     band.planes[plane] = rows;
     band.bytes += int64_t{rows.end - rows.first} * side.format->planes[plane].row_bytes(side.width);
@@ -62,7 +54,7 @@ void Slices::add(const Plan& plan, RowRange rows) {
     Slice& slice = slices_[count_];
     slice.rows = rows;
     for (int plane = 0; !plan.is_fill() && plane < plan.source.format->plane_count; ++plane) {
-        RowRange needed = rows_needed(plan, plane, rows);
+        RowRange needed = source_rows(plan, plane, rows);
         if (count_ > 0) needed.first = slices_[count_ - 1].source.planes[plane].end;
         set_rows(slice.source, plan.source, plane, {needed.first, std::max(needed.first, needed.end)});
     }

@@ -178,7 +178,7 @@ TEST(CpuEquality, DirectedCasesAroundTheEndsOfTiles) {
     std::vector<Case> cases;
     for (const Directed& directed : directed_cases()) {
         const Plan plan = plan_of(directed.at(PIXMILL_MAX_SIDE, 1));
-        const int tile = cpu::make_program(plan, cpu::find_target("")).tile_pixels;
+        const int tile = cpu::make_program(plan.stages.front(), cpu::find_target("")).tile_pixels;
         for (const int width : {1, tile, 2 * tile + 1}) {
             cases.push_back(beside_guards(directed.at(width, 3), width == tile ? Guard::row_start : Guard::row_end));
         }

@@ -50,7 +50,7 @@ struct Value {
 
 class Builder {
 public:
-    Builder(const Plan& plan, const Target& target) : target_(target) { program_.plan = &plan; }
+    Builder(const Stage& stage, const Target& target) : target_(target) { program_.stage = &stage; }
 
     [[nodiscard]] Program& program() { return program_; }
     [[nodiscard]] const Target& target() const { return target_; }

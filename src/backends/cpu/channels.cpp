@@ -28,19 +28,19 @@ struct Channels::Group {
 };
 
 Samples Channels::make(int channel, int row) {
-    const Channel& made = plan_.channels[channel];
+    const Channel& made = stage_.channels[channel];
     const Input& input = first_input(channel);
     if (is_moved(made)) {
-        if (inputs_.is_split(input.component) && made.shift == 0 && is_plain(*plan_.destination.format, channel)) {
+        if (inputs_.is_split(input.component) && made.shift == 0 && is_plain(*stage_.destination.format, channel)) {
             return samples_in(inputs_.unpack({input.component}, row), 0, channel);
         }
-        const Component& moved = plan_.source.format->components[input.component];
+        const Component& moved = stage_.source.format->components[input.component];
         return {{.place = builder_.source_place(moved.plane, row)},
-                layout_of(*plan_.source.format, input.component),
+                layout_of(*stage_.source.format, input.component),
                 moved.depth,
                 made.shift};
     }
-    if (const auto fused = try_fused(plan_, channel, row, builder_, inputs_)) return *fused;
+    if (const auto fused = try_fused(stage_, channel, row, builder_, inputs_)) return *fused;
 
     const bool is_matrix = made.terms.size() > 1;
     const Group group = is_matrix ? matrix_of(channel) : bundle_of(channel);
@@ -57,7 +57,7 @@ Samples Channels::make(int channel, int row) {
 }
 
 Samples Channels::samples_in(const Value& value, int lane, int channel) const {
-    const Format& format = *plan_.destination.format;
+    const Format& format = *stage_.destination.format;
     const auto starts_words = [](const Component& component) {
         return std::all_of(component.bit_offsets.begin(), component.bit_offsets.end(),
                            [](int bit) { return bit % 16 == 0; });
@@ -71,7 +71,7 @@ Samples Channels::samples_in(const Value& value, int lane, int channel) const {
 
 // Clamped moves, averages and most changes of depth never leave 16 bits.
 std::optional<Ending> Channels::as_ending(int channel) const {
-    const Channel& made = plan_.channels[channel];
+    const Channel& made = stage_.channels[channel];
     if (made.arithmetic == Arithmetic::real || made.terms.size() > 1) return std::nullopt;
     Rounding rounding;
     if (made.clamps) rounding = {.low = static_cast<uint16_t>(made.low), .high = static_cast<uint16_t>(made.high)};
@@ -88,7 +88,7 @@ std::optional<Ending> Channels::as_ending(int channel) const {
 
 bool Channels::have_same_numbers(int channel, int other) const {
     const auto numbers = [&](int index) {
-        const Channel& made = plan_.channels[index];
+        const Channel& made = stage_.channels[index];
         return std::tie(made.terms[0].fixed, made.terms[0].real, made.shift, made.fixed_bias, made.real_bias,
                         made.clamps, made.low, made.high, first_input(index).offset, first_input(index).lift);
     };
@@ -98,28 +98,28 @@ bool Channels::have_same_numbers(int channel, int other) const {
 // Components that are interleaved at both ends and only scaled need not be taken apart.
 bool Channels::travel_together(int channel, int other) const {
     const auto can_travel = [&](int index) {
-        const Channel& made = plan_.channels[index];
+        const Channel& made = stage_.channels[index];
         return made.terms.size() == 1 && !is_moved(made) && !made.dithers && first_input(index).across.is_identity();
     };
     const auto kind = [&](int index) {
-        const Component& from = plan_.source.format->components[first_input(index).component];
-        const Component& to = plan_.destination.format->components[index];
-        return std::tie(plan_.channels[index].arithmetic, first_input(index).down, from.plane, from.step_x, from.depth,
+        const Component& from = stage_.source.format->components[first_input(index).component];
+        const Component& to = stage_.destination.format->components[index];
+        return std::tie(stage_.channels[index].arithmetic, first_input(index).down, from.plane, from.step_x, from.depth,
                         to.plane);
     };
     if (!can_travel(channel) || !can_travel(other) || kind(channel) != kind(other)) return false;
     return first_input(channel).component != first_input(other).component &&
-           (plan_.channels[channel].arithmetic == Arithmetic::real || have_same_numbers(channel, other));
+           (stage_.channels[channel].arithmetic == Arithmetic::real || have_same_numbers(channel, other));
 }
 
 Channels::Group Channels::bundle_of(int channel) const {
-    const Format& from = *plan_.source.format;
-    const Format& to = *plan_.destination.format;
+    const Format& from = *stage_.source.format;
+    const Format& to = *stage_.destination.format;
     Group group;
     for (int other = 0; other < kComponents; ++other) {
         if (other == channel || travel_together(channel, other)) group.channels.push_back(other);
     }
-    group.inputs = {plan_.channels[group.leader()].terms[0].input};
+    group.inputs = {stage_.channels[group.leader()].terms[0].input};
 
     // In the source's order if that spares the unpacking, else in the destination's, which may spare the packing.
     const Bundle stored = stored_bundle(from, from.components[first_input(channel).component].plane);
@@ -148,8 +148,8 @@ Channels::Group Channels::bundle_of(int channel) const {
 
 Channels::Group Channels::matrix_of(int channel) const {
     const auto kind = [&](int index) {
-        const Channel& made = plan_.channels[index];
-        const Component& component = plan_.destination.format->components[index];
+        const Channel& made = stage_.channels[index];
+        const Component& component = stage_.destination.format->components[index];
         return std::tuple(made.terms.size() > 1, made.arithmetic, made.shift, made.dithers, component.step_x,
                           component.step_y);
     };
@@ -157,10 +157,10 @@ Channels::Group Channels::matrix_of(int channel) const {
     for (int other = 0; other < kComponents; ++other) {
         if (kind(other) != kind(channel)) continue;
         group.channels.push_back(other);
-        for (const Term& term : plan_.channels[other].terms) find_or_add(group.inputs, term.input);
+        for (const Term& term : stage_.channels[other].terms) find_or_add(group.inputs, term.input);
     }
     std::sort(group.inputs.begin(), group.inputs.end(),
-              [&](int a, int b) { return plan_.inputs[a].component < plan_.inputs[b].component; });
+              [&](int a, int b) { return stage_.inputs[a].component < stage_.inputs[b].component; });
     return group;
 }
 
@@ -175,11 +175,11 @@ Value Channels::add_matrix(const char* name, const Settings& settings, const std
 }
 
 Value Channels::fixed_matrix(const Group& group, int row) {
-    FixedMatrix matrix{.shift = plan_.channels[group.leader()].shift};
+    FixedMatrix matrix{.shift = stage_.channels[group.leader()].shift};
     std::vector<Value> values;
     std::array<int, 3> offsets{};  // Those that are left for the biases.
     for (const int index : group.inputs) {
-        const Input& input = plan_.inputs[index];
+        const Input& input = stage_.inputs[index];
         Ending ending{.factor = 1 << input.lift};
         if (inputs_.largest(input) << input.lift > INT16_MAX) {
             ending.rounding.bias = static_cast<uint16_t>(-(input.offset << input.lift));
@@ -193,7 +193,7 @@ Value Channels::fixed_matrix(const Group& group, int row) {
         values.push_back(inputs_.sum(input, row, ending, group.bundle));
     }
     for (int at = 0; at < group.row_count(); ++at) {
-        const Channel& channel = plan_.channels[group.bundle.empty() ? group.channels[at] : group.leader()];
+        const Channel& channel = stage_.channels[group.bundle.empty() ? group.channels[at] : group.leader()];
         matrix.rows[at] = fixed_row(
             channel, [&](const Term& term) { return group.column(term); }, offsets);
     }
@@ -202,8 +202,8 @@ Value Channels::fixed_matrix(const Group& group, int row) {
 }
 
 Value Channels::real_matrix(const Group& group, int row) {
-    const Format& to = *plan_.destination.format;
-    const Channel& leader = plan_.channels[group.leader()];
+    const Format& to = *stage_.destination.format;
+    const Channel& leader = stage_.channels[group.leader()];
     RealMatrix matrix{.to = stored_lanes(to), .flushes = leader.flushes, .dithers = leader.dithers};
     if (matrix.dithers) {
         matrix.row = row;
@@ -211,7 +211,7 @@ Value Channels::real_matrix(const Group& group, int row) {
     }
     std::vector<Value> values;
     values.reserve(group.inputs.size());
-    for (const int index : group.inputs) values.push_back(inputs_.sum(plan_.inputs[index], row, {}, group.bundle));
+    for (const int index : group.inputs) values.push_back(inputs_.sum(stage_.inputs[index], row, {}, group.bundle));
     const auto differs = [&](const Value& value) { return value.lanes != values[0].lanes; };
     if (values[0].lanes == Lanes::halves || std::any_of(values.begin(), values.end(), differs)) {
         for (Value& value : values) value = inputs_.widen(value);
@@ -222,15 +222,15 @@ Value Channels::real_matrix(const Group& group, int row) {
         auto& made = matrix.rows[at];
         for (size_t lane = 0; lane < made.bias.size(); ++lane) {
             const int index = group.channels[group.bundle.empty() ? at : lane % group.channels.size()];
-            const Channel& channel = plan_.channels[index == kSpareLane ? group.leader() : index];
+            const Channel& channel = stage_.channels[index == kSpareLane ? group.leader() : index];
             made.bias[lane] = channel.real_bias;
             made.low[lane] = channel.low;
             made.high[lane] = channel.high;
             const bool limited = to.is_float() ? std::isfinite(channel.low) : channel.low > 0;
             matrix.clamps = matrix.clamps || (channel.clamps && limited);
             for (const Term& term : channel.terms) {
-                made.factors[group.column(term)][lane] = std::ldexp(term.real, plan_.inputs[term.input].lift);
-                matrix.offsets[group.column(term)][lane] = static_cast<float>(plan_.inputs[term.input].offset);
+                made.factors[group.column(term)][lane] = std::ldexp(term.real, stage_.inputs[term.input].lift);
+                matrix.offsets[group.column(term)][lane] = static_cast<float>(stage_.inputs[term.input].offset);
             }
         }
     }

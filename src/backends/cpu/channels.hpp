@@ -1,4 +1,4 @@
-// The steps that do a plan's arithmetic.
+// The steps that do a stage's arithmetic.
 #pragma once
 
 #include "backends/cpu/inputs.hpp"
@@ -30,7 +30,7 @@ MatrixRow<int16_t, int32_t> fixed_row(const Channel& channel, ColumnOf column_of
 
 class Channels {
 public:
-    Channels(const Plan& plan, Builder& builder) : plan_(plan), builder_(builder), inputs_(plan, builder) {}
+    Channels(const Stage& stage, Builder& builder) : stage_(stage), builder_(builder), inputs_(stage, builder) {}
 
     // One row, on the component's own grid, of a channel that is not constant.
     Samples make(int channel, int row);
@@ -39,7 +39,7 @@ private:
     struct Group;
 
     [[nodiscard]] const Input& first_input(int channel) const {
-        return plan_.inputs[plan_.channels[channel].terms[0].input];
+        return stage_.inputs[stage_.channels[channel].terms[0].input];
     }
     [[nodiscard]] Samples samples_in(const Value& value, int lane, int channel) const;
     [[nodiscard]] std::optional<Ending> as_ending(int channel) const;
@@ -53,7 +53,7 @@ private:
     Value fixed_matrix(const Group& group, int row);
     Value real_matrix(const Group& group, int row);
 
-    const Plan& plan_;
+    const Stage& stage_;
     Builder& builder_;
     Inputs inputs_;
 };

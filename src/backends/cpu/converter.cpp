@@ -15,9 +15,9 @@ namespace {
 constexpr int kBandsPerThread = 8;
 constexpr int64_t kLeastBandBytes = 128 << 10;
 
-// Denormals are slow, and the plan's flush hides them unless a huge scale brings them close to it.
-bool may_flush_denormals(const Plan& plan) {
-    return std::none_of(plan.channels.begin(), plan.channels.end(), [](const Channel& channel) {
+// Denormals are slow, and the stage's flush hides them unless a huge scale brings them close to it.
+bool may_flush_denormals(const Stage& stage) {
+    return std::none_of(stage.channels.begin(), stage.channels.end(), [](const Channel& channel) {
         const auto huge = [](const Term& term) { return std::abs(term.real) > 0x1p16F; };
         return channel.flushes && std::any_of(channel.terms.begin(), channel.terms.end(), huge);
     });
@@ -44,14 +44,14 @@ int64_t bytes_in(const Side& side, int rows) {
 
 Converter::Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds)
     : target_(find_target(target)),
-      program_(make_program(plan, target_)),
+      program_(make_program(plan.stages.front(), target_)),
       runner_(find_runner(target_)),
       thresholds_(thresholds),
       threads_(threads > 0 ? threads : available_cores()),
-      flushes_denormals_(may_flush_denormals(plan)) {}
+      flushes_denormals_(may_flush_denormals(plan.stages.front())) {}
 
 int64_t Converter::traffic(int rows) const {
-    return bytes_in(program_.plan->source, rows) + bytes_in(program_.plan->destination, rows);
+    return bytes_in(program_.stage->source, rows) + bytes_in(program_.stage->destination, rows);
 }
 
 int Converter::threads_for(int rows) const {
@@ -92,7 +92,7 @@ std::string Converter::describe() const {
         steps += concat(names.empty() ? "" : ", ", step.name);
         names.emplace_back(step.name);
     }
-    const int threads = threads_for(program_.plan->destination.height);
+    const int threads = threads_for(program_.stage->destination.height);
     return concat(target_.name, " (", steps, ") in tiles of ", program_.tile_pixels, "x", program_.tile_rows, " on ",
                   threads, threads == 1 ? " thread" : " threads");
 }

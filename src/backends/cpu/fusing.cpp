@@ -26,9 +26,9 @@ bool is_fixed_matrix(const Channel& channel) {
     return channel.arithmetic == Arithmetic::fixed && channel.terms.size() > 1;
 }
 
-MatrixRow<int16_t, int32_t> row_by_component(const Plan& plan, int channel, const std::array<int, 3>& offsets) {
+MatrixRow<int16_t, int32_t> row_by_component(const Stage& stage, int channel, const std::array<int, 3>& offsets) {
     return fixed_row(
-        plan.channels[channel], [&](const Term& term) { return plan.inputs[term.input].component; }, offsets);
+        stage.channels[channel], [&](const Term& term) { return stage.inputs[term.input].component; }, offsets);
 }
 
 // Luma that the kernel can pick from one window: as stored if that is every byte or every other, else unpacked.
@@ -54,8 +54,8 @@ Operand luma_operand(const Format& from, int row, Builder& builder, Inputs& inpu
     return operand;
 }
 
-void arrange_pixels(const Plan& plan, const Target& target, YuvToPixels& settings) {
-    const auto constant = constant_block(plan, 0);
+void arrange_pixels(const Stage& stage, const Target& target, YuvToPixels& settings) {
+    const auto constant = constant_block(stage, 0);
     settings.pixel_indices.fill(kNoByte);
     for (int pixel = 0; pixel < target.vector_bytes / 4; ++pixel) {
         const int start = target.start_of(pixel, settings.pixel_bytes);
@@ -63,21 +63,21 @@ void arrange_pixels(const Plan& plan, const Target& target, YuvToPixels& setting
         const std::array places{red, red + 1, red + 9};
         std::copy_n(constant.begin(), settings.pixel_bytes, &settings.constant[start]);
         for (int colour = 0; colour < kColours; ++colour) {
-            settings.pixel_indices[start + byte_of(*plan.destination.format, colour)] =
+            settings.pixel_indices[start + byte_of(*stage.destination.format, colour)] =
                 static_cast<uint8_t>(places[colour]);
         }
     }
 }
 
-std::optional<Samples> try_yuv_to_pixels(const Plan& plan, int channel, int row, Builder& builder, Inputs& inputs) {
-    const Format& from = *plan.source.format;
-    const Format& to = *plan.destination.format;
+std::optional<Samples> try_yuv_to_pixels(const Stage& stage, int channel, int row, Builder& builder, Inputs& inputs) {
+    const Format& from = *stage.source.format;
+    const Format& to = *stage.destination.format;
     if (from.model != Model::yuv || to.model != Model::rgb || !has_byte_pixels(to)) return std::nullopt;
     // Green has all three inputs.
-    const Channel& green = plan.channels[1];
+    const Channel& green = stage.channels[1];
     if (green.terms.size() != kColours) return std::nullopt;
-    const Input& luma = plan.inputs[green.terms[0].input];
-    const Input& chroma = plan.inputs[green.terms[1].input];
+    const Input& luma = stage.inputs[green.terms[0].input];
+    const Input& chroma = stage.inputs[green.terms[1].input];
 
     // Sums are scaled until their results start at bit 16 or above.
     const int scale = std::max(16 - green.shift, 0);
@@ -88,10 +88,11 @@ std::optional<Samples> try_yuv_to_pixels(const Plan& plan, int channel, int row,
                          .late_shift = green.shift + scale - 16,
                          .pixel_bytes = to.planes[0].block_bytes};
     const std::array offsets{luma.offset << luma.lift, 0, 0};
-    const auto shared = row_by_component(plan, 1, offsets);
+    const auto shared = row_by_component(stage, 1, offsets);
     for (int colour = 0; colour < kColours; ++colour) {
-        const auto own = row_by_component(plan, colour, offsets);
-        if (!is_fixed_matrix(plan.channels[colour]) || plan.channels[colour].shift != green.shift) return std::nullopt;
+        const auto own = row_by_component(stage, colour, offsets);
+        if (!is_fixed_matrix(stage.channels[colour]) || stage.channels[colour].shift != green.shift)
+            return std::nullopt;
         if (own.factors[0] != shared.factors[0] || own.bias != shared.bias || own.low != 0 || own.high != UINT8_MAX) {
             return std::nullopt;
         }
@@ -107,7 +108,7 @@ std::optional<Samples> try_yuv_to_pixels(const Plan& plan, int channel, int row,
     Operand chroma_operand = pairs.read(reach_of(chroma.across).first, 2 * pixels / chroma.across.period());
     chroma_operand.high = target.vector_bytes;
     const Operand luma_samples = luma_operand(from, row, builder, inputs, settings);
-    arrange_pixels(plan, target, settings);
+    arrange_pixels(stage, target, settings);
 
     Step step = builder.start("YUV to pixels", settings, {luma_samples, chroma_operand});
     step.turn_pixels = pixels;
@@ -131,11 +132,11 @@ void pick_components(const Format& from, const Target& target, PixelsToYuv& sett
     }
 }
 
-std::optional<Samples> try_pixels_to_yuv(const Plan& plan, int channel, int row, Builder& builder) {
-    const Format& from = *plan.source.format;
-    const Format& to = *plan.destination.format;
+std::optional<Samples> try_pixels_to_yuv(const Stage& stage, int channel, int row, Builder& builder) {
+    const Format& from = *stage.source.format;
+    const Format& to = *stage.destination.format;
     if (!has_byte_pixels(from) || to.components[channel].depth != 8) return std::nullopt;
-    const Input& input = plan.inputs[plan.channels[channel].terms[0].input];
+    const Input& input = stage.inputs[stage.channels[channel].terms[0].input];
     const std::vector<Tap>& down = input.down.taps(row);
     const bool halved = input.across.advance == 2;
     if (halved ? down.size() > 2 || 1 << input.down.weight_bits != std::ssize(down) : input.resamples())
@@ -143,16 +144,17 @@ std::optional<Samples> try_pixels_to_yuv(const Plan& plan, int channel, int row,
 
     std::array channels{channel, channel};
     if (halved) channels = byte_of(to, 1) <= byte_of(to, 2) ? std::array{1, 2} : std::array{2, 1};
-    PixelsToYuv settings{.shift = plan.channels[channel].shift,
+    PixelsToYuv settings{.shift = stage.channels[channel].shift,
                          .pixel_bytes = from.planes[0].block_bytes,
                          .input_rows = static_cast<int>(down.size()),
                          .taps = static_cast<int>(input.across.taps(0).size())};
     for (int side = 0; side < 2; ++side) {
-        const Channel& made = plan.channels[channels[side]];
+        const Channel& made = stage.channels[channels[side]];
         if (!is_fixed_matrix(made) || made.shift != settings.shift) return std::nullopt;
         std::array<int, 3> offsets{};
-        for (const Term& term : made.terms) offsets[plan.inputs[term.input].component] = plan.inputs[term.input].offset;
-        settings.rows[side] = row_by_component(plan, channels[side], offsets);
+        for (const Term& term : made.terms)
+            offsets[stage.inputs[term.input].component] = stage.inputs[term.input].offset;
+        settings.rows[side] = row_by_component(stage, channels[side], offsets);
     }
     const Target& target = builder.target();
     pick_components(from, target, settings);
@@ -173,10 +175,10 @@ std::optional<Samples> try_pixels_to_yuv(const Plan& plan, int channel, int row,
 }
 
 // Halving the rows of bytes needs no unpacking: whole rows are averaged as they are stored.
-std::optional<Samples> try_average(const Plan& plan, int channel, int row, Builder& builder) {
-    const Channel& made = plan.channels[channel];
-    const Input& input = plan.inputs[made.terms[0].input];
-    const Component& component = plan.source.format->components[input.component];
+std::optional<Samples> try_average(const Stage& stage, int channel, int row, Builder& builder) {
+    const Channel& made = stage.channels[channel];
+    const Input& input = stage.inputs[made.terms[0].input];
+    const Component& component = stage.source.format->components[input.component];
     const std::vector<Tap>& down = input.down.taps(row);
     const bool is_mean = made.arithmetic == Arithmetic::fixed && made.terms[0].fixed == 1 && made.shift == 1 &&
                          made.fixed_bias == input.offset + 1 && input.lift == 0 && !made.clamps;
@@ -191,22 +193,22 @@ std::optional<Samples> try_average(const Plan& plan, int channel, int row, Build
         rows.push_back(
             {builder.source_place(component.plane, input.down.unclamped_index(row, tap)), 0, bytes, 0, bytes});
     }
-    const Plane& plane = plan.source.format->planes[component.plane];
+    const Plane& plane = stage.source.format->planes[component.plane];
     Step step = builder.start("average", Average{}, rows);
     const int common = std::gcd(bytes, plane.block_bytes);
     step.turn_pixels = bytes / common * plane.block_pixels;
     step.pixel_turns = plane.block_bytes / common;
     step.outputs = {{.advance = bytes, .high = bytes}};
-    return Samples{{.place = builder.add(std::move(step))}, layout_of(*plan.source.format, input.component), 8};
+    return Samples{{.place = builder.add(std::move(step))}, layout_of(*stage.source.format, input.component), 8};
 }
 
 }  // namespace
 
-std::optional<Samples> try_fused(const Plan& plan, int channel, int row, Builder& builder, Inputs& inputs) {
-    if (plan.channels[channel].terms.size() == 1) return try_average(plan, channel, row, builder);
-    if (!is_fixed_matrix(plan.channels[channel])) return std::nullopt;
-    if (const auto samples = try_yuv_to_pixels(plan, channel, row, builder, inputs)) return samples;
-    return try_pixels_to_yuv(plan, channel, row, builder);
+std::optional<Samples> try_fused(const Stage& stage, int channel, int row, Builder& builder, Inputs& inputs) {
+    if (stage.channels[channel].terms.size() == 1) return try_average(stage, channel, row, builder);
+    if (!is_fixed_matrix(stage.channels[channel])) return std::nullopt;
+    if (const auto samples = try_yuv_to_pixels(stage, channel, row, builder, inputs)) return samples;
+    return try_pixels_to_yuv(stage, channel, row, builder);
 }
 
 }  // namespace pixmill::cpu

@@ -6,6 +6,6 @@
 namespace pixmill::cpu {
 
 // Empty if no fused kernel makes the channel.
-std::optional<Samples> try_fused(const Plan& plan, int channel, int row, Builder& builder, Inputs& inputs);
+std::optional<Samples> try_fused(const Stage& stage, int channel, int row, Builder& builder, Inputs& inputs);
 
 }  // namespace pixmill::cpu

@@ -62,30 +62,30 @@ Stretch make_stretch(const Filter& filter, const Value& from, int factor, const 
     return stretch;
 }
 
-Inputs::Inputs(const Plan& plan, Builder& builder) : plan_(plan), builder_(builder) {
-    for (const Input& input : plan.inputs) {
+Inputs::Inputs(const Stage& stage, Builder& builder) : stage_(stage), builder_(builder) {
+    for (const Input& input : stage.inputs) {
         const auto [leftmost, rightmost] = reach_of(input.across);
         Margin& margin = margins_[input.component];
         margin = {std::max(margin.left, -leftmost), std::max(margin.right, rightmost - (input.across.advance - 1))};
         if (input.down.by_field) {
-            builder.program().row_edges[plan.source.format->components[input.component].plane].by_field = true;
+            builder.program().row_edges[stage.source.format->components[input.component].plane].by_field = true;
         }
     }
     for (int component = 0; component < kComponents; ++component) add_edge_moves(component);
-    if (!plan.is_fill()) prepare_split();
+    if (!stage.is_fill()) prepare_split();
 }
 
 // Pixels that several steps would each take one component from are better taken apart at once.
 void Inputs::prepare_split() {
-    const Format& format = *plan_.source.format;
+    const Format& format = *stage_.source.format;
     if (format.plane_count > 1 || format.planes[0].block_bytes < 3) return;
     Bundle components;
     Margin margin;
     for (int index = 0; index < kComponents; ++index) {
-        const Channel& channel = plan_.channels[index];
-        if (is_moved(channel) && (channel.shift != 0 || !is_plain(*plan_.destination.format, index))) continue;
+        const Channel& channel = stage_.channels[index];
+        if (is_moved(channel) && (channel.shift != 0 || !is_plain(*stage_.destination.format, index))) continue;
         for (const Term& term : channel.terms) {
-            const int component = plan_.inputs[term.input].component;
+            const int component = stage_.inputs[term.input].component;
             find_or_add(components, component);
             margin = {std::max(margin.left, margins_[component].left),
                       std::max(margin.right, margins_[component].right)};
@@ -112,33 +112,33 @@ bool Inputs::is_split(int component) const {
 
 void Inputs::add_edge_moves(int component) {
     int end = 0;
-    for (const Input& input : plan_.inputs) {
+    for (const Input& input : stage_.inputs) {
         if (input.component != component) continue;
-        const int columns = plan_.source.format->components[component].columns(plan_.source.width);
+        const int columns = stage_.source.format->components[component].columns(stage_.source.width);
         const int periods = divide_up(columns, input.across.advance);
         end = std::max(end, (periods - 1) * input.across.advance + reach_of(input.across).second + 1);
     }
     if (end == 0) return;
-    const Component& samples = plan_.source.format->components[component];
-    const SampleLayout layout = layout_of(*plan_.source.format, component);
+    const Component& samples = stage_.source.format->components[component];
+    const SampleLayout layout = layout_of(*stage_.source.format, component);
     const Route route{.from = layout, .to = layout, .bits = samples.depth};
     auto& moves = builder_.program().edge_moves[samples.plane];
-    const int columns = samples.columns(plan_.source.width);
+    const int columns = samples.columns(stage_.source.width);
     for (int column = -margins_[component].left; column < 0; ++column) add_bit_moves(route, 0, column, moves);
     for (int column = columns; column < end; ++column) add_bit_moves(route, columns - 1, column, moves);
 }
 
 int Inputs::largest(const Input& input) const {
-    return plan_.source.format->largest_code(input.component) << input.weight_bits();
+    return stage_.source.format->largest_code(input.component) << input.weight_bits();
 }
 
 bool Inputs::fits_codes(const Input& input, int weight_bits) const {
-    const Format& format = *plan_.source.format;
+    const Format& format = *stage_.source.format;
     return !format.is_float() && format.largest_code(input.component) << weight_bits <= UINT16_MAX;
 }
 
 Value Inputs::split(int component, int row) {
-    const Value kind{.lanes = stored_lanes(*plan_.source.format), .margin = split_margin_};
+    const Value kind{.lanes = stored_lanes(*stage_.source.format), .margin = split_margin_};
     const int advance = builder_.target().vector_bytes / 4 * split_->window_advance;
     const int start = split_->term.starts[0];
     const Operand pixels{builder_.source_place(0, row), 0, advance, start,
@@ -151,7 +151,7 @@ Value Inputs::split(int component, int row) {
 }
 
 Value Inputs::unpack(const Bundle& bundle, int row, int repeat) {
-    const Format& format = *plan_.source.format;
+    const Format& format = *stage_.source.format;
     const int leader = *std::max_element(bundle.begin(), bundle.end());
     if (bundle.size() == 1 && is_split(leader)) return split(leader, row);
     const Component& samples = format.components[leader];
@@ -183,7 +183,7 @@ Value Inputs::unpack(const Bundle& bundle, int row, int repeat) {
 
 Value Inputs::read(const Bundle& bundle, int row, int repeat) {
     const Value value = unpack(bundle, row, repeat);
-    const Format& format = *plan_.source.format;
+    const Format& format = *stage_.source.format;
     if (format.sample != Sample::premiere_16u) return value;
     const Ending limit{.rounding = {.high = static_cast<uint16_t>(format.largest_code(0))}};
     return weigh({value.read_all(builder_.lanes_of(value.lanes))}, {.weights = {1}}, value, limit);

@@ -35,7 +35,7 @@ Stretch make_stretch(const Filter& filter, const Value& from, int factor, const 
 
 class Inputs {
 public:
-    Inputs(const Plan& plan, Builder& builder);
+    Inputs(const Stage& stage, Builder& builder);
 
     // The weighted sum for a row of the destination's grid, with neither the input's offset nor its lift. The bundle,
     // if any, takes the place of the input's component.
@@ -66,7 +66,7 @@ private:
     Value shrink(const Value& value, const Filter& filter, const Ending& ending);
     Value stretch(const Value& value, const Filter& filter, const Ending& ending);
 
-    const Plan& plan_;
+    const Stage& stage_;
     Builder& builder_;
     std::array<Margin, kComponents> margins_{};  // All values on a source component's grid share one.
     Bundle split_components_;

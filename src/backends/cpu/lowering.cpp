@@ -1,4 +1,4 @@
-// From a plan to the steps that make each destination row of a tile.
+// From a stage to the steps that make each destination row of a tile.
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -11,9 +11,9 @@ namespace pixmill::cpu {
 namespace {
 
 // How many source rows a tile reads if it starts at `first_row`.
-size_t count_source_rows(const Plan& plan, int first_row, int tile_rows) {
+size_t count_source_rows(const Stage& stage, int first_row, int tile_rows) {
     std::set<std::pair<int, int>> rows;
-    for (const Input& input : plan.inputs) {
+    for (const Input& input : stage.inputs) {
         for (int row = first_row; row < first_row + tile_rows; ++row) {
             for (const Tap& tap : input.down.taps(row))
                 rows.emplace(input.component, input.down.unclamped_index(row, tap));
@@ -23,18 +23,18 @@ size_t count_source_rows(const Plan& plan, int first_row, int tile_rows) {
 }
 
 // A tile is one period of every filter down. Rows that lie between the same two chroma rows go together.
-void choose_rows(const Plan& plan, Program& program) {
-    const Format& format = *plan.destination.format;
+void choose_rows(const Stage& stage, Program& program) {
+    const Format& format = *stage.destination.format;
     program.tile_rows = format.step_y();
     for (int index = 0; index < kComponents; ++index) {
-        for (const Term& term : plan.channels[index].terms) {
-            const int period = plan.inputs[term.input].down.period() * format.components[index].step_y;
+        for (const Term& term : stage.channels[index].terms) {
+            const int period = stage.inputs[term.input].down.period() * format.components[index].step_y;
             program.tile_rows = std::lcm(program.tile_rows, period);
         }
     }
     for (int row = 1; row < program.tile_rows && format.step_y() == 1; ++row) {
-        if (count_source_rows(plan, row, program.tile_rows) <
-            count_source_rows(plan, program.first_row, program.tile_rows)) {
+        if (count_source_rows(stage, row, program.tile_rows) <
+            count_source_rows(stage, program.first_row, program.tile_rows)) {
             program.first_row = row;
         }
     }
@@ -52,11 +52,11 @@ void mark_unused_bits(const Side& side, Program& program) {
     }
 }
 
-void make_row(const Plan& plan, int plane_index, int row, Builder& builder, Channels& channels) {
-    const Format& format = *plan.destination.format;
+void make_row(const Stage& stage, int plane_index, int row, Builder& builder, Channels& channels) {
+    const Format& format = *stage.destination.format;
     const Plane& plane = format.planes[plane_index];
     GatherRequest request{
-        .routes = {}, .block_bytes = plane.block_bytes, .constant = constant_block(plan, plane_index)};
+        .routes = {}, .block_bytes = plane.block_bytes, .constant = constant_block(stage, plane_index)};
     std::vector<Operand> streams;
     bool is_packed = true;
     bool needs_constants = plane.filler != Plane{}.filler;
@@ -64,7 +64,7 @@ void make_row(const Plan& plan, int plane_index, int row, Builder& builder, Chan
     for (int index = 0; index < kComponents; ++index) {
         const Component& component = format.components[index];
         if (!component.present() || component.plane != plane_index) continue;
-        if (plan.channels[index].arithmetic == Arithmetic::constant) {
+        if (stage.channels[index].arithmetic == Arithmetic::constant) {
             needs_constants = true;
             continue;
         }
@@ -85,18 +85,18 @@ void make_row(const Plan& plan, int plane_index, int row, Builder& builder, Chan
 
 }  // namespace
 
-Program make_program(const Plan& plan, const Target& target) {
-    const Format& format = *plan.destination.format;
-    Builder builder(plan, target);
-    Channels channels(plan, builder);
+Program make_program(const Stage& stage, const Target& target) {
+    const Format& format = *stage.destination.format;
+    Builder builder(stage, target);
+    Channels channels(stage, builder);
     Program& program = builder.program();
-    choose_rows(plan, program);
-    mark_unused_bits(plan.destination, program);
+    choose_rows(stage, program);
+    mark_unused_bits(stage.destination, program);
     for (int row = program.first_row; row < program.first_row + program.tile_rows; ++row) {
         for (int plane = 0; plane < format.plane_count; ++plane) {
             // A chroma row follows the last of its picture rows, whose samples it shares.
             const int row_pixels = format.planes[plane].row_pixels;
-            if ((row + 1) % row_pixels == 0) make_row(plan, plane, row / row_pixels, builder, channels);
+            if ((row + 1) % row_pixels == 0) make_row(stage, plane, row / row_pixels, builder, channels);
         }
     }
     return lay_out_tile(builder.finish());

@@ -94,12 +94,12 @@ void set_samples(const Format& format, int component, uint32_t value, int first_
     }
 }
 
-std::array<uint8_t, kMaxBlockBytes> constant_block(const Plan& plan, int plane) {
-    const Format& format = *plan.destination.format;
+std::array<uint8_t, kMaxBlockBytes> constant_block(const Stage& stage, int plane) {
+    const Format& format = *stage.destination.format;
     auto block = format.planes[plane].filler;
     for (int index = 0; index < kComponents; ++index) {
         const Component& component = format.components[index];
-        const Channel& channel = plan.channels[index];
+        const Channel& channel = stage.channels[index];
         if (component.present() && component.plane == plane && channel.arithmetic == Arithmetic::constant) {
             set_samples(format, index, channel.constant, 0, block);
         }

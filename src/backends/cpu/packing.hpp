@@ -9,7 +9,7 @@ namespace pixmill::cpu {
 void set_samples(const Format& format, int component, uint32_t value, int first_slot, std::span<uint8_t> block);
 
 // A block of a destination plane with only its filler and its constant channels.
-std::array<uint8_t, kMaxBlockBytes> constant_block(const Plan& plan, int plane);
+std::array<uint8_t, kMaxBlockBytes> constant_block(const Stage& stage, int plane);
 
 void pack(Builder& builder, const GatherRequest& request, const std::vector<Operand>& streams, int place,
           int block_pixels);

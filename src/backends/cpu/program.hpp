@@ -1,4 +1,4 @@
-// A plan as the CPU runs it: a list of kernel calls that makes one tile, which is a few rows high and small enough
+// A stage as the CPU runs it: a list of kernel calls that makes one tile, which is a few rows high and small enough
 // that all of its intermediate values stay in the first-level cache.
 #pragma once
 
@@ -104,7 +104,7 @@ struct DestinationRow : FrameRow {
 };
 
 struct Program {
-    const Plan* plan = nullptr;
+    const Stage* stage = nullptr;
     std::vector<Step> steps;
     std::vector<SourceRow> sources;
     std::vector<DestinationRow> destinations;
@@ -124,8 +124,8 @@ struct Program {
     std::array<std::vector<uint8_t>, kMaxPlanes> unused_bits;
 };
 
-// The plan outlives the program.
-Program make_program(const Plan& plan, const Target& target);
+// The stage outlives the program.
+Program make_program(const Stage& stage, const Target& target);
 
 enum class Stores {
     direct,

@@ -21,7 +21,7 @@ void mark_rows(Program& program) {
     std::map<int, unsigned> needs;
     int place = kFirstDestinationPlace;
     for (DestinationRow& row : program.destinations) {
-        const int row_pixels = program.plan->destination.format->planes[row.plane].row_pixels;
+        const int row_pixels = program.stage->destination.format->planes[row.plane].row_pixels;
         needs[place++] = row.rows = 1U << (row.row * row_pixels - program.first_row);
     }
     std::for_each(program.steps.rbegin(), program.steps.rend(), [&](Step& step) {
@@ -31,7 +31,7 @@ void mark_rows(Program& program) {
     place = kFirstSourcePlace;
     for (SourceRow& row : program.sources) {
         row.rows = needs[place++];
-        const int below = row.row + program.tile_rows / program.plan->source.format->planes[row.plane].row_pixels;
+        const int below = row.row + program.tile_rows / program.stage->source.format->planes[row.plane].row_pixels;
         const auto is_below = [&](const SourceRow& other) { return other.plane == row.plane && other.row == below; };
         row.fresh = std::none_of(program.sources.begin(), program.sources.end(), is_below);
     }
@@ -99,15 +99,15 @@ void measure_row(const Side& side, int tile_pixels, const Use& use, FrameRow& ro
 
 // Returns the bytes of scratch that a tile of this width needs.
 int lay_out(Program& program, int tile_pixels, std::map<int, Use>& uses) {
-    const Plan& plan = *program.plan;
+    const Stage& stage = *program.stage;
     program.tile_pixels = tile_pixels;
-    program.tiles_across = divide_up(plan.destination.width, tile_pixels);
-    const int last_pixels = plan.destination.width - (program.tiles_across - 1) * tile_pixels;
+    program.tiles_across = divide_up(stage.destination.width, tile_pixels);
+    const int last_pixels = stage.destination.width - (program.tiles_across - 1) * tile_pixels;
     for (Step& step : program.steps) {
         const auto turns = [&](int pixels) {
             return divide_up((pixels + step.margin_pixels) * step.pixel_turns, step.turn_pixels);
         };
-        step.turns = {turns(tile_pixels), turns(round_up(last_pixels, plan.destination.format->step_x()))};
+        step.turns = {turns(tile_pixels), turns(round_up(last_pixels, stage.destination.format->step_x()))};
     }
     uses = find_uses(program);
     int end = place_buffers(uses);
@@ -119,14 +119,14 @@ int lay_out(Program& program, int tile_pixels, std::map<int, Use>& uses) {
     int place = kFirstDestinationPlace;
     for (DestinationRow& row : program.destinations) {
         const Use& use = uses[place++];
-        measure_row(plan.destination, tile_pixels, use, row);
+        measure_row(stage.destination, tile_pixels, use, row);
         row.buffer = take(kLineBytes, use);
         row.other_buffer = take(kLineBytes, use);
     }
     place = kFirstSourcePlace;
     for (SourceRow& row : program.sources) {
         const Use& use = uses[place++];
-        measure_row(plan.source, tile_pixels, use, row);
+        measure_row(stage.source, tile_pixels, use, row);
         row.buffer = take(-use.low, use);
         row.plain_bytes = row.row_bytes;
         for (const BitMove& move : program.edge_moves[row.plane]) {
@@ -150,9 +150,9 @@ Traffic traffic_of(const Program& program) {
 
 // Tiles start on whole blocks and at the start of the dither's pattern, and waste least on whole turns of every step.
 std::pair<int, int> least_and_best_multiples(const Program& program) {
-    const Plan& plan = *program.plan;
-    int least = std::lcm(plan.destination.format->cell_pixels(), kDitherPeriod * plan.destination.format->step_x());
-    if (!plan.is_fill()) least = std::lcm(least, plan.source.format->cell_pixels());
+    const Stage& stage = *program.stage;
+    int least = std::lcm(stage.destination.format->cell_pixels(), kDitherPeriod * stage.destination.format->step_x());
+    if (!stage.is_fill()) least = std::lcm(least, stage.source.format->cell_pixels());
     int best = least;
     for (const Step& step : program.steps) best = std::lcm(best, step.turn_pixels);
     return {least, best};
@@ -173,7 +173,7 @@ Program lay_out_tile(Program program) {
         static_cast<int>(std::min(int64_t{trial} * kHotBytes / trial_bytes,
                                   int64_t{trial} * steps * kStepTrafficBytes / (traffic.read + traffic.written)));
     int pixels =
-        std::min(std::max((wanted + best / 2) / best, 1) * best, round_up(program.plan->destination.width, best));
+        std::min(std::max((wanted + best / 2) / best, 1) * best, round_up(program.stage->destination.width, best));
     while (lay_out(program, pixels, uses) > kScratchBytes) {
         if (pixels == least) throw std::logic_error("the smallest tile does not fit in scratch");
         pixels = pixels > best ? pixels - best : round_up(pixels / 2, least);

@@ -23,7 +23,7 @@ struct Needs {
     Transport destination;
 };
 
-enum Stage { kUpload, kConvert, kDownload, kStages };
+enum Phase { kUpload, kConvert, kDownload, kStages };
 
 // For one job at a time, in the context that was current at its making.
 class Lane {
@@ -40,7 +40,7 @@ public:
 
     [[nodiscard]] const Buffers& source() const { return source_; }
     [[nodiscard]] const Buffers& destination() const { return destination_; }
-    [[nodiscard]] Stream stream(Stage stage) const { return streams_[stage]; }
+    [[nodiscard]] Stream stream(Phase stage) const { return streams_[stage]; }
 
     // A wait takes an event as it stands, so this one serves every hand-over between streams.
     [[nodiscard]] Event link() const { return events_[0]; }

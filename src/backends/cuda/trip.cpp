@@ -30,7 +30,7 @@ struct End {
     int64_t bytes = 0;  // That a whole frame sends over the bus.
 };
 
-void copy_plane(const End& end, int plane, RowRange rows, Stage direction, Stream stream) {
+void copy_plane(const End& end, int plane, RowRange rows, Phase direction, Stream stream) {
     const PlaneView& host = end.pinned[plane];
     const PlaneView& device = end.device[plane];
     const size_t row_bytes = end.side.format->planes[plane].row_bytes(end.side.width);
@@ -77,7 +77,7 @@ public:
         }
         stream::convey({trip_.plan, job_, slices_, source_.staging(), destination_.staging(), trip_.threads}, *this,
                        call_);
-        const Stage last = destination_.transport == Transport::none ? kConvert : kDownload;
+        const Phase last = destination_.transport == Transport::none ? kConvert : kDownload;
         check(driver().stream_synchronize(stream(last)), "converting a frame");
         if (call_.times != nullptr) add_times(*call_.times);
     }
@@ -108,7 +108,7 @@ public:
 
 private:
     // A lone slice has nothing to overlap with, and is quicker on one stream.
-    [[nodiscard]] Stream stream(Stage stage) const { return lane_.stream(slices_.count() == 1 ? kConvert : stage); }
+    [[nodiscard]] Stream stream(Phase stage) const { return lane_.stream(slices_.count() == 1 ? kConvert : stage); }
 
     static void record(Event event, Stream on) { check(driver().event_record(event, on), "recording an event"); }
 
@@ -123,25 +123,25 @@ private:
         check(driver().stream_wait_event(later, lane_.link(), 0), "ordering two streams");
     }
 
-    void copy(const End& end, const Band& band, Stage direction) const {
+    void copy(const End& end, const Band& band, Phase direction) const {
         for (int plane = 0; plane < end.side.format->plane_count; ++plane) {
             copy_plane(end, plane, band.planes[plane], direction, stream(direction));
         }
     }
 
-    Event clock(Stage stage, int slice, bool at_end) {
+    Event clock(Phase stage, int slice, bool at_end) {
         return lane_.clock(2 * (slice * kStages + stage) + (at_end ? 1 : 0));
     }
 
     template <class Work>
-    void timed(Stage stage, int slice, const Work& work) {
+    void timed(Phase stage, int slice, const Work& work) {
         if (call_.times != nullptr) record(clock(stage, slice, false), stream(stage));
         work();
         if (call_.times != nullptr) record(clock(stage, slice, true), stream(stage));
     }
 
     void add_times(stream::StageTimes& times) {
-        const auto add = [&](double& total, Stage stage) {
+        const auto add = [&](double& total, Phase stage) {
             for (int slice = 0; slice < slices_.count(); ++slice) {
                 float ms = 0;
                 check(driver().event_elapsed_ms(&ms, clock(stage, slice, false), clock(stage, slice, true)),
@@ -169,7 +169,7 @@ void run_trip(const Trip& trip, const Job& job, const stream::Call& call) {
     try {
         Conveyor(trip, job, call).run();
     } catch (...) {
-        for (const Stage stage : {kUpload, kConvert, kDownload}) driver().stream_synchronize(trip.lane.stream(stage));
+        for (const Phase stage : {kUpload, kConvert, kDownload}) driver().stream_synchronize(trip.lane.stream(stage));
         throw;
     }
 }

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "common/half.hpp"
+#include "frame/packing.hpp"
 
 namespace pixmill::reference {
 namespace {
@@ -32,7 +33,7 @@ void write_field(Block& block, const Plane& plane, int offset, int depth, uint32
 
 class Sampler {
 public:
-    Sampler(const Plan& plan, const FrameView& source) : plan_(plan), source_(source) {}
+    Sampler(const Stage& stage, const FrameView& source) : stage_(stage), source_(source) {}
 
     // The bits of one destination sample, at a place on its own component's grid.
     [[nodiscard]] uint32_t output(const Channel& channel, int x, int y) const {
@@ -47,8 +48,8 @@ public:
 
 private:
     [[nodiscard]] uint32_t stored(int index, int x, int y) const {
-        const Component& component = plan_.source.format->components[index];
-        const Plane& plane = plan_.source.format->planes[component.plane];
+        const Component& component = stage_.source.format->components[index];
+        const Plane& plane = stage_.source.format->planes[component.plane];
         const int block_start = x / component.block_samples * plane.block_bytes;
         return read_field(source_[component.plane].row(y) + block_start, plane,
                           component.bit_offsets[x % component.block_samples], component.depth);
@@ -57,9 +58,9 @@ private:
     template <class Number, class Read>
     [[nodiscard]] Number weighted_sum(const Input& input, int x, int y, Read read) const {
         if (!input.resamples()) return read(x, y);
-        const Component& component = plan_.source.format->components[input.component];
-        const int columns = component.columns(plan_.source.width);
-        const int rows = component.rows(plan_.source.height);
+        const Component& component = stage_.source.format->components[input.component];
+        const int columns = component.columns(stage_.source.width);
+        const int rows = component.rows(stage_.source.height);
         Number sum = 0;
         for (const Tap& across : input.across.taps(x)) {
             const int source_x = input.across.source_index(x, across, columns);
@@ -73,7 +74,7 @@ private:
     }
 
     [[nodiscard]] int32_t integer_input(const Input& input, int x, int y) const {
-        const int largest = plan_.source.format->largest_code(input.component);
+        const int largest = stage_.source.format->largest_code(input.component);
         const auto code = [&](int column, int row) {
             return std::min(static_cast<int>(stored(input.component, column, row)), largest);
         };
@@ -81,7 +82,7 @@ private:
     }
 
     [[nodiscard]] float real_input(const Input& input, int x, int y) const {
-        const Format& format = *plan_.source.format;
+        const Format& format = *stage_.source.format;
         if (!format.is_float()) return static_cast<float>(integer_input(input, x, y));
         return weighted_sum<float>(input, x, y, [&](int column, int row) {
             const uint32_t bits = stored(input.component, column, row);
@@ -97,44 +98,44 @@ private:
     }
 
     [[nodiscard]] uint32_t moved(const Channel& channel, int x, int y) const {
-        const uint32_t bits = stored(plan_.inputs[channel.terms[0].input].component, x, y);
+        const uint32_t bits = stored(stage_.inputs[channel.terms[0].input].component, x, y);
         return clamped_code(channel, static_cast<int32_t>(bits << channel.shift));
     }
 
     [[nodiscard]] uint32_t fixed(const Channel& channel, int x, int y) const {
         int32_t sum = channel.fixed_bias;
-        for (const Term& term : channel.terms) sum += term.fixed * integer_input(plan_.inputs[term.input], x, y);
+        for (const Term& term : channel.terms) sum += term.fixed * integer_input(stage_.inputs[term.input], x, y);
         return clamped_code(channel, sum >> channel.shift);
     }
 
     [[nodiscard]] uint32_t real(const Channel& channel, int x, int y) const {
         float value = channel.real_bias;
-        for (const Term& term : channel.terms) value += term.real * real_input(plan_.inputs[term.input], x, y);
+        for (const Term& term : channel.terms) value += term.real * real_input(stage_.inputs[term.input], x, y);
         if (channel.dithers) value += dither_threshold(x, y);
         if (channel.clamps) value = std::clamp(value, channel.low, channel.high);
         if (channel.flushes && std::abs(value) < kFlushBelow) value = 0;
-        switch (plan_.destination.format->sample) {
+        switch (stage_.destination.format->sample) {
         case Sample::float32: return std::bit_cast<uint32_t>(value);
         case Sample::half: return float_to_half(value);
         default: return static_cast<uint32_t>(value);
         }
     }
 
-    const Plan& plan_;
+    const Stage& stage_;
     const FrameView& source_;
 };
 
-Block make_block(const Plan& plan, const Sampler& sampler, int plane_index, int column, int row) {
-    const Format& format = *plan.destination.format;
+Block make_block(const Stage& stage, const Sampler& sampler, int plane_index, int column, int row) {
+    const Format& format = *stage.destination.format;
     const Plane& plane = format.planes[plane_index];
     Block block = plane.filler;
     for (int index = 0; index < kComponents; ++index) {
         const Component& component = format.components[index];
         if (!component.present() || component.plane != plane_index) continue;
         const int first = column * component.block_samples;
-        const int count = std::min(component.block_samples, component.columns(plan.destination.width) - first);
+        const int count = std::min(component.block_samples, component.columns(stage.destination.width) - first);
         for (int slot = 0; slot < count; ++slot) {
-            const uint32_t bits = sampler.output(plan.channels[index], first + slot, row);
+            const uint32_t bits = sampler.output(stage.channels[index], first + slot, row);
             write_field(block, plane, component.bit_offsets[slot], component.depth, bits);
         }
     }
@@ -147,13 +148,11 @@ struct PendingBlock {
     Block content;
 };
 
-}  // namespace
-
 // A cell is the smallest rectangle of whole blocks. It is read whole before it is written, which allows work in place.
-void convert(const Plan& plan, const FrameView& source, const FrameView& destination, RowRange rows) {
-    const Format& format = *plan.destination.format;
-    const Sampler sampler(plan, source);
-    const int width = plan.destination.width;
+void run_stage(const Stage& stage, const FrameView& source, const FrameView& destination, RowRange rows) {
+    const Format& format = *stage.destination.format;
+    const Sampler sampler(stage, source);
+    const int width = stage.destination.width;
     std::array<PendingBlock, kMaxCellBlocks> pending{};
     for (int top = rows.first; top < rows.end; top += format.step_y()) {
         const RowRange cell_rows{top, std::min(top + format.step_y(), rows.end)};
@@ -167,7 +166,7 @@ void convert(const Plan& plan, const FrameView& source, const FrameView& destina
                     for (int column = plane.blocks(left); column < plane.blocks(right); ++column) {
                         const int start = column * plane.block_bytes;
                         pending.at(count++) = {destination[index].row(row) + start, plane.block_bytes,
-                                               make_block(plan, sampler, index, column, row)};
+                                               make_block(stage, sampler, index, column, row)};
                     }
                 }
             }
@@ -175,6 +174,22 @@ void convert(const Plan& plan, const FrameView& source, const FrameView& destina
                 std::memcpy(pending[at].address, pending[at].content.data(), pending[at].bytes);
         }
     }
+}
+
+}  // namespace
+
+void convert(const Plan& plan, const FrameView& source, const FrameView& destination, RowRange rows) {
+    FrameView read = source;
+    std::vector<std::byte> read_memory;
+    for (const Stage& stage : std::span(plan.stages).first(plan.stages.size() - 1)) {
+        const stream::Packing packing(stage.destination);
+        std::vector<std::byte> memory(packing.bytes());
+        const FrameView written = packing.view(memory.data());
+        run_stage(stage, read, written, {0, stage.destination.height});
+        read = written;
+        read_memory = std::move(memory);
+    }
+    run_stage(plan.stages.back(), read, destination, rows);
 }
 
 }  // namespace pixmill::reference

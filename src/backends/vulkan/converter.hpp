@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/gpu.hpp"
+#include "plan/plan.hpp"
 
 namespace pixmill::vulkan {
 

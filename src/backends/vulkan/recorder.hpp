@@ -7,6 +7,7 @@
 
 #include "drivers/vulkan/abilities.hpp"
 #include "frame/job.hpp"
+#include "plan/plan.hpp"
 
 namespace pixmill::vulkan {
 

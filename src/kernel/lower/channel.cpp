@@ -25,7 +25,7 @@ public:
         : thread_(thread),
           source_(source),
           plan_(thread.plan),
-          channel_(plan_.channels[component]),
+          channel_(plan_.stages.front().channels[component]),
           made_(plan_.destination.format->components[component]),
           x_(x),
           y_(y) {}
@@ -106,7 +106,7 @@ private:
     }
 
     [[nodiscard]] Bits moved() const {
-        Bits bits = source_.sample(plan_.inputs[channel_.terms[0].input], x_, y_, {});
+        Bits bits = source_.sample(plan_.stages.front().inputs[channel_.terms[0].input], x_, y_, {});
         bits.insert(bits.begin(), channel_.shift, Bit{});
         if (channel_.clamps) return code_at(clamped(gather(bits), 0), 0);
         bits.resize(made_.depth);
@@ -123,19 +123,19 @@ private:
     Bits fixed() {
         const int spare = spare_shift();
         const auto factor = [&](const Term& term) {
-            return static_cast<uint32_t>(term.fixed) << (plan_.inputs[term.input].lift + spare);
+            return static_cast<uint32_t>(term.fixed) << (plan_.stages.front().inputs[term.input].lift + spare);
         };
         // A filter's last addition takes the input's offset for free, and R, G and B then share their luma term.
         // Other offsets join the bias; sums wrap, so its size does not matter.
         const auto own_offset = [&](const Input& input) { return input.across.period() > 1 ? input.offset : 0; };
         uint32_t bias = static_cast<uint32_t>(channel_.fixed_bias) << spare;
         for (const Term& term : channel_.terms) {
-            const Input& input = plan_.inputs[term.input];
+            const Input& input = plan_.stages.front().inputs[term.input];
             bias -= factor(term) * (input.offset - own_offset(input));
         }
         Value sum = thread_.constant(bias);
         for (const Term& term : channel_.terms) {
-            const Input& input = plan_.inputs[term.input];
+            const Input& input = plan_.stages.front().inputs[term.input];
             const Value weight = std::has_single_bit(factor(term)) ? factor(term) : thread_.constant(factor(term));
             sum = multiply_add(resampled(input) - own_offset(input), weight, sum);
         }
@@ -159,7 +159,8 @@ private:
     Bits real() {
         Value value = thread_.constant(channel_.real_bias);
         for (const Term& term : channel_.terms) {
-            value = float_add(value, float_multiply(real_input(plan_.inputs[term.input]), thread_.constant(term.real)));
+            value = float_add(value, float_multiply(real_input(plan_.stages.front().inputs[term.input]),
+                                                    thread_.constant(term.real)));
         }
         if (channel_.dithers) value = float_add(value, threshold());
         const Format& to = *plan_.destination.format;

@@ -59,8 +59,9 @@ Value frame_row(Thread& thread, const TileRow& row) {
 Footprint find_footprint(const Plan& plan, const Tile& tile) {
     Footprint footprint;
     for (int index = 0; index < kComponents; ++index) {
-        for (const Term& term : plan.channels[index].terms) {
-            add_reads(footprint, plan, tile, plan.inputs[term.input], plan.destination.format->components[index]);
+        for (const Term& term : plan.stages.front().channels[index].terms) {
+            add_reads(footprint, plan, tile, plan.stages.front().inputs[term.input],
+                      plan.destination.format->components[index]);
         }
     }
     return footprint;

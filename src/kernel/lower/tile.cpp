@@ -26,8 +26,8 @@ int tile_rows(const Plan& plan) {
     const Format& to = *plan.destination.format;
     int rows = to.step_y();
     for (int index = 0; index < kComponents; ++index) {
-        for (const Term& term : plan.channels[index].terms) {
-            rows = std::lcm(rows, plan.inputs[term.input].down.period() * to.components[index].step_y);
+        for (const Term& term : plan.stages.front().channels[index].terms) {
+            rows = std::lcm(rows, plan.stages.front().inputs[term.input].down.period() * to.components[index].step_y);
         }
     }
     return rows;
@@ -71,7 +71,7 @@ Load weigh(const Plan& plan, const Tile& tile) {
     }
     for (int index = 0; index < kComponents; ++index) {
         const Component& component = plan.destination.format->components[index];
-        const Arithmetic arithmetic = plan.channels[index].arithmetic;
+        const Arithmetic arithmetic = plan.stages.front().channels[index].arithmetic;
         if (arithmetic != Arithmetic::fixed && arithmetic != Arithmetic::real) continue;
         load.samples += component.columns(tile.pixels) * component.rows(tile.rows);
     }
