@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bench/trial.hpp"
-#include "common/text.hpp"
+#include "messages/text.hpp"
 #include "pictures.hpp"
 
 namespace pixmill::bench {
@@ -61,7 +61,7 @@ Entries Contest::own_entries(const Case& job) {
         Trial trial(rig_, own, sources(job.source.format), destinations_);
         const std::string mismatch = trial.find_mismatch();
         if (!mismatch.empty()) {
-            throw std::runtime_error(cli::text("{} to {}: {}", job.source.format, job.destination.format, mismatch));
+            throw std::runtime_error(apps::text("{} to {}: {}", job.source.format, job.destination.format, mismatch));
         }
         const auto convert = [this, converter = trial.converter()](const Frame& source, const Frame& destination) {
             rig_.convert(converter, {&source, 1}, {&destination, 1});

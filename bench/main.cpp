@@ -1,14 +1,14 @@
 // pixmill-peers: the headline cases through pixmill and other converters, as JSON on standard output.
 #include <algorithm>
 
-#include "args/conversion_flags.hpp"
 #include "bench/cuda_rig.hpp"
 #include "bench/flags.hpp"
 #include "bench/host_rig.hpp"
-#include "common/errors.hpp"
-#include "common/json.hpp"
-#include "common/text.hpp"
 #include "contest.hpp"
+#include "flags/conversion_flags.hpp"
+#include "messages/errors.hpp"
+#include "messages/json.hpp"
+#include "messages/print.hpp"
 #include "peers.hpp"
 #include "pictures.hpp"
 
@@ -24,41 +24,42 @@ struct Request {
     Slice slice;
 };
 
-cli::Flags request_flags(Request& request) {
-    cli::Flags flags = cli::backend_flags(request.model.options) + timing_flags(request.settings, "2, or 0.2 on a GPU");
-    std::erase_if(flags, [](const cli::Flag& flag) { return flag.name == "--threads"; });
-    flags.push_back(cli::size_flag("The size of every case, in place of its own.", request.model.source));
+apps::Flags request_flags(Request& request) {
+    apps::Flags flags =
+        apps::backend_flags(request.model.options) + timing_flags(request.settings, "2, or 0.2 on a GPU");
+    std::erase_if(flags, [](const apps::Flag& flag) { return flag.name == "--threads"; });
+    flags.push_back(apps::size_flag("The size of every case, in place of its own.", request.model.source));
     flags.push_back(slice_flag(request.slice));
     return flags;
 }
 
 // Returns false if help was asked for, and given.
-bool read_arguments(const cli::Flags& flags, const std::vector<std::string>& arguments) {
+bool read_arguments(const apps::Flags& flags, const std::vector<std::string>& arguments) {
     for (size_t index = 0; index < arguments.size(); index += 2) {
         const std::string& word = arguments[index];
         if (word == "--help") {
-            cli::print("Times pixmill beside other converters, on one core or on a GPU, and prints JSON.\n\n");
-            for (const cli::Flag& flag : flags) cli::print("  {} {}\n      {}\n", flag.name, flag.value, flag.help);
+            apps::print("Times pixmill beside other converters, on one core or on a GPU, and prints JSON.\n\n");
+            for (const apps::Flag& flag : flags) apps::print("  {} {}\n      {}\n", flag.name, flag.value, flag.help);
             return false;
         }
         const auto flag =
             std::find_if(flags.begin(), flags.end(), [&](const auto& known) { return known.name == word; });
-        if (flag == flags.end()) throw cli::UsageError("unknown flag " + word + "; --help lists them");
-        if (index + 1 == arguments.size()) throw cli::UsageError(word + " needs a value");
+        if (flag == flags.end()) throw apps::UsageError("unknown flag " + word + "; --help lists them");
+        if (index + 1 == arguments.size()) throw apps::UsageError(word + " needs a value");
         flag->set(arguments[index + 1]);
     }
     return true;
 }
 
 // Null where the entry does the case itself.
-cli::JsonValue nearby_job(const Case& job, const Case& done) {
+apps::JsonValue nearby_job(const Case& job, const Case& done) {
     if (done.destination.matrix != job.destination.matrix) return std::string(name(done.destination.matrix));
     if (is_pair(done, job.source.format, job.destination.format)) return nullptr;
     return done.source.format + " to " + done.destination.format;
 }
 
-cli::JsonObject score_object(const Case& job, const Score& score, Timing copy, const Conditions& conditions) {
-    const auto text_or_null = [](const std::string& words) { return words.empty() ? nullptr : cli::JsonValue(words); };
+apps::JsonObject score_object(const Case& job, const Score& score, Timing copy, const Conditions& conditions) {
+    const auto text_or_null = [](const std::string& words) { return words.empty() ? nullptr : apps::JsonValue(words); };
     return {
         {"from", job.source.format},
         {"to", job.destination.format},
@@ -74,7 +75,7 @@ cli::JsonObject score_object(const Case& job, const Score& score, Timing copy, c
         {"copy_ms", copy.ms},
         {"min_ms", score.timing.min_ms},
         {"min_copy_ms", copy.min_ms},
-        {"largest_error", score.largest_error ? cli::JsonValue(*score.largest_error) : nullptr},
+        {"largest_error", score.largest_error ? apps::JsonValue(*score.largest_error) : nullptr},
         {"machine", conditions.machine},
         {"card", text_or_null(conditions.card)},
         {"method", conditions.method},
@@ -84,8 +85,8 @@ cli::JsonObject score_object(const Case& job, const Score& score, Timing copy, c
 void complete(Request& request) {
     const Image& size = request.model.source;
     if (size.width != 0 && (size.width % kWidthMultiple != 0 || size.height % 2 != 0 || size.height < kPatchSide)) {
-        throw cli::UsageError(cli::text("the peers need a width that is a multiple of {}, and an even height from {}",
-                                        kWidthMultiple, kPatchSide));
+        throw apps::UsageError(apps::text("the peers need a width that is a multiple of {}, and an even height from {}",
+                                          kWidthMultiple, kPatchSide));
     }
     Options& options = request.model.options;
     options.threads = 1;
@@ -99,13 +100,13 @@ void run_cases(const Request& request, Rig& rig, const std::function<Entries(con
     const auto cases = slice(headline_cases(request.model), request.slice.part, request.slice.parts);
     const Conditions conditions = describe_conditions(rig, request.settings);
     Contest contest(rig, cases, request.settings);
-    std::vector<cli::JsonObject> objects;
+    std::vector<apps::JsonObject> objects;
     for (const Case& job : cases) {
-        cli::put(stderr, cli::text("  {} to {}\n", job.source.format, job.destination.format));
+        apps::put(stderr, apps::text("  {} to {}\n", job.source.format, job.destination.format));
         const Outcome outcome = contest.run(job, peers(job));
         for (const Score& score : outcome.scores) objects.push_back(score_object(job, score, outcome.copy, conditions));
     }
-    cli::put(stdout, cli::to_json(objects));
+    apps::put(stdout, apps::to_json(objects));
 }
 
 void run_peers(const std::vector<std::string>& arguments) {
@@ -128,11 +129,11 @@ int main(int argc, char** argv) {
     try {
         pixmill::bench::run_peers({argv + 1, argv + argc});
         return std::fflush(stdout) == 0 ? 0 : 1;
-    } catch (const pixmill::cli::UsageError& error) {
-        pixmill::cli::note(error.what());
+    } catch (const pixmill::apps::UsageError& error) {
+        pixmill::apps::note(error.what());
         return 2;
     } catch (const std::exception& error) {
-        pixmill::cli::note(error.what());
+        pixmill::apps::note(error.what());
         return 1;
     }
 }

@@ -3,8 +3,8 @@
 #include <npp.h>
 
 #include "bench/cuda_rig.hpp"
-#include "common/text.hpp"
 #include "entry.hpp"
+#include "messages/print.hpp"
 
 #define PIXMILL_NPP(function) reinterpret_cast<decltype(&(function))>(npp_symbol(#function))
 
@@ -32,10 +32,10 @@ constexpr Twist kYuv16ToRgb16{
 // Null, after one note, if it is missing.
 void* npp_library() {
     static void* const kLibrary = [] {
-        const std::string file = cli::text("libnppicc.so.{}", NPP_VER_MAJOR);
+        const std::string file = apps::text("libnppicc.so.{}", NPP_VER_MAJOR);
         void* library = dlopen(file.c_str(), RTLD_NOW);
         if (library == nullptr) library = dlopen((PIXMILL_NPP_FOLDER "/" + file).c_str(), RTLD_NOW);
-        if (library == nullptr) cli::note(cli::text("NPP is left out: {}", dlerror()));
+        if (library == nullptr) apps::note(apps::text("NPP is left out: {}", dlerror()));
         return library;
     }();
     return kLibrary;
@@ -43,7 +43,7 @@ void* npp_library() {
 
 void* npp_symbol(const char* name) {
     void* symbol = dlsym(npp_library(), name);
-    if (symbol == nullptr) throw std::runtime_error(cli::text("NPP lacks {}", name));
+    if (symbol == nullptr) throw std::runtime_error(apps::text("NPP lacks {}", name));
     return symbol;
 }
 
@@ -79,9 +79,9 @@ Entry npp_entry(const Case& job, const char* settings, Call call) {
     const NppLibraryVersion& version = *PIXMILL_NPP(nppGetLibVersion)();
     const auto convert = [call](const Frame& source, const Frame& destination) {
         const NppStatus status = call(NppPlanes<Sample>(source), NppPlanes<Sample>(destination));
-        if (status < NPP_SUCCESS) throw std::runtime_error(cli::text("NPP failed with status {}", int{status}));
+        if (status < NPP_SUCCESS) throw std::runtime_error(apps::text("NPP failed with status {}", int{status}));
     };
-    return {"NPP", cli::text("{}.{}.{}", version.major, version.minor, version.build), settings, job, convert};
+    return {"NPP", apps::text("{}.{}.{}", version.major, version.minor, version.build), settings, job, convert};
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "common/text.hpp"
 #include "entry.hpp"
+#include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
 
 namespace pixmill::bench {
@@ -93,7 +93,7 @@ std::string zimg_version() {
     unsigned minor = 0;
     unsigned micro = 0;
     zimg_get_version_info(&major, &minor, &micro);
-    return cli::text("{}.{}.{}", major, minor, micro);
+    return apps::text("{}.{}.{}", major, minor, micro);
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 // The pixmill program.
 #include "commands/commands.hpp"
-#include "run.hpp"
+#include "flags/run.hpp"
 #include "system/files.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 Commands all_commands() {
@@ -20,8 +20,8 @@ Commands all_commands() {
 }
 
 }  // namespace
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps
 
 int main(int argc, char** argv) {
-    return pixmill::cli::run_program(pixmill::cli::all_commands, pixmill::cli::system::arguments(argc, argv));
+    return pixmill::apps::run_program(pixmill::apps::all_commands, pixmill::apps::system::arguments(argc, argv));
 }

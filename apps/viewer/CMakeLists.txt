@@ -52,12 +52,11 @@ add_executable(pixmill_view
   player/player.cpp)
 set_target_properties(pixmill_view PROPERTIES OUTPUT_NAME pixmill-view)
 target_include_directories(pixmill_view SYSTEM PRIVATE ${generated} ${PIXMILL_STB_HEADERS})
-target_link_libraries(pixmill_view PRIVATE pixmill_view_vulkan pixmill_cli_io pixmill_drivers glfw)
+target_link_libraries(pixmill_view PRIVATE pixmill_view_vulkan pixmill_apps pixmill_drivers glfw)
 
-# The pixels are the library's and the shaders' work, so these are built for a short build.
 foreach(target IN ITEMS pixmill_view_vulkan pixmill_view)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_compile_options(${target} PRIVATE -Wno-missing-field-initializers $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  pixmill_build_quickly(${target})
+  target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
 endforeach()
 
 install(TARGETS pixmill_view COMPONENT viewer)

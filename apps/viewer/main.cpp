@@ -2,20 +2,20 @@
 #include <algorithm>
 #include <charconv>
 
-#include "args/conversion_flags.hpp"
-#include "commands/input_flags.hpp"
-#include "common/errors.hpp"
-#include "common/program.hpp"
-#include "common/text.hpp"
+#include "flags/conversion_flags.hpp"
+#include "flags/input_flags.hpp"
+#include "flags/run.hpp"
 #include "fractal/explorer.hpp"
 #include "fractal/sweep.hpp"
+#include "messages/errors.hpp"
+#include "messages/print.hpp"
+#include "messages/text.hpp"
 #include "player/player.hpp"
-#include "run.hpp"
 
 namespace pixmill::view {
 namespace {
 
-using namespace cli;
+using namespace apps;
 
 constexpr int kLastDevice = 1023;
 constexpr int kMostRounds = 10000;
@@ -162,11 +162,11 @@ Commands view_commands() { return {play_command(), mandelbrot_command(), sweep_c
 }  // namespace pixmill::view
 
 int main(int argc, char** argv) {
-    pixmill::cli::this_program = {"pixmill-view", "look at raw video frames, and at what CUDA interop costs"};
+    pixmill::apps::this_program = {"pixmill-view", "look at raw video frames, and at what CUDA interop costs"};
     constexpr std::array kFirstWords{"play", "mandelbrot", "sweep", "help", "--help", "-h", "--version"};
     std::vector<std::string> arguments(argv + 1, argv + argc);
     if (!arguments.empty() && std::find(kFirstWords.begin(), kFirstWords.end(), arguments[0]) == kFirstWords.end()) {
         arguments.insert(arguments.begin(), "play");
     }
-    return pixmill::cli::run_program(pixmill::view::view_commands, arguments);
+    return pixmill::apps::run_program(pixmill::view::view_commands, arguments);
 }

@@ -6,13 +6,13 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "common/errors.hpp"
-#include "common/text.hpp"
-#include "io/readers.hpp"
-#include "io/y4m.hpp"
+#include "clips/readers.hpp"
+#include "clips/y4m.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 void require(bool holds) {
@@ -28,12 +28,12 @@ void may_refuse(Attempt attempt) {
     }
 }
 
-void check_header_round_trip(const Footage& footage) {
-    const std::string line = y4m::header_line(footage.image, footage.labels);
+void check_header_round_trip(const ClipInfo& clip) {
+    const std::string line = y4m::header_line(clip.image, clip.labels);
     const y4m::Header again = y4m::parse_header(std::string_view(line).substr(0, line.size() - 1));
-    require(line.size() <= 96 && describe(again.image) == describe(footage.image));
-    require(again.image.range == footage.image.range && again.image.siting == footage.image.siting);
-    require(again.labels.scan == footage.labels.scan);
+    require(line.size() <= 96 && describe(again.image) == describe(clip.image));
+    require(again.image.range == clip.image.range && again.image.siting == clip.image.siting);
+    require(again.labels.scan == clip.labels.scan);
 }
 
 void fuzz_y4m(std::string_view bytes) {
@@ -41,8 +41,8 @@ void fuzz_y4m(std::string_view bytes) {
     require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
     may_refuse<Failure>([&] {
         const auto source = read_y4m(std::make_unique<ByteReader>(text("/proc/self/fd/{}", file)), {});
-        check_header_round_trip(source->footage());
-        const size_t length = frame_bytes(source->footage().image);
+        check_header_round_trip(source->clip());
+        const size_t length = frame_bytes(source->clip().image);
         for (InputFrame frame; source->read(frame);) {
             require(bytes.find({reinterpret_cast<const char*>(frame.data), length}) != std::string_view::npos);
         }
@@ -92,10 +92,10 @@ auto chosen_parser() {
 }
 
 }  // namespace
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-    static const auto parser = pixmill::cli::chosen_parser();
+    static const auto parser = pixmill::apps::chosen_parser();
     parser({reinterpret_cast<const char*>(data), size});
     return 0;
 }

@@ -3,15 +3,15 @@
 #include <memory>
 #include <mutex>
 
-#include "args/conversion_flags.hpp"
 #include "commands/check_cases.hpp"
 #include "commands/commands.hpp"
-#include "common/errors.hpp"
-#include "common/parallel.hpp"
-#include "common/text.hpp"
+#include "commands/parallel.hpp"
+#include "flags/conversion_flags.hpp"
+#include "messages/errors.hpp"
+#include "messages/print.hpp"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 struct CheckSettings {
@@ -150,4 +150,4 @@ Command check_command() {
     };
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

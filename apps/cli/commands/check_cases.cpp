@@ -3,11 +3,11 @@
 #include <cstring>
 #include <numeric>
 
-#include "common/random.hpp"
-#include "common/text.hpp"
+#include "commands/random.hpp"
+#include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 constexpr float kScale = 0.75F;
@@ -120,4 +120,4 @@ CheckCase make_check_case(int64_t seed, size_t index) {
     return made;
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -1,9 +1,9 @@
 // The seeded conversions of pixmill check.
 #pragma once
 
-#include "io/footage.hpp"
+#include "clips/clip_info.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 
 struct CheckCase {
     Image from;
@@ -20,4 +20,4 @@ struct CheckCase {
 // Each run of as many cases as there are formats has every format once as a source and once as a destination.
 CheckCase make_check_case(int64_t seed, size_t index);
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -1,9 +1,9 @@
 // One function per command; main.cpp lists them.
 #pragma once
 
-#include "args/command.hpp"
+#include "flags/command.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 
 Command convert_command();
 Command generate_command();
@@ -18,4 +18,4 @@ Command bench_command();
 Command manual_command(Commands (*all_commands)());
 Command completion_command(Commands (*all_commands)());
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -3,14 +3,15 @@
 #include <cstring>
 #include <memory>
 
+#include "clips/samples.hpp"
 #include "commands/commands.hpp"
-#include "commands/input_flags.hpp"
-#include "commands/samples.hpp"
-#include "common/errors.hpp"
-#include "common/json.hpp"
-#include "common/text.hpp"
+#include "flags/input_flags.hpp"
+#include "messages/errors.hpp"
+#include "messages/json.hpp"
+#include "messages/print.hpp"
+#include "pipeline/job.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 struct CompareSettings {
@@ -69,7 +70,7 @@ Sources open_both(const CompareSettings& settings) {
     for (size_t side = 0; side < 2; ++side) {
         if (inputs[side].container() == Container::raw) continue;
         sources[side] = inputs[side].open(for_others);
-        const Image& found = sources[side]->footage().image;
+        const Image& found = sources[side]->clip().image;
         if (for_raw.image.format.empty()) for_raw.image.format = found.format;
         if (for_raw.image.width == 0) for_raw.image = {for_raw.image.format, found.width, found.height};
     }
@@ -84,12 +85,13 @@ public:
     explicit Comparison(const CompareSettings& settings)
         : settings_(settings),
           sources_(open_both(settings)),
-          samples_{Samples(sources_[0]->footage()), Samples(sources_[1]->footage())} {
+          samples_{Samples(sources_[0]->clip()), Samples(sources_[1]->clip())} {
         if (samples_[0].components() != samples_[1].components()) {
             throw Failure(text("{} is {} and {} is {}, so they differ; convert one to compare their samples",
-                               settings.paths[0], describe(sources_[0]->footage().image), settings.paths[1],
-                               describe(sources_[1]->footage().image)));
+                               settings.paths[0], describe(sources_[0]->clip().image), settings.paths[1],
+                               describe(sources_[1]->clip().image)));
         }
+        for (const auto& source : sources_) show(source->notices(), true);
         for (const Component& component : samples_[0].components()) tallies_.push_back({component});
     }
 
@@ -137,7 +139,7 @@ private:
     }
 
     void print_table(bool uneven) const {
-        print("{} of {}\n", counted(frames_, "frame"), describe(sources_[0]->footage().image));
+        print("{} of {}\n", counted(frames_, "frame"), describe(sources_[0]->clip().image));
         print("{:<9} {:>13} {:>9}  {}\n", "component", "largest error", "PSNR dB", "differing samples");
         for (const Tally& tally : tallies_) {
             print("{:<9} {:>13g} {:>9.2f}  {} of {}\n", tally.component.name, tally.largest, tally.psnr(),
@@ -201,4 +203,4 @@ Command compare_command() {
     };
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

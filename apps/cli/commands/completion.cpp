@@ -1,12 +1,12 @@
 // pixmill completion
 #include <memory>
 
-#include "args/conversion_flags.hpp"
 #include "commands/commands.hpp"
-#include "common/text.hpp"
+#include "flags/conversion_flags.hpp"
+#include "messages/print.hpp"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 std::string first_sentence(const std::string& help) {
@@ -134,4 +134,4 @@ Command completion_command(Commands (*all_commands)()) {
     };
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

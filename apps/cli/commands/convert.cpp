@@ -2,11 +2,12 @@
 #include <memory>
 
 #include "commands/commands.hpp"
-#include "commands/input_flags.hpp"
-#include "common/errors.hpp"
-#include "common/text.hpp"
+#include "flags/input_flags.hpp"
+#include "messages/errors.hpp"
+#include "messages/print.hpp"
+#include "pipeline/job.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 struct ConvertSettings {
@@ -32,19 +33,19 @@ Scan choose_scan(const ConvertSettings& settings, Scan stored, const Crop& area)
 
 // The part of the input that is converted, and how.
 struct Selection {
-    Footage footage;
+    ClipInfo clip;
     Options options;
     FrameView view;
 };
 
-Selection select(const ConvertSettings& settings, const Footage& stored) {
+Selection select(const ConvertSettings& settings, const ClipInfo& stored) {
     Crop area = settings.crop.value_or(Crop{0, 0, stored.image.width, stored.image.height});
     Selection selection{stored, settings.options, {}};
-    selection.footage.labels.scan = choose_scan(settings, stored.labels.scan, area);
-    selection.footage.image.width = area.width;
-    selection.footage.image.height = area.height;
-    if (stored.frames) selection.footage.frames = *stored.frames - settings.input.start;
-    selection.options.interlaced = area.interlaced = selection.footage.labels.scan != Scan::progressive;
+    selection.clip.labels.scan = choose_scan(settings, stored.labels.scan, area);
+    selection.clip.image.width = area.width;
+    selection.clip.image.height = area.height;
+    if (stored.frames) selection.clip.frames = *stored.frames - settings.input.start;
+    selection.options.interlaced = area.interlaced = selection.clip.labels.scan != Scan::progressive;
     selection.view = [stored, area, cropped = settings.crop.has_value()](const std::byte* data) {
         const Frame whole = wrap(stored.image, data, stored.strides);
         return cropped ? crop(stored.image, whole, area) : whole;
@@ -57,15 +58,15 @@ Selection select(const ConvertSettings& settings, const Footage& stored) {
 
 int convert(const ConvertSettings& settings) {
     const auto source = Input(settings.input_path, settings.input.raw).open(settings.input);
-    const Selection selection = select(settings, source->footage());
-    const Footage output = plan_output(settings.output, selection.footage);
-    const auto make = [&](const Options& options) { return Converter(selection.footage.image, output.image, options); };
+    const Selection selection = select(settings, source->clip());
+    const ClipInfo output = plan_output(settings.output, selection.clip);
+    const auto make = [&](const Options& options) { return Converter(selection.clip.image, output.image, options); };
     run_job(*source, {make, selection.options, selection.view}, output, settings.output);
     return 0;
 }
 
 int explain(const ConvertSettings& settings) {
-    Footage stored;
+    ClipInfo stored;
     stored.image = settings.input.image;
     if (stored.image.width == 0) {
         stored.image.width = 1920;
@@ -74,7 +75,7 @@ int explain(const ConvertSettings& settings) {
     stored.strides = complete_strides(stored.image, settings.input.strides);
     Selection selection = select(settings, stored);
     if (settings.emit_ptx) selection.options.backend = Backend::automatic;  // The text needs no driver.
-    const Converter converter(selection.footage.image, settings.output.image, selection.options);
+    const Converter converter(selection.clip.image, settings.output.image, selection.options);
     if (settings.emit_ptx) {
         put(stdout, converter.ptx());
         return 0;
@@ -160,4 +161,4 @@ Command explain_command() {
     };
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -1,13 +1,13 @@
 // pixmill devices
 #include <memory>
 
-#include "args/conversion_flags.hpp"
 #include "commands/commands.hpp"
-#include "common/json.hpp"
-#include "common/text.hpp"
+#include "flags/conversion_flags.hpp"
+#include "messages/json.hpp"
+#include "messages/print.hpp"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 struct DeviceRow {
@@ -72,4 +72,4 @@ Command devices_command() {
     };
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

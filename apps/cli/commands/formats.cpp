@@ -2,14 +2,14 @@
 #include <algorithm>
 #include <memory>
 
-#include "args/conversion_flags.hpp"
-#include "args/help.hpp"
 #include "commands/commands.hpp"
-#include "common/json.hpp"
-#include "common/text.hpp"
+#include "flags/conversion_flags.hpp"
+#include "flags/help.hpp"
+#include "messages/json.hpp"
+#include "messages/print.hpp"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 struct FormatsSettings {
@@ -156,4 +156,4 @@ Command formats_command() {
     };
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

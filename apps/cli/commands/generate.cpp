@@ -1,15 +1,15 @@
 // pixmill generate
 #include <memory>
 
-#include "args/conversion_flags.hpp"
 #include "commands/commands.hpp"
+#include "commands/parallel.hpp"
 #include "commands/patterns.hpp"
-#include "common/errors.hpp"
-#include "common/parallel.hpp"
-#include "common/text.hpp"
+#include "flags/conversion_flags.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "pipeline/job.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 struct GenerateSettings {
@@ -27,8 +27,8 @@ public:
     explicit PatternSource(const GenerateSettings& settings)
         : settings_(settings), scene_{{settings.output.image.width, settings.output.image.height}, 0, settings.seed} {
         if (settings.pattern == nullptr) return;
-        footage_.image = {kPatternFormat, scene_.size.width, scene_.size.height};
-        frame_bytes_ = checked_frame_bytes(footage_.image);
+        clip_.image = {kPatternFormat, scene_.size.width, scene_.size.height};
+        frame_bytes_ = checked_frame_bytes(clip_.image);
     }
 
     bool read(InputFrame& frame) override {
@@ -65,15 +65,15 @@ private:
 
 int generate(const GenerateSettings& settings) {
     // A PNG with no --to gets 8 bits.
-    Footage like;
+    ClipInfo like;
     like.image = {settings.colour.alpha == 1 ? "rgb24" : "rgba", settings.output.image.width,
                   settings.output.image.height};
     like.labels.aspect = {1, 1};
     like.labels.scan = settings.options.interlaced ? Scan::top_first : Scan::progressive;
-    const Footage output = plan_output(settings.output, like);
+    const ClipInfo output = plan_output(settings.output, like);
 
     PatternSource source(settings);
-    const Image& drawn = source.footage().image;
+    const Image& drawn = source.clip().image;
     const bool plain = settings.pattern == nullptr;
     const auto make = [&](const Options& options) {
         return plain ? Converter::filler(output.image, settings.colour, options)
@@ -141,4 +141,4 @@ Command generate_command() {
     };
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

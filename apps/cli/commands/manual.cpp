@@ -1,12 +1,11 @@
 // pixmill manual
-#include "args/help.hpp"
+#include "clips/clip_info.hpp"
+#include "clips/y4m.hpp"
 #include "commands/commands.hpp"
-#include "common/program.hpp"
-#include "common/text.hpp"
-#include "io/footage.hpp"
-#include "io/y4m.hpp"
+#include "flags/help.hpp"
+#include "messages/print.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 // One line of roff text that prints these characters.
@@ -71,4 +70,4 @@ Command manual_command(Commands (*all_commands)()) {
     };
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "common/random.hpp"
+#include "commands/random.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
@@ -108,4 +108,4 @@ constexpr auto kPatterns = std::to_array<Pattern>({
 
 std::span<const Pattern> patterns() { return kPatterns; }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -6,9 +6,9 @@
 #include <span>
 #include <string_view>
 
-#include "args/values.hpp"
+#include "flags/values.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 
 // A pixel of this format. Patterns are drawn unrounded, so the output's codes are rounded once, by the library.
 constexpr const char* kPatternFormat = "rgbf32le";
@@ -35,4 +35,4 @@ struct Pattern {
 
 std::span<const Pattern> patterns();
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -1,19 +1,19 @@
 #include "pipeline/job.hpp"
 
-#include "args/conversion_flags.hpp"
-#include "common/errors.hpp"
-#include "common/text.hpp"
-#include "io/foreign.hpp"
-#include "io/png.hpp"
-#include "io/y4m.hpp"
+#include "clips/png.hpp"
+#include "clips/signatures.hpp"
+#include "clips/y4m.hpp"
+#include "flags/conversion_flags.hpp"
+#include "messages/errors.hpp"
+#include "messages/print.hpp"
 #include "pipeline/pipeline.hpp"
 #include "pipeline/progress.hpp"
 #include "pipeline/tag_line.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
-Container choose_container(const OutputSettings& settings, const Footage& input) {
+Container choose_container(const OutputSettings& settings, const ClipInfo& input) {
     if (settings.container) return *settings.container;
     const std::string extension = extension_of(settings.path);
     if (extension == "y4m") return Container::y4m;
@@ -26,7 +26,7 @@ Container choose_container(const OutputSettings& settings, const Footage& input)
 }
 
 // PNG fixes the order of a sample's bytes, so --to may name either.
-std::string png_format(const std::string& asked, const Footage& input) {
+std::string png_format(const std::string& asked, const ClipInfo& input) {
     if (asked.empty()) return png::kind_for(input.image.format).format();
     std::string stored = png::kind_for(asked).format();
     const std::string own_name = format_info(asked).name;
@@ -37,7 +37,7 @@ std::string png_format(const std::string& asked, const Footage& input) {
         text("PNG cannot hold {}; leave --to out, or give gray, gray16, rgb24, rgba, rgb48 or rgba64", asked));
 }
 
-std::string choose_format(const std::string& asked, Container container, const Footage& input) {
+std::string choose_format(const std::string& asked, Container container, const ClipInfo& input) {
     if (container == Container::png) return png_format(asked, input);
     if (asked.empty()) {
         throw UsageError("--to FORMAT is needed, except for PNG output (OUT.png); `pixmill formats` lists the formats");
@@ -49,9 +49,9 @@ std::string choose_format(const std::string& asked, Container container, const F
     return asked;
 }
 
-void warn_about(const Footage& output, const OutputSettings& settings) {
+void warn_about(const ClipInfo& output, const OutputSettings& settings) {
     const std::string extension = extension_of(settings.path);
-    if (!settings.container && is_foreign_extension(extension)) {
+    if (!settings.container && is_other_types_extension(extension)) {
         note(text("warning: {} gets raw frames, whatever its name; to make a real .{} file, pipe them to ffmpeg",
                   settings.path, extension));
     }
@@ -89,13 +89,6 @@ void print_stats(const StageTimes& times, const Converter& converter, size_t out
 
 }  // namespace
 
-Flag stride_flag(const std::string& side, std::vector<int64_t>& strides) {
-    return {
-        "--" + side + "-stride", "BYTES[,BYTES...]",
-        text("Bytes from one row of a raw {}put to the next, per plane. Planes left out follow in proportion.", side),
-        [&strides](const std::string& typed) { strides = parse_strides(typed); }};
-}
-
 Flags output_flags(OutputSettings& settings) {
     return Flags{format_flag("--to", "The output's pixel format. PNG needs none.", settings.image.format)} +
            tag_flags("out", settings.image) +
@@ -120,8 +113,8 @@ Flags report_flags(OutputSettings& settings) {
             switch_flag("--quiet", "Print no notes and no progress, only warnings and errors.", settings.quiet)};
 }
 
-Footage plan_output(const OutputSettings& settings, const Footage& input) {
-    Footage output{choose_container(settings, input), settings.image, {}, input.labels, {}};
+ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input) {
+    ClipInfo output{choose_container(settings, input), settings.image, {}, input.labels, {}};
     output.image.format = choose_format(settings.image.format, output.container, input);
     output.image.width = input.image.width;
     output.image.height = input.image.height;
@@ -137,7 +130,7 @@ Footage plan_output(const OutputSettings& settings, const Footage& input) {
     return output;
 }
 
-void run_job(Source& source, const Conversion& conversion, Footage output, const OutputSettings& settings) {
+void run_job(Source& source, const Conversion& conversion, ClipInfo output, const OutputSettings& settings) {
     Options options = conversion.options;
     options.timings = settings.stats;
     options.log = [](void*, const char* message) { note(text("warning: {}", message)); };
@@ -150,9 +143,9 @@ void run_job(Source& source, const Conversion& conversion, Footage output, const
     }
     output.image = converter.destination();
     Sink sink(settings.path, output, settings.force, source.files());
-    for (const std::string& line : {source.remark(), tag_line(converter, source.footage().image, output)}) {
-        if (!settings.quiet && !line.empty()) note(line);
-    }
+    show(source.notices(), settings.quiet);
+    const std::string tags = tag_line(converter, source.clip().image, output);
+    if (!settings.quiet && !tags.empty()) note(tags);
     warn_about(output, settings);
 
     const auto convert = [&](const std::byte* input, std::byte* converted) {
@@ -164,7 +157,8 @@ void run_job(Source& source, const Conversion& conversion, Footage output, const
         times = run({source, sink, convert, [&](int64_t frames) { progress.update(frames); },
                      single ? 1 : settings.frames, pinned_for});
     }
-    if (const std::string doubt = source.doubt(); !doubt.empty()) note("warning: " + doubt);
+    if (const std::string length_warning = source.length_warning(); !length_warning.empty())
+        note("warning: " + length_warning);
     if (single && settings.frames == kAllFrames && source.has_more()) {
         note(
             text("warning: {} holds only the first frame; --start N picks another, and a name like frame%04d.png "
@@ -174,4 +168,4 @@ void run_job(Source& source, const Conversion& conversion, Footage output, const
     if (settings.stats) print_stats(times, converter, sink.frame_bytes());
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

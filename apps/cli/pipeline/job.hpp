@@ -3,11 +3,11 @@
 
 #include <limits>
 
-#include "args/command.hpp"
-#include "io/source.hpp"
+#include "clips/source.hpp"
+#include "flags/command.hpp"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 
 constexpr int64_t kAllFrames = std::numeric_limits<int64_t>::max();
 
@@ -30,11 +30,8 @@ Flags output_flags(OutputSettings& settings);
 // --stats and --quiet
 Flags report_flags(OutputSettings& settings);
 
-// --SIDE-stride
-Flag stride_flag(const std::string& side, std::vector<int64_t>& strides);
-
 // The container, format, strides and labels that the flags ask for. `input` is as the converter will see it.
-Footage plan_output(const OutputSettings& settings, const Footage& input);
+ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input);
 
 // Gives the converter's view of an input frame.
 using FrameView = std::function<Frame(const std::byte* input)>;
@@ -45,6 +42,6 @@ struct Conversion {
     FrameView view;
 };
 
-void run_job(Source& source, const Conversion& conversion, Footage output, const OutputSettings& settings);
+void run_job(Source& source, const Conversion& conversion, ClipInfo output, const OutputSettings& settings);
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

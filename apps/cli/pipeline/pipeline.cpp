@@ -6,11 +6,11 @@
 #include <mutex>
 #include <thread>
 
-#include "common/errors.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/print.hpp"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 // Adds its lifetime to a sum of seconds.
@@ -77,7 +77,7 @@ size_t slots_for(size_t frame_bytes) {
 }
 
 size_t largest_frame(const Pipeline& pipeline) {
-    const Footage& input = pipeline.source.footage();
+    const ClipInfo& input = pipeline.source.clip();
     return std::max(pipeline.sink.frame_bytes(),
                     input.image.format.empty() ? 0 : frame_bytes(input.image, input.strides));
 }
@@ -106,7 +106,7 @@ public:
         if (write_failure_) std::rethrow_exception(write_failure_);
         if (convert_failure_ || read_failure_)
             fail_and_keep_frames(convert_failure_ ? convert_failure_ : read_failure_);
-        pipeline_.sink.finish();
+        show(pipeline_.sink.finish());
         return times_;
     }
 
@@ -187,4 +187,4 @@ private:
 
 StageTimes run(const Pipeline& pipeline) { return Stages(pipeline).run(); }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

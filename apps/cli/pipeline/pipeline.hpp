@@ -3,10 +3,10 @@
 
 #include <functional>
 
-#include "io/sink.hpp"
-#include "io/source.hpp"
+#include "clips/sink.hpp"
+#include "clips/source.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 
 // Seconds spent in each stage. Reading and writing include waiting for the program at the other end.
 struct StageTimes {
@@ -29,4 +29,4 @@ struct Pipeline {
 // Finishes the sink. If reading or converting fails, the frames before the failure are written and kept.
 StageTimes run(const Pipeline& pipeline);
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

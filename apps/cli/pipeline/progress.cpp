@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/text.hpp"
+#include "messages/print.hpp"
 #include "system/files.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 std::string clock_text(double seconds) {
@@ -49,4 +49,4 @@ void Progress::update(int64_t frames) {
     put(stderr, "\r" + line);
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 
 class Progress {
 public:
@@ -24,4 +24,4 @@ private:
     size_t drawn_width_ = 0;
 };
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 namespace {
 
 // Indexed by Matrix.
@@ -48,7 +48,7 @@ int tags_handed_on(const Image& given, const Image& resolved) {
 }
 
 // Empty where ffmpeg cannot read such frames.
-std::string ffmpeg_layout_flags(const Footage& output) {
+std::string ffmpeg_layout_flags(const ClipInfo& output) {
     const Image& image = output.image;
     if (output.container == Container::y4m) return " -f yuv4mpegpipe";
     if (frame_bytes(image, output.strides) != frame_bytes(image)) return {};
@@ -70,7 +70,7 @@ std::string ffmpeg_tag_flags(const Image& image) {
 
 }  // namespace
 
-std::string tag_line(const Converter& converter, const Image& input, const Footage& output) {
+std::string tag_line(const Converter& converter, const Image& input, const ClipInfo& output) {
     const ConverterInfo info = converter.info();
     const std::string assumed =
         assumed_flags("in", converter.source(), info.source_assumed | tags_handed_on(input, converter.source())) +
@@ -86,4 +86,4 @@ std::string tag_line(const Converter& converter, const Image& input, const Foota
     return join(parts, "; ");
 }
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

@@ -1,13 +1,13 @@
 // The line that keeps colour from being a silent guess.
 #pragma once
 
-#include "io/footage.hpp"
+#include "clips/clip_info.hpp"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill::cli {
+namespace pixmill::apps {
 
 // Names each tag that was assumed, and the flags that make ffmpeg read `output` rightly. May be empty.
 // `input` has only the tags that a flag or a header gave.
-std::string tag_line(const Converter& converter, const Image& input, const Footage& output);
+std::string tag_line(const Converter& converter, const Image& input, const ClipInfo& output);
 
-}  // namespace pixmill::cli
+}  // namespace pixmill::apps

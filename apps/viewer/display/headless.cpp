@@ -1,7 +1,7 @@
-#include "common/text.hpp"
+#include "clips/sink.hpp"
 #include "display/compositor.hpp"
 #include "display/show.hpp"
-#include "io/sink.hpp"
+#include "messages/print.hpp"
 #include "pixmill/pixmill.hpp"
 
 namespace pixmill::view {
@@ -9,8 +9,8 @@ namespace pixmill::view {
 void show_in_png(const ShowSettings& settings, const Showing& showing) {
     const Size size = settings.window.value_or(showing.natural_size);
     const Image saved{"rgb24", size.width, size.height};
-    cli::Sink sink(settings.png, {.container = cli::Container::png, .image = saved, .frames = 1}, settings.force,
-                   showing.inputs);
+    apps::Sink sink(settings.png, {.container = apps::Container::png, .image = saved, .frames = 1}, settings.force,
+                    showing.inputs);
     const Gpu gpu(settings.device);
     const auto scene = showing.make_scene(gpu);
     Compositor compositor(gpu, *scene, false);
@@ -30,11 +30,11 @@ void show_in_png(const ShowSettings& settings, const Showing& showing) {
         draw();
     }
 
-    cli::FrameBuffer frame;
+    apps::FrameBuffer frame;
     Converter({"rgba", size.width, size.height}, saved)(pixels.bytes(), frame.bytes(sink.frame_bytes()));
     sink.write(frame);
     sink.finish();
-    cli::put(stderr, cli::join(scene->status(), "\n") + "\n");
+    apps::put(stderr, apps::join(scene->status(), "\n") + "\n");
 }
 
 }  // namespace pixmill::view

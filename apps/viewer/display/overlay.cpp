@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 
 namespace pixmill::view {
 namespace {
@@ -44,7 +44,7 @@ void Overlay::add_status(const std::vector<std::string>& lines) {
     std::vector<std::string> rows;
     for (const std::string& line : lines) {
         rows.emplace_back();
-        for (const std::string_view word : cli::split(line, ' ')) {
+        for (const std::string_view word : apps::split(line, ' ')) {
             const bool full = width_of(rows.back() + std::string(word)) > size_.width - 2 * kMargin;
             if (full && !rows.back().empty()) rows.emplace_back();
             rows.back().append(word).push_back(' ');

@@ -3,12 +3,12 @@
 
 #include <optional>
 
-#include "args/values.hpp"
+#include "flags/values.hpp"
 #include "vulkan/buffer.hpp"
 
 namespace pixmill::view {
 
-using cli::Size;
+using apps::Size;
 
 // In the window's pixels, unless stated otherwise.
 struct Point {

@@ -17,7 +17,7 @@ struct ShowSettings {
 struct Showing {
     Size natural_size;
     std::function<std::unique_ptr<Scene>(const Gpu&)> make_scene;
-    std::vector<cli::system::FileId> inputs{};  // Which no PNG may replace.
+    std::vector<apps::system::FileId> inputs{};  // Which no PNG may replace.
 };
 
 // Returns when the user has closed it.

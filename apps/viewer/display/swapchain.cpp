@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/errors.hpp"
+#include "messages/errors.hpp"
 
 namespace pixmill::view {
 namespace {
@@ -17,7 +17,7 @@ VkSurfaceFormatKHR choose_format(const Gpu& gpu) {
             if (format.format == wanted && format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) return format;
         }
     }
-    throw cli::Failure("the display offers no format with 8 bits for each colour");
+    throw apps::Failure("the display offers no format with 8 bits for each colour");
 }
 
 VkExtent2D choose_extent(const VkSurfaceCapabilitiesKHR& surface, Size wanted) {
@@ -48,7 +48,7 @@ Swapchain::Swapchain(const Gpu& gpu, Size wanted) : gpu_(gpu), owner_(gpu.device
     VkSurfaceCapabilitiesKHR surface;
     check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu.physical(), gpu.surface(), &surface), kDoing);
     if ((surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT) == 0) {
-        throw cli::Failure(gpu.name() + " cannot copy pixels to this display");
+        throw apps::Failure(gpu.name() + " cannot copy pixels to this display");
     }
     const VkExtent2D extent = choose_extent(surface, wanted);
     if (extent.width == 0 || extent.height == 0) return;

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/errors.hpp"
-#include "common/text.hpp"
 #include "display/compositor.hpp"
 #include "display/show.hpp"
 #include "display/swapchain.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 // After Vulkan's header, so that it declares its Vulkan calls.
 #define GLFW_INCLUDE_NONE
@@ -35,8 +35,8 @@ constexpr auto kSpecialKeys = std::to_array<std::pair<int, Key>>({
 [[noreturn]] void fail_to_open(std::string_view advice) {
     const char* cause = nullptr;
     glfwGetError(&cause);
-    throw cli::Failure(
-        cli::text("cannot open a window ({}); {}", cause != nullptr ? cause : "no reason given", advice));
+    throw apps::Failure(
+        apps::text("cannot open a window ({}); {}", cause != nullptr ? cause : "no reason given", advice));
 }
 
 // The picture's own size, as far as the screen has room and the overlay is legible.
@@ -175,7 +175,7 @@ private:
             swapchain_->show(batch_, compositor_.record(batch_, swapchain_->size(), swapchain_->blue_first()));
         if (!shown) swapchain_.reset();
         stale_ = scene_->after_showing() || !shown;
-        const std::string title = cli::join(scene_->status(), " | ") + " - pixmill-view";
+        const std::string title = apps::join(scene_->status(), " | ") + " - pixmill-view";
         if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
     }
 

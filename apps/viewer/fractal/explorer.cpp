@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "common/errors.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 namespace pixmill::view {
 namespace {
@@ -20,7 +20,7 @@ public:
           region_(settings.region),
           iterations_(settings.iterations),
           route_(settings.route.value_or(has_cuda() ? Route::cuda : Route::shader)) {
-        if (route_ == Route::cuda && !has_cuda()) throw cli::Failure("--route cuda: " + fractal_.why_no_cuda());
+        if (route_ == Route::cuda && !has_cuda()) throw apps::Failure("--route cuda: " + fractal_.why_no_cuda());
     }
 
     Picture render(Size window) override {
@@ -39,12 +39,12 @@ public:
 
     std::vector<std::string> status() override {
         std::vector<std::string> lines{
-            cli::text("{} on {}", route_ == Route::cuda ? "CUDA kernel" : "HLSL shader", device_name_),
+            apps::text("{} on {}", route_ == Route::cuda ? "CUDA kernel" : "HLSL shader", device_name_),
             route_ == Route::cuda
-                ? cli::text("kernel {:.3f} ms, hand-over {:.3f} ms", timing_.kernel_ms, timing_.hand_over_ms)
-                : cli::text("kernel {:.3f} ms, no hand-over", timing_.kernel_ms),
-            cli::text("{}x{}, {}, center {:.7f},{:.7f}, height {:.4g}", picture_.size.width, picture_.size.height,
-                      cli::counted(iterations_, "iteration"), region_.centre.x, region_.centre.y, region_.height)};
+                ? apps::text("kernel {:.3f} ms, hand-over {:.3f} ms", timing_.kernel_ms, timing_.hand_over_ms)
+                : apps::text("kernel {:.3f} ms, no hand-over", timing_.kernel_ms),
+            apps::text("{}x{}, {}, center {:.7f},{:.7f}, height {:.4g}", picture_.size.width, picture_.size.height,
+                       apps::counted(iterations_, "iteration"), region_.centre.x, region_.centre.y, region_.height)};
         const double farthest = std::max(std::abs(region_.centre.x), std::abs(region_.centre.y));
         if (step() < farthest * std::numeric_limits<float>::epsilon()) lines.emplace_back("32-bit floats end here");
         if (!has_cuda()) lines.push_back("no CUDA: " + fractal_.why_no_cuda());

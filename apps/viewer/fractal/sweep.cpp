@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "common/errors.hpp"
-#include "common/json.hpp"
-#include "common/text.hpp"
 #include "fractal/crossings.hpp"
+#include "messages/errors.hpp"
+#include "messages/json.hpp"
+#include "messages/print.hpp"
 #include "system/files.hpp"
 
 namespace pixmill::view {
@@ -81,8 +81,8 @@ private:
     Batch batch_;
 };
 
-cli::JsonObject as_json(const SweepRow& row) {
-    cli::JsonObject object{{"iterations", int64_t{row.iterations}}, {"shader_ms", row.shader.kernel_ms}};
+apps::JsonObject as_json(const SweepRow& row) {
+    apps::JsonObject object{{"iterations", int64_t{row.iterations}}, {"shader_ms", row.shader.kernel_ms}};
     if (!row.cuda) return object;
     object.push_back({"cuda_kernel_ms", row.cuda->kernel_ms});
     object.push_back({"hand_over_ms", row.cuda->hand_over_ms});
@@ -91,13 +91,13 @@ cli::JsonObject as_json(const SweepRow& row) {
 }
 
 void print_row(const SweepRow& row) {
-    cli::print("{:>10}{:>11.3f}", row.iterations, row.shader.kernel_ms);
+    apps::print("{:>10}{:>11.3f}", row.iterations, row.shader.kernel_ms);
     if (row.cuda) {
-        cli::print("{:>13.3f}{:>11.3f}{:>12.3f}{:>18}", row.cuda->kernel_ms, row.cuda->hand_over_ms, row.cuda_ms(),
-                   row.differing_pixels);
+        apps::print("{:>13.3f}{:>11.3f}{:>12.3f}{:>18}", row.cuda->kernel_ms, row.cuda->hand_over_ms, row.cuda_ms(),
+                    row.differing_pixels);
     }
-    cli::print("\n");
-    cli::system::flush_standard_output();
+    apps::print("\n");
+    apps::system::flush_standard_output();
 }
 
 void print_summary(const std::vector<SweepRow>& rows) {
@@ -107,38 +107,38 @@ void print_summary(const std::vector<SweepRow>& rows) {
         hand_overs.push_back(row.cuda->hand_over_ms);
         times.push_back({row.iterations, row.shader.kernel_ms, row.cuda_ms()});
     }
-    cli::print("\nThe fixed cost of interop is {:.3f} ms a frame.\n", median(hand_overs));
+    apps::print("\nThe fixed cost of interop is {:.3f} ms a frame.\n", median(hand_overs));
     const auto crossings = find_crossings(times);
     if (crossings.empty()) {
-        cli::print("The routes do not cross: {} is quicker throughout.\n",
-                   times[0].cuda_lead() > 0 ? "CUDA" : "the shader");
+        apps::print("The routes do not cross: {} is quicker throughout.\n",
+                    times[0].cuda_lead() > 0 ? "CUDA" : "the shader");
     }
     for (const Crossing& crossing : crossings) {
-        cli::print("The routes cross at about {:.0f} iterations, above which {} is quicker.\n", crossing.iterations,
-                   crossing.to_cuda ? "CUDA" : "the shader");
+        apps::print("The routes cross at about {:.0f} iterations, above which {} is quicker.\n", crossing.iterations,
+                    crossing.to_cuda ? "CUDA" : "the shader");
     }
 }
 
 }  // namespace
 
 void sweep(const Gpu& gpu, const SweepSettings& settings) {
-    if (gpu.timestamp_bits() == 0) throw cli::Failure(gpu.name() + " has no clock to time its work with");
+    if (gpu.timestamp_bits() == 0) throw apps::Failure(gpu.name() + " has no clock to time its work with");
     Sweeper sweeper(gpu, settings);
     const bool both = sweeper.why_no_cuda().empty();
-    if (!both) cli::note("only the shader is timed, since " + sweeper.why_no_cuda());
+    if (!both) apps::note("only the shader is timed, since " + sweeper.why_no_cuda());
     if (!settings.json) {
-        cli::print("{}, {}x{}: milliseconds, the median of {}\n\niterations     shader{}\n", gpu.name(),
-                   settings.size.width, settings.size.height, cli::counted(settings.rounds, "round"),
-                   both ? "  CUDA kernel  hand-over  CUDA total  differing pixels" : "");
+        apps::print("{}, {}x{}: milliseconds, the median of {}\n\niterations     shader{}\n", gpu.name(),
+                    settings.size.width, settings.size.height, apps::counted(settings.rounds, "round"),
+                    both ? "  CUDA kernel  hand-over  CUDA total  differing pixels" : "");
     }
     std::vector<SweepRow> rows;
-    std::vector<cli::JsonObject> objects;
+    std::vector<apps::JsonObject> objects;
     for (int iterations = 1; iterations < 2 * settings.iterations; iterations *= 2) {
         rows.push_back(sweeper.measure(std::min(iterations, settings.iterations)));
         objects.push_back(as_json(rows.back()));
         if (!settings.json) print_row(rows.back());
     }
-    if (settings.json) cli::put(stdout, cli::to_json(objects));
+    if (settings.json) apps::put(stdout, apps::to_json(objects));
     if (!settings.json && both) print_summary(rows);
 }
 

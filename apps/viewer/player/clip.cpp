@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/errors.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/print.hpp"
 #include "pixmill/pixmill.hpp"
 
 namespace pixmill::view {
@@ -11,54 +11,54 @@ namespace {
 
 // A path that names nothing may be the pattern of a numbered sequence.
 bool reads_only_once(const std::string& path) {
-    const auto kind = cli::system::status_of(path).kind;
-    return path == "-" || cli::system::names_open_file(path) ||
-           (kind != cli::system::Kind::regular && kind != cli::system::Kind::missing);
+    const auto kind = apps::system::status_of(path).kind;
+    return path == "-" || apps::system::names_open_file(path) ||
+           (kind != apps::system::Kind::regular && kind != apps::system::Kind::missing);
 }
 
-std::string describe_frames(const cli::Source& source) { return cli::describe(source.footage().image); }
+std::string describe_frames(const apps::Source& source) { return apps::describe(source.clip().image); }
 
 }  // namespace
 
-Clip::Clip(std::string path, cli::InputSettings settings)
+Clip::Clip(std::string path, apps::InputSettings settings)
     : path_(std::move(path)), settings_(std::move(settings)), pipe_(reads_only_once(path_)) {
     open(settings_.start);
-    footage_ = source_->footage();
-    count_ = pipe_ ? std::nullopt : footage_.frames;
-    settings_.raw = footage_.container == cli::Container::raw;  // Any warning about that has been given.
-    if (!source_->remark().empty()) cli::note(source_->remark());
-    if (!read_ahead()) throw cli::Failure(path_ + " holds no frames");
+    info_ = source_->clip();
+    count_ = pipe_ ? std::nullopt : info_.frames;
+    settings_.raw = info_.container == apps::Container::raw;  // Any warning about that has been given.
+    apps::show(source_->notices());
+    if (!read_ahead()) throw apps::Failure(path_ + " holds no frames");
     frame_.swap(ahead_);
     ++index_;
-    note_fault(source_->doubt());
+    note_fault(source_->length_warning());
 }
 
 Clip::~Clip() {
-    if (reading_.valid()) cli::system::cancel_reads();
+    if (reading_.valid()) apps::system::cancel_reads();
 }
 
 void Clip::open(int64_t start) {
-    cli::InputSettings settings = settings_;
+    apps::InputSettings settings = settings_;
     settings.start = start;
-    auto opened = cli::Input(path_, settings.raw).open(settings);
+    auto opened = apps::Input(path_, settings.raw).open(settings);
     if (source_ && !settings.raw && describe_frames(*opened) != describe_frames(*source_)) {
-        throw cli::Failure(cli::text("{} has changed, and now holds {}", path_, describe_frames(*opened)));
+        throw apps::Failure(apps::text("{} has changed, and now holds {}", path_, describe_frames(*opened)));
     }
     source_ = std::move(opened);
-    input_ = std::make_unique<cli::InputFrame>();
+    input_ = std::make_unique<apps::InputFrame>();
     index_ = start - 1;
 }
 
 // The copy keeps a frame whole, whatever happens to its file or to the frame after it.
 bool Clip::read_ahead() {
     if (!source_->read(*input_)) return false;
-    ahead_.assign(input_->data, input_->data + frame_bytes(source_->footage().image, source_->footage().strides));
+    ahead_.assign(input_->data, input_->data + frame_bytes(source_->clip().image, source_->clip().strides));
     input_->confirm();
     return true;
 }
 
 void Clip::note_fault(const std::string& fault) {
-    if (!fault.empty() && fault_.empty()) cli::note(fault);
+    if (!fault.empty() && fault_.empty()) apps::note(fault);
     if (!fault.empty()) fault_ = fault;
 }
 
@@ -69,7 +69,7 @@ bool Clip::take_next() {
             ++index_;
             return true;
         }
-    } catch (const cli::Failure& error) {
+    } catch (const apps::Failure& error) {
         note_fault(error.what());
     }
     count_ = index_ + 1;
@@ -97,7 +97,7 @@ void Clip::seek(int64_t wanted) {
     if (wanted < index_) open(0);
     try {
         while (index_ + 1 < wanted && source_->skip()) ++index_;
-    } catch (const cli::Failure& error) {
+    } catch (const apps::Failure& error) {
         note_fault(error.what());
     }
     if (index_ + 1 == wanted && take_next()) return;
@@ -105,32 +105,33 @@ void Clip::seek(int64_t wanted) {
     // The clip is shorter than it seemed, and its last frame has been skipped.
     count_ = index_ + 1;
     if (index_ >= 0) open(index_);
-    if (!take_next()) throw cli::Failure(path_ + " has lost its frames");
+    if (!take_next()) throw apps::Failure(path_ + " has lost its frames");
 }
 
-cli::Footage Clip::footage_as(const std::string& format) const {
-    cli::Footage changed = footage_;
+apps::ClipInfo Clip::info_as(const std::string& format) const {
+    apps::ClipInfo changed = info_;
     changed.image.format = format;
-    changed.strides = cli::complete_strides(changed.image, settings_.strides);
-    const auto needed = static_cast<int64_t>(cli::checked_frame_bytes(changed.image, changed.strides));
-    const int64_t present = is_raw_file() ? cli::system::status_of(path_).size : std::ssize(frame_);
+    changed.strides = apps::complete_strides(changed.image, settings_.strides);
+    const auto needed = static_cast<int64_t>(apps::checked_frame_bytes(changed.image, changed.strides));
+    const int64_t present = is_raw_file() ? apps::system::status_of(path_).size : std::ssize(frame_);
     if (needed > present) {
-        throw cli::Failure(cli::text("{} takes {} bytes, but the {} has {}", cli::describe(changed.image), needed,
-                                     is_raw_file() ? "file" : "frame", present));
+        throw apps::Failure(apps::text("{} takes {} bytes, but the {} has {}", apps::describe(changed.image), needed,
+                                       is_raw_file() ? "file" : "frame", present));
     }
     return changed;
 }
 
 void Clip::set_format(const std::string& format) {
-    const cli::Footage changed = footage_as(format);
+    const apps::ClipInfo changed = info_as(format);
     if (is_raw_file()) {
         settings_.image.format = format;
-        count_ = cli::system::status_of(path_).size / static_cast<int64_t>(frame_bytes(changed.image, changed.strides));
+        count_ =
+            apps::system::status_of(path_).size / static_cast<int64_t>(frame_bytes(changed.image, changed.strides));
         open(std::min(index_, *count_ - 1));
-        if (!take_next()) throw cli::Failure(path_ + " has lost its frames");
-        fault_ = source_->doubt();
+        if (!take_next()) throw apps::Failure(path_ + " has lost its frames");
+        fault_ = source_->length_warning();
     }
-    footage_ = changed;
+    info_ = changed;
 }
 
 }  // namespace pixmill::view

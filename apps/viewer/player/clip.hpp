@@ -3,19 +3,19 @@
 
 #include <future>
 
-#include "io/source.hpp"
+#include "clips/source.hpp"
 
 namespace pixmill::view {
 
 class Clip {
 public:
     // Reads the frame at settings.start.
-    Clip(std::string path, cli::InputSettings settings);
+    Clip(std::string path, apps::InputSettings settings);
     ~Clip();
 
     // With the format that was last set.
-    [[nodiscard]] const cli::Footage& footage() const { return footage_; }
-    [[nodiscard]] const std::vector<cli::system::FileId>& files() const { return source_->files(); }
+    [[nodiscard]] const apps::ClipInfo& info() const { return info_; }
+    [[nodiscard]] const std::vector<apps::system::FileId>& files() const { return source_->files(); }
 
     [[nodiscard]] const std::byte* frame() const { return frame_.data(); }
     [[nodiscard]] int64_t index() const { return index_; }
@@ -34,8 +34,8 @@ public:
     // To the nearest frame that there is. Not for a pipe.
     void seek(int64_t wanted);
 
-    // What set_format would make of the footage. Throws where there are too few bytes for that.
-    [[nodiscard]] cli::Footage footage_as(const std::string& format) const;
+    // What set_format would make of the clip. Throws where there are too few bytes for that.
+    [[nodiscard]] apps::ClipInfo info_as(const std::string& format) const;
 
     // A raw file is cut into frames anew; elsewhere each frame's bytes get the new meaning.
     void set_format(const std::string& format);
@@ -48,11 +48,11 @@ private:
     void note_fault(const std::string& fault);
 
     std::string path_;
-    cli::InputSettings settings_;
+    apps::InputSettings settings_;
     bool pipe_;
-    std::unique_ptr<cli::Source> source_;
-    std::unique_ptr<cli::InputFrame> input_;
-    cli::Footage footage_;
+    std::unique_ptr<apps::Source> source_;
+    std::unique_ptr<apps::InputFrame> input_;
+    apps::ClipInfo info_;
     std::vector<std::byte> frame_;
     std::vector<std::byte> ahead_;
     int64_t index_ = -1;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 
 namespace pixmill::view {
 namespace {
@@ -13,12 +13,12 @@ bool is_chroma(const FormatInfo& info, size_t component) {
 
 }  // namespace
 
-Decoder::Decoder(const cli::Footage& footage, bool interlaced)
-    : footage_(footage),
-      info_(format_info(footage.image.format)),
+Decoder::Decoder(const apps::ClipInfo& clip, bool interlaced)
+    : clip_(clip),
+      info_(format_info(clip.image.format)),
       interlaced_(interlaced),
-      to_rgba_(footage.image, {"rgba"}, {.backend = Backend::cpu, .interlaced = interlaced}),
-      samples_(footage) {}
+      to_rgba_(clip.image, {"rgba"}, {.backend = Backend::cpu, .interlaced = interlaced}),
+      samples_(clip) {}
 
 void Decoder::set_frame(const std::byte* frame) {
     frame_ = frame;
@@ -39,15 +39,15 @@ int Decoder::column_of(size_t component, int x) const {
 
 void Decoder::decode(std::optional<size_t> component, std::span<std::byte> rgba) {
     if (!component) {
-        return to_rgba_(wrap(footage_.image, frame_, footage_.strides), wrap(to_rgba_.destination(), rgba.data()));
+        return to_rgba_(wrap(clip_.image, frame_, clip_.strides), wrap(to_rgba_.destination(), rgba.data()));
     }
     const bool real = info_.sample == PIXMILL_SAMPLE_HALF || info_.sample == PIXMILL_SAMPLE_FLOAT;
     const auto scale = static_cast<float>(255 / components()[*component].peak);
     const float offset = real && is_chroma(info_, *component) ? 128 : 0.5F;  // Float chroma is centred on zero.
     std::byte* pixel = rgba.data();
-    for (int y = 0; y < footage_.image.height; ++y) {
+    for (int y = 0; y < clip_.image.height; ++y) {
         const std::vector<float>& row = row_of(*component, y);
-        for (int x = 0; x < footage_.image.width; ++x) {
+        for (int x = 0; x < clip_.image.width; ++x) {
             const float level = row[column_of(*component, x)] * scale + offset;
             pixel = std::fill_n(pixel, 4,
                                 static_cast<std::byte>(static_cast<int>(level > 0 ? std::min(level, 255.0F) : 0)));
@@ -59,9 +59,9 @@ std::string Decoder::values_at(int x, int y) {
     std::vector<std::string> values;
     for (size_t component = 0; component < components().size(); ++component) {
         values.push_back(
-            cli::text("{} {}", components()[component].name, row_of(component, y)[column_of(component, x)]));
+            apps::text("{} {}", components()[component].name, row_of(component, y)[column_of(component, x)]));
     }
-    return cli::join(values, "  ");
+    return apps::join(values, "  ");
 }
 
 }  // namespace pixmill::view

@@ -1,18 +1,18 @@
 // Turns frames of one format into what the viewer shows of them. The library does the decoding.
 #pragma once
 
-#include "commands/samples.hpp"
+#include "clips/samples.hpp"
 
 namespace pixmill::view {
 
 class Decoder {
 public:
     // Throws where the library refuses the tags.
-    Decoder(const cli::Footage& footage, bool interlaced);
+    Decoder(const apps::ClipInfo& clip, bool interlaced);
 
     // With the defaults filled in, and no tags that do not apply.
     [[nodiscard]] Image image() const { return to_rgba_.source(); }
-    [[nodiscard]] const std::vector<cli::Component>& components() const { return samples_.components(); }
+    [[nodiscard]] const std::vector<apps::Component>& components() const { return samples_.components(); }
 
     // The bytes must last until the next one is set.
     void set_frame(const std::byte* frame);
@@ -27,11 +27,11 @@ private:
     const std::vector<float>& row_of(size_t component, int y);
     [[nodiscard]] int column_of(size_t component, int x) const;
 
-    cli::Footage footage_;
+    apps::ClipInfo clip_;
     FormatInfo info_;
     bool interlaced_;
     Converter to_rgba_;
-    cli::Samples samples_;
+    apps::Samples samples_;
     const std::byte* frame_ = nullptr;
     bool unpacked_ = false;
     std::vector<float> row_;

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 #include "player/clip.hpp"
 #include "player/decoder.hpp"
 #include "player/viewport.hpp"
@@ -21,12 +21,12 @@ double seconds_now() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-double value_of(cli::Ratio ratio, double unknown) {
+double value_of(apps::Ratio ratio, double unknown) {
     return ratio.numerator > 0 && ratio.denominator > 0 ? static_cast<double>(ratio.numerator) / ratio.denominator
                                                         : unknown;
 }
 
-double aspect_of(const cli::Footage& footage) { return std::clamp(value_of(footage.labels.aspect, 1), 0.125, 8.0); }
+double aspect_of(const apps::ClipInfo& clip) { return std::clamp(value_of(clip.labels.aspect, 1), 0.125, 8.0); }
 
 // Those whose frames are as large come first: a wrong guess is most likely one of them.
 std::vector<std::string> formats_to_try(const Image& image) {
@@ -45,14 +45,14 @@ public:
     Player(const Gpu& gpu, std::shared_ptr<Clip> clip, const PlayerSettings& settings)
         : clip_(std::move(clip)),
           name_(settings.path == "-" ? "standard input" : settings.path.substr(settings.path.rfind('/') + 1)),
-          image_(clip_->footage().image),
+          image_(clip_->info().image),
           size_{image_.width, image_.height},
           formats_(formats_to_try(image_)),
-          interlaced_(settings.input.interlaced || clip_->footage().labels.scan != cli::Scan::progressive),
-          period_(1 / value_of(settings.rate.value_or(clip_->footage().labels.rate), kDefaultRate)),
+          interlaced_(settings.input.interlaced || clip_->info().labels.scan != apps::Scan::progressive),
+          period_(1 / value_of(settings.rate.value_or(clip_->info().labels.rate), kDefaultRate)),
           paused_(settings.paused),
-          decoder_(std::make_unique<Decoder>(clip_->footage(), interlaced_)),
-          viewport_(size_, aspect_of(clip_->footage())),
+          decoder_(std::make_unique<Decoder>(clip_->info(), interlaced_)),
+          viewport_(size_, aspect_of(clip_->info())),
           decoded_(gpu, bytes_of(size_), Place::host),
           pixels_(gpu, bytes_of(size_), Place::device),
           upload_(gpu) {}
@@ -93,15 +93,15 @@ public:
 
     std::vector<std::string> status() override {
         const Image tagged = decoder_->image();
-        std::string meaning = cli::describe(image_);
-        if (tagged.matrix != Matrix::unspecified) meaning += cli::text(" {}", name(tagged.matrix));
-        if (tagged.range != Range::unspecified) meaning += cli::text(" {}", name(tagged.range));
+        std::string meaning = apps::describe(image_);
+        if (tagged.matrix != Matrix::unspecified) meaning += apps::text(" {}", name(tagged.matrix));
+        if (tagged.range != Range::unspecified) meaning += apps::text(" {}", name(tagged.range));
         if (component_) meaning += ", plane " + decoder_->components()[*component_].name;
         const auto count = clip_->count();
         std::vector<std::string> lines{
             name_, meaning,
-            cli::text("frame {}{}, {}, zoom {:.0f}%", clip_->index(), count ? cli::text(" of 0-{}", *count - 1) : "",
-                      paused_ ? "paused" : cli::text("{:.4g} fps", 1 / period_), 100 * viewport_.zoom().y)};
+            apps::text("frame {}{}, {}, zoom {:.0f}%", clip_->index(), count ? apps::text(" of 0-{}", *count - 1) : "",
+                       paused_ ? "paused" : apps::text("{:.4g} fps", 1 / period_), 100 * viewport_.zoom().y)};
         for (const std::string& line : {under_pointer(), clip_->fault(), message_}) {
             if (!line.empty()) lines.push_back(line.substr(0, line.find('\n')));  // Advice would hide the picture.
         }
@@ -164,7 +164,7 @@ private:
         if (at.x < 0 || at.y < 0 || at.x >= size_.width || at.y >= size_.height) return {};
         const auto x = static_cast<int>(at.x);
         const auto y = static_cast<int>(at.y);
-        return cli::text("at {},{}: {}", x, y, decoder_->values_at(x, y));
+        return apps::text("at {},{}: {}", x, y, decoder_->values_at(x, y));
     }
 
     void toggle_pause() {
@@ -193,9 +193,9 @@ private:
     // Where that cannot be, nothing changes but the message.
     bool read_as(const Image& image) {
         try {
-            cli::Footage footage = clip_->footage_as(image.format);
-            footage.image = image;
-            decoder_ = std::make_unique<Decoder>(footage, interlaced_);
+            apps::ClipInfo clip = clip_->info_as(image.format);
+            clip.image = image;
+            decoder_ = std::make_unique<Decoder>(clip, interlaced_);
         } catch (const std::runtime_error& error) {
             message_ = error.what();
             return false;
@@ -211,7 +211,7 @@ private:
     // Tags carry over only to a format of the same kind: a YUV file's limited range would spoil a guess at RGB.
     bool read_as_format(const std::string& format) {
         Image image{format, image_.width, image_.height};
-        if (cli::is_known_format(format) && format_info(format).model == format_info(image_.format).model) {
+        if (apps::is_known_format(format) && format_info(format).model == format_info(image_.format).model) {
             const FormatInfo info = format_info(format);
             image.siting = image_.siting;
             if (info.matrix == PIXMILL_MATRIX_DEFAULT) image.matrix = image_.matrix;
@@ -282,8 +282,8 @@ private:
 
 Showing prepare_player(const PlayerSettings& settings) {
     const auto clip = std::make_shared<Clip>(settings.path, settings.input);
-    const Image& image = clip->footage().image;
-    return {{static_cast<int>(std::ceil(image.width * aspect_of(clip->footage()))), image.height},
+    const Image& image = clip->info().image;
+    return {{static_cast<int>(std::ceil(image.width * aspect_of(clip->info()))), image.height},
             [clip, settings](const Gpu& gpu) { return std::make_unique<Player>(gpu, clip, settings); },
             clip->files()};
 }

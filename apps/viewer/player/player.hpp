@@ -1,15 +1,15 @@
 // The scene of `pixmill-view play`.
 #pragma once
 
+#include "clips/source.hpp"
 #include "display/show.hpp"
-#include "io/source.hpp"
 
 namespace pixmill::view {
 
 struct PlayerSettings {
     std::string path;
-    cli::InputSettings input;
-    std::optional<cli::Ratio> rate;
+    apps::InputSettings input;
+    std::optional<apps::Ratio> rate;
     bool paused = false;
 };
 

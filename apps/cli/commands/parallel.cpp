@@ -1,0 +1,30 @@
+#include "commands/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+#include <vector>
+
+namespace pixmill::apps {
+
+void parallel_for(size_t count, int threads, const std::function<void(size_t)>& work) {
+    std::atomic<size_t> next = 0;
+    std::atomic<bool> failed = false;
+    std::exception_ptr failure;
+    const auto take_turns = [&] {
+        try {
+            for (size_t index = next++; index < count && !failed; index = next++) work(index);
+        } catch (...) {
+            if (!failed.exchange(true)) failure = std::current_exception();
+        }
+    };
+    {
+        const size_t wanted = std::min<size_t>(count, threads > 0 ? threads : std::thread::hardware_concurrency());
+        std::vector<std::jthread> helpers;
+        while (helpers.size() + 1 < wanted) helpers.emplace_back(take_turns);
+        take_turns();
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace pixmill::apps

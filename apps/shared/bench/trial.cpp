@@ -1,0 +1,139 @@
+#include "bench/trial.hpp"
+
+#include <algorithm>
+
+#include "messages/text.hpp"
+
+namespace pixmill::bench {
+namespace {
+
+constexpr Colour kFillColour{0.9F, 0.4F, 0.1F, 0.7F};
+constexpr std::byte kPoison{0xa5};
+
+// cuMemcpyAsync takes about 2 microseconds more for any other length (on an H200), which would flatter a conversion.
+constexpr size_t kCopyUnit = 4096;
+
+// Whole chroma rows in every format, interlaced or not.
+constexpr int kBandRows = 8;
+
+struct Band {
+    int first;
+    int end;
+};
+
+// The reference is too slow for whole frames. These are the edges, and the seam where two threads' shares meet.
+std::array<Band, 3> checked_bands(int height) {
+    const auto around = [&](int row, int rows) {
+        const int first = std::max(row, 0) / kBandRows * kBandRows;
+        return Band{first, std::min(first + rows, height)};
+    };
+    return {around(0, kBandRows), around(height / 2 - kBandRows, 2 * kBandRows),
+            around(height - kBandRows, 2 * kBandRows)};
+}
+
+// Where a plane stores a band of the upright picture.
+Band stored_rows(Band band, const Image& image, int plane_rows) {
+    const FormatInfo format = format_info(image.format);
+    const int step = plane_rows == image.height ? 1 : format.subsampling_y;
+    const Band rows{band.first / step, (band.end + step - 1) / step};
+    return format.bottom_up != 0 ? Band{plane_rows - rows.end, plane_rows - rows.first} : rows;
+}
+
+Converter timed_converter(const Case& job, double& ms) {
+    const Stopwatch watch;
+    Converter converter = make_converter(job);
+    ms = watch.ms();
+    return converter;
+}
+
+}  // namespace
+
+Converter make_converter(const Case& job) {
+    if (job.is_fill()) return Converter::filler(job.destination, kFillColour, job.options);
+    return {job.source, job.destination, job.options};
+}
+
+size_t largest_piece(const Case& job) {
+    return std::max(Shape(job, job.source).piece_bytes(), Shape(job, job.destination).piece_bytes());
+}
+
+Trial::Trial(Rig& rig, const Case& job, Ring& sources, Ring& destinations)
+    : rig_(rig),
+      job_(job),
+      sources_(sources),
+      destinations_(destinations),
+      source_(job, job.source),
+      destination_(job, job.destination),
+      source_frames_(job.batch),
+      destination_frames_(job.batch),
+      converter_(timed_converter(job, create_ms_)) {}
+
+void Trial::convert_next() {
+    convert(sources_.next(source_.piece_bytes()), destinations_.next(destination_.piece_bytes()));
+}
+
+void Trial::copy_next() {
+    size_t bytes = (bytes_moved() + 1) / 2;
+    if (bytes > kCopyUnit) bytes -= bytes % kCopyUnit;
+    rig_.copy(destinations_.next(bytes), sources_.next(bytes), bytes);
+}
+
+void Trial::convert_at_start() { convert(sources_.start(), destinations_.start()); }
+
+void Trial::convert(const std::byte* from, const std::byte* to) {
+    for (size_t index = 0; index < source_frames_.size(); ++index) {
+        source_frames_[index] = source_.frame(from, rig_.memory(), index);
+        destination_frames_[index] = destination_.frame(to, rig_.memory(), index);
+    }
+    rig_.convert(converter_, source_frames_, destination_frames_);
+}
+
+std::string Trial::find_mismatch() {
+    rig_.set(destinations_.start(), kPoison, destination_.piece_bytes());
+    convert_at_start();
+    rig_.wait();
+
+    Case slow = job_;
+    slow.options.backend = Backend::reference;
+    slow.options.cpu_target.clear();
+    const Converter reference = make_converter(slow);
+    const size_t last = destination_frames_.size() - 1;
+    for (size_t frame = 0; frame <= last; frame += std::max<size_t>(last, 1)) {
+        for (const Band band : checked_bands(job_.destination.height)) {
+            std::string mismatch = find_mismatch(reference, frame, band.first, band.end);
+            if (!mismatch.empty()) return mismatch;
+        }
+    }
+    return {};
+}
+
+std::string Trial::find_mismatch(const Converter& reference, size_t frame, int first_row, int end_row) {
+    const Layout& layout = destination_.layout();
+    const auto span_of = [&](const Frame& whole, int plane) {
+        const Band rows = stored_rows({first_row, end_row}, job_.destination, layout.rows[plane]);
+        return std::span(static_cast<std::byte*>(whole.planes[plane]) + rows.first * layout.strides[plane],
+                         (rows.end - rows.first) * layout.strides[plane]);
+    };
+
+    // Only the band's pages are ever touched.
+    const auto memory = std::make_unique_for_overwrite<std::byte[]>(destination_.offset() + layout.frame_bytes);
+    const Frame expected = destination_.frame(memory.get(), Memory::host);
+    for (int plane = 0; plane < layout.planes; ++plane) std::ranges::fill(span_of(expected, plane), kPoison);
+    reference.convert_rows(source_.frame(sources_.start_on_host(), Memory::host, frame), expected, first_row,
+                           end_row - first_row);
+
+    for (int plane = 0; plane < layout.planes; ++plane) {
+        const auto right = span_of(expected, plane);
+        std::vector<std::byte> written(right.size());
+        rig_.transfer(written.data(), span_of(destination_frames_[frame], plane).data(), written.size());
+        const auto [wanted, found] = std::mismatch(right.begin(), right.end(), written.begin());
+        if (wanted == right.end()) continue;
+        const int64_t at = &*wanted - static_cast<const std::byte*>(expected.planes[plane]);
+        return apps::text("frame {}, plane {}, stored row {}, byte {} is {:#04x} where the reference has {:#04x}",
+                          frame, plane, at / layout.strides[plane], at % layout.strides[plane],
+                          static_cast<int>(*found), static_cast<int>(*wanted));
+    }
+    return {};
+}
+
+}  // namespace pixmill::bench

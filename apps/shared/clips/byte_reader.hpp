@@ -1,0 +1,47 @@
+// Reads a file or a pipe from start to end, with a look ahead.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "clips/frame_memory.hpp"
+#include "system/files.hpp"
+
+namespace pixmill::apps {
+
+// Each call gives fewer bytes than were asked for only at the input's end.
+class ByteReader {
+public:
+    explicit ByteReader(const std::string& path);
+
+    [[nodiscard]] const std::string& name() const { return file_.name(); }
+    [[nodiscard]] system::FileId id() const { return file_.status().id; }
+
+    // The bytes consumed so far, and those left if the input is a regular file.
+    [[nodiscard]] int64_t consumed() const { return consumed_; }
+    [[nodiscard]] std::optional<int64_t> remaining() const;
+
+    // These two consume nothing, and their results last until the next call.
+    std::string_view peek(size_t count);
+    std::string_view peek_line(size_t most);  // Ends with its line feed, if there is one within `most` bytes.
+
+    size_t read(std::span<std::byte> bytes);
+    size_t skip(size_t count);
+
+    // Maps the bytes where that is quicker than reading them, unless a GPU wants them pinned.
+    // A frame that is not whole is not kept.
+    size_t read_frame(InputFrame& frame, size_t count);
+
+private:
+    bool fill();
+    bool map(InputFrame& frame, size_t count);
+    [[nodiscard]] std::string_view ahead() const { return std::string_view(buffer_).substr(start_); }
+
+    system::File file_;
+    bool seekable_ = false;
+    std::string buffer_;
+    size_t start_ = 0;
+    int64_t consumed_ = 0;
+};
+
+}  // namespace pixmill::apps

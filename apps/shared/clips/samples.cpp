@@ -1,0 +1,108 @@
+#include "clips/samples.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace pixmill::apps {
+namespace {
+
+bool is_real(const FormatInfo& info) {
+    return info.sample == PIXMILL_SAMPLE_HALF || info.sample == PIXMILL_SAMPLE_FLOAT;
+}
+
+// Codes that no planar format holds, as rgb565le's, travel as floats, which are exact enough to round back.
+bool has_planar_twin(const FormatInfo& info) {
+    for (const int depth : info.depths) {
+        if (depth != 0 && depth != info.depths[0]) return false;
+    }
+    return info.sample == PIXMILL_SAMPLE_INTEGER;
+}
+
+std::string unpacked_format(const FormatInfo& info) {
+    const auto model = static_cast<Model>(info.model);
+    const bool alpha = info.depths[3] != 0;
+    if (has_planar_twin(info)) return planar_name(model, info.subsampling_x, info.subsampling_y, info.depths[0], alpha);
+    return planar_name(model, 1, 1, 8, alpha) + (info.sample == PIXMILL_SAMPLE_HALF ? "f16le" : "f32le");
+}
+
+std::vector<Component> list_components(const Image& image, const FormatInfo& info) {
+    constexpr std::array kYuvNames{"Y", "Cb", "Cr", "A"};
+    constexpr std::array kRgbNames{"R", "G", "B", "A"};
+    std::vector<Component> all;
+    for (size_t index = 0; index < kYuvNames.size() && info.depths[index] != 0; ++index) {
+        const bool chroma = index == 1 || index == 2;
+        const int across = chroma ? info.subsampling_x : 1;
+        const int down = chroma ? info.subsampling_y : 1;
+        const int depth = info.depths[index];
+        const double peak = is_real(info) ? 1 : info.sample == PIXMILL_SAMPLE_PREMIERE_16U ? 32768 : (1 << depth) - 1;
+        all.push_back({(info.model == PIXMILL_MODEL_RGB ? kRgbNames : kYuvNames)[index],
+                       {(image.width + across - 1) / across, (image.height + down - 1) / down},
+                       depth,
+                       peak});
+    }
+    return all;
+}
+
+Converter make_unpacker(const Image& stored, const FormatInfo& info, const std::vector<Component>& components) {
+    // With the same tags on both sides, samples are only moved.
+    const Image from{stored.format, stored.width, stored.height, Matrix::bt709, Range::full, Siting::left};
+    Image to = from;
+    to.format = unpacked_format(info);
+    Options options;
+    options.backend = Backend::cpu;
+    for (size_t index = 0; index < components.size() && !has_planar_twin(info) && !is_real(info); ++index) {
+        options.scale[index] = static_cast<float>(components[index].peak);
+        if (components[index].name.starts_with('C')) options.bias[index] = (options.scale[index] + 1) / 2;
+    }
+    return {from, to, options};
+}
+
+float half_value(unsigned bits) {
+    const int exponent = static_cast<int>(bits >> 10 & 31);
+    const auto fraction = static_cast<float>(bits & 1023);
+    const float special = fraction == 0 ? std::numeric_limits<float>::infinity() : std::nanf("");
+    const float size = exponent == 31  ? special
+                       : exponent == 0 ? std::ldexp(fraction, -24)
+                                       : std::ldexp(fraction + 1024, exponent - 25);
+    return (bits & 0x8000) != 0 ? -size : size;
+}
+
+template <class Word, class Decode>
+void decode_row(const std::byte* row, std::vector<float>& values, Decode decode) {
+    for (size_t x = 0; x < values.size(); ++x) {
+        Word word;
+        std::memcpy(&word, row + x * sizeof word, sizeof word);
+        values[x] = decode(word);
+    }
+}
+
+}  // namespace
+
+Samples::Samples(const ClipInfo& clip)
+    : clip_(clip),
+      info_(format_info(clip.image.format)),
+      components_(list_components(clip.image, info_)),
+      unpack_(make_unpacker(clip.image, info_, components_)),
+      planes_(layout(unpack_.destination())) {}
+
+void Samples::load(const std::byte* frame) {
+    unpacked_ = buffer_.bytes(planes_.frame_bytes).data();
+    unpack_(wrap(clip_.image, frame, clip_.strides), wrap(unpack_.destination(), unpacked_));
+}
+
+void Samples::read_row(size_t component, int y, std::vector<float>& values) const {
+    constexpr std::array kGbrPlanes{2, 0, 1, 3};
+    const size_t plane = info_.model == PIXMILL_MODEL_RGB ? kGbrPlanes[component] : component;
+    const std::byte* row = unpacked_ + planes_.offsets[plane] + y * planes_.strides[plane];
+    const auto as_is = [](auto word) { return static_cast<float>(word); };
+    values.resize(components_[component].size.width);
+    if (info_.sample == PIXMILL_SAMPLE_FLOAT) return decode_row<float>(row, values, as_is);
+    if (info_.sample == PIXMILL_SAMPLE_HALF) return decode_row<uint16_t>(row, values, half_value);
+    if (!has_planar_twin(info_))
+        return decode_row<float>(row, values, [](float code) { return std::abs(std::round(code)); });
+    if (info_.depths[0] > 8) return decode_row<uint16_t>(row, values, as_is);
+    decode_row<uint8_t>(row, values, as_is);
+}
+
+}  // namespace pixmill::apps

@@ -1,0 +1,79 @@
+#include "clips/signatures.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "messages/text.hpp"
+
+namespace pixmill::apps {
+namespace {
+
+using namespace std::string_view_literals;
+
+enum class Remedy { decode_video, decode_picture, unpack, none };
+
+struct Signature {
+    size_t offset;
+    std::string_view bytes;
+    std::string_view kind;
+    Remedy remedy;
+    std::string_view detail{};  // The unpacking program, or why nothing helps.
+};
+
+constexpr std::string_view kSavedAsText = "Its frames are damaged; write it again without PowerShell's > or an editor.";
+
+constexpr auto kSignatures = std::to_array<Signature>({
+    {4, "ftypqt", "a MOV file", Remedy::decode_video},
+    {4, "ftyp", "an MP4 file", Remedy::decode_video},
+    {4, "moov", "a MOV file", Remedy::decode_video},
+    {4, "mdat", "a MOV file", Remedy::decode_video},
+    {4, "wide", "a MOV file", Remedy::decode_video},
+    {0, "\x1a\x45\xdf\xa3", "an MKV or WebM file", Remedy::decode_video},
+    {8, "AVI ", "an AVI file", Remedy::decode_video},
+    {0, "\x06\x0e\x2b\x34\x02\x05", "an MXF file", Remedy::decode_video},
+    {0, "\xff\xd8\xff", "a JPEG file", Remedy::decode_picture},
+    {0, "GIF8", "a GIF file", Remedy::decode_picture},
+    {8, "WEBP", "a WebP file", Remedy::decode_picture},
+    {0, "II*\0"sv, "a TIFF file", Remedy::decode_picture},
+    {0, "MM\0*"sv, "a TIFF file", Remedy::decode_picture},
+    {0, "SDPX", "a DPX file", Remedy::decode_picture},
+    {0, "XPDS", "a DPX file", Remedy::decode_picture},
+    {0, "\x76\x2f\x31\x01", "an OpenEXR file", Remedy::decode_picture},
+    {0, "\x1f\x8b\x08", "a gzip file", Remedy::unpack, "gzip"},
+    {0, "\xfd\x37zXZ", "an xz file", Remedy::unpack, "xz"},
+    {0, "\x28\xb5\x2f\xfd", "a Zstandard file", Remedy::unpack, "zstd"},
+    {0, "\xff\xfeY\0U\0V\0"sv, "a Y4M file that was saved as text", Remedy::none, kSavedAsText},
+    {0, "\xef\xbb\xbfYUV4", "a Y4M file that was saved as text", Remedy::none, kSavedAsText},
+});
+
+std::string advice(const Signature& signature, const std::string& path) {
+    const std::string input = shell_word(path);
+    constexpr std::string_view kOnward = "| pixmill convert - OUT --to FORMAT";
+    switch (signature.remedy) {
+    case Remedy::decode_video:
+        return text("ffmpeg decodes it:\n  ffmpeg -i {} -strict -1 -f yuv4mpegpipe - {}", input, kOnward);
+    case Remedy::decode_picture:
+        return text("ffmpeg decodes it:\n  ffmpeg -i {} -c:v png -f image2pipe - {}", input, kOnward);
+    case Remedy::unpack: return text("{0} unpacks it:\n  {0} -dc {1} {2}", signature.detail, input, kOnward);
+    default: return std::string(signature.detail);
+    }
+}
+
+}  // namespace
+
+std::optional<OtherFileType> recognise_other_type(std::string_view start, const std::string& path) {
+    for (const Signature& signature : kSignatures) {
+        if (start.substr(std::min(signature.offset, start.size())).starts_with(signature.bytes)) {
+            return OtherFileType{std::string(signature.kind), advice(signature, path)};
+        }
+    }
+    return std::nullopt;
+}
+
+bool is_other_types_extension(std::string_view extension) {
+    constexpr auto kExtensions = std::to_array<std::string_view>(
+        {"mp4", "mov", "mkv", "webm", "avi", "mxf", "jpg", "jpeg", "gif", "webp", "tif", "tiff", "dpx", "exr", "bmp"});
+    return std::ranges::find(kExtensions, extension) != kExtensions.end();
+}
+
+}  // namespace pixmill::apps

@@ -1,0 +1,52 @@
+#include "clips/source.hpp"
+
+#include "clips/png.hpp"
+#include "clips/readers.hpp"
+#include "clips/y4m.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
+
+namespace pixmill::apps {
+namespace {
+
+bool names_sequence(const std::string& path) {
+    return extension_of(path) == "png" && Sequence::parse(path) &&
+           system::status_of(path).kind == system::Kind::missing;
+}
+
+// Looks no further than it must, since a pipe may hold one tiny frame and stay open.
+bool starts_with(ByteReader& bytes, std::string_view signature) {
+    for (size_t count = 1; count <= signature.size(); ++count) {
+        if (bytes.peek(count) != signature.substr(0, count)) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+Input::Input(std::string path, bool raw) : path_(std::move(path)) {
+    if (!raw && names_sequence(path_)) {
+        container_ = Container::png;
+        return;
+    }
+    bytes_ = std::make_unique<ByteReader>(path_);
+    if (bytes_->peek(1).empty()) throw Failure(text("{} is empty", bytes_->name()));
+    if (!raw && starts_with(*bytes_, y4m::kSignature)) container_ = Container::y4m;
+    if (!raw && starts_with(*bytes_, png::kSignature)) container_ = Container::png;
+}
+
+std::unique_ptr<Source> Input::open(const InputSettings& settings) {
+    const std::string name = bytes_ ? bytes_->name() : path_;
+    std::unique_ptr<Source> source = !bytes_                        ? read_png_sequence(path_, settings)
+                                     : container_ == Container::png ? read_png(std::move(bytes_), settings)
+                                     : container_ == Container::y4m ? read_y4m(std::move(bytes_), settings)
+                                                                    : read_raw(std::move(bytes_), path_, settings);
+    int64_t skipped = 0;
+    while (skipped < settings.start && source->skip()) ++skipped;
+    if (source->has_more()) return source;
+    if (skipped == 0) throw Failure(text("{} holds no frames", name));
+    throw Failure(text("--start {} is past the end: {} holds {}, counted from 0", settings.start, name,
+                       counted(skipped, "frame")));
+}
+
+}  // namespace pixmill::apps

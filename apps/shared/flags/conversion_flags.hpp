@@ -1,0 +1,45 @@
+// The flags that several commands share. Each stores into its argument, which must outlive the parse.
+#pragma once
+
+#include <optional>
+
+#include "flags/command.hpp"
+#include "flags/values.hpp"
+#include "pixmill/types.hpp"
+
+namespace pixmill::apps {
+
+Flag switch_flag(std::string name, std::string help, bool& target);
+Flag path_argument(std::string name, std::string help, std::string& target);
+Flag count_flag(std::string name, std::string help, int64_t least, int64_t& target);
+Flag choice_flag(std::string name, std::string help, std::vector<std::string> choices,
+                 std::function<void(size_t)> choose);
+
+// Refuses an unknown name, and stores a known one as typed, since an alias can carry tags.
+Flag format_flag(std::string name, std::string help, std::string& target);
+
+// --size, into the image's width and height. A name such as 1080i also sets `interlaced`.
+Flag size_flag(std::string help, Image& image, bool* interlaced = nullptr);
+
+// --SIDE-stride
+Flag stride_flag(const std::string& side, std::vector<int64_t>& strides);
+
+// --json
+Flag json_flag(bool& target);
+
+// --SIDE-matrix, --SIDE-range and --SIDE-siting, where `side` is "in" or "out".
+Flags tag_flags(const std::string& side, Image& image);
+
+// --flip, --interlaced, --chroma-up, --scale and --bias, then the rounding flags.
+Flags option_flags(Options& options);
+
+// --dither and --clip
+Flags rounding_flags(Options& options);
+
+// --backend, --threads, --device and --cpu-target
+Flags backend_flags(Options& options);
+
+Flag required(Flag flag);
+Flags operator+(Flags first, const Flags& second);
+
+}  // namespace pixmill::apps

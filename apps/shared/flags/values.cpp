@@ -1,0 +1,229 @@
+#include "flags/values.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
+
+namespace pixmill::apps {
+namespace {
+
+constexpr int kMostInt = std::numeric_limits<int>::max();
+
+struct NamedColour {
+    std::string_view name;
+    Colour colour;
+};
+
+constexpr auto kColours = std::to_array<NamedColour>({
+    {"black", {0, 0, 0}},
+    {"white", {1, 1, 1}},
+    {"gray", {0.5F, 0.5F, 0.5F}},
+    {"grey", {0.5F, 0.5F, 0.5F}},
+    {"red", {1, 0, 0}},
+    {"green", {0, 1, 0}},
+    {"blue", {0, 0, 1}},
+    {"yellow", {1, 1, 0}},
+    {"cyan", {0, 1, 1}},
+    {"magenta", {1, 0, 1}},
+    {"transparent", {0, 0, 0, 0}},
+});
+
+// Other programs' words for our choices, without dots, dashes and underscores.
+constexpr auto kSpellings = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"601", "bt601"},    {"rec601", "bt601"},  {"smpte170m", "bt601"}, {"bt470bg", "bt601"},   {"709", "bt709"},
+    {"rec709", "bt709"}, {"2020", "bt2020"},   {"rec2020", "bt2020"},  {"bt2020nc", "bt2020"}, {"240m", "smpte240m"},
+    {"gbr", "identity"}, {"tv", "limited"},    {"video", "limited"},   {"legal", "limited"},   {"narrow", "limited"},
+    {"pc", "full"},      {"centre", "center"}, {"tff", "top"},         {"bff", "bottom"},
+});
+
+[[noreturn]] void reject(std::string_view typed, std::string_view expected) {
+    throw UsageError(text("'{}' is not {}", printable(typed), expected));
+}
+
+template <class Number, class... Base>
+std::optional<Number> read_whole(std::string_view typed, Base... base) {
+    Number value{};
+    const char* end = typed.data() + typed.size();
+    const auto [stop, error] = std::from_chars(typed.data(), end, value, base...);
+    if (error != std::errc{} || stop != end) return std::nullopt;
+    return value;
+}
+
+// A finite number or a quotient of two, as in 1/255.
+std::optional<double> read_real(std::string_view typed) {
+    const auto parts = split(typed, '/');
+    if (parts.size() > 2) return std::nullopt;
+    const auto top = read_whole<double>(trimmed(parts[0]));
+    const auto bottom = parts.size() == 2 ? read_whole<double>(trimmed(parts[1])) : 1.0;
+    if (!top || !bottom || *bottom == 0) return std::nullopt;
+    const double value = *top / *bottom;
+    return std::abs(value) <= std::numeric_limits<float>::max() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<Colour> read_hex_colour(std::string_view digits) {
+    const size_t width = digits.size() <= 4 ? 1 : 2;
+    const size_t count = digits.size() / width;
+    if ((count != 3 && count != 4) || count * width != digits.size()) return std::nullopt;
+    std::array<float, 4> values{0, 0, 0, 1};
+    for (size_t index = 0; index < count; ++index) {
+        const auto code = read_whole<unsigned>(digits.substr(index * width, width), 16);
+        if (!code) return std::nullopt;
+        values[index] = static_cast<float>(*code) / (width == 1 ? 15.0F : 255.0F);
+    }
+    return Colour{values[0], values[1], values[2], values[3]};
+}
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        size_t diagonal = row[0]++;
+        for (size_t index = 1; index < row.size(); ++index) {
+            const size_t replaced = diagonal + (letter == to[index - 1] ? 0 : 1);
+            diagonal = row[index];
+            row[index] = std::min({replaced, row[index] + 1, row[index - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+int64_t parse_integer(std::string_view typed, int64_t least, int64_t most) {
+    const auto value = read_digits(trimmed(typed));
+    if (value && *value >= least && *value <= most) return *value;
+    const bool top_matters = most < kMostInt || value.value_or(0) > most;
+    reject(typed, top_matters ? text("a whole number from {} to {}", least, most)
+                              : text("a whole number of {} or more", least));
+}
+
+Size parse_size(std::string_view typed) {
+    const std::string lower = lower_case(trimmed(typed));
+    for (const NamedSize& named : named_sizes()) {
+        if (lower == named.name) return named.size;
+    }
+    for (const std::string_view cross : {"x", "\xc3\x97", "*", ":", ","}) {
+        const size_t at = lower.find(cross);
+        if (at == std::string::npos) continue;
+        const auto width = read_digits(trimmed(std::string_view(lower).substr(0, at)));
+        std::string_view rows = trimmed(std::string_view(lower).substr(at + cross.size()));
+        if (rows.ends_with('p') || rows.ends_with('i')) rows.remove_suffix(1);
+        const auto height = read_digits(rows);
+        if (!width || !height) break;
+        if (std::min(*width, *height) < 1 || std::max(*width, *height) > PIXMILL_MAX_SIDE) {
+            reject(typed, text("a size with sides from 1 to {}", PIXMILL_MAX_SIDE));
+        }
+        return {static_cast<int>(*width), static_cast<int>(*height)};
+    }
+    reject(typed, "a size such as 1920x1080, 720p, 1080p or uhd");
+}
+
+Crop parse_crop(std::string_view typed) {
+    const auto parts = split(typed, ',');
+    if (parts.size() != 3) reject(typed, "a rectangle X,Y,WxH such as 0,140,1920x800");
+    const Size size = parse_size(parts[2]);
+    return {static_cast<int>(parse_integer(parts[0], 0, PIXMILL_MAX_SIDE - 1)),
+            static_cast<int>(parse_integer(parts[1], 0, PIXMILL_MAX_SIDE - 1)), size.width, size.height};
+}
+
+Ratio parse_rate(std::string_view typed) {
+    constexpr std::string_view kExpected = "a frame rate such as 25, 29.97 or 30000/1001";
+    const auto parts = split(typed, typed.find(':') == std::string_view::npos ? '/' : ':');
+    if (parts.size() == 2) {
+        const int64_t top = read_digits(trimmed(parts[0])).value_or(0);
+        const int64_t bottom = read_digits(trimmed(parts[1])).value_or(0);
+        if (std::min(top, bottom) < 1 || std::max(top, bottom) > kMostInt) reject(typed, kExpected);
+        return {static_cast<int>(top), static_cast<int>(bottom)};
+    }
+    const double rate = read_whole<double>(trimmed(typed)).value_or(0);
+    if (std::isnan(rate) || rate < 0.001 || rate > 1e6) reject(typed, kExpected);
+    for (const int nominal : {24, 30, 48, 60, 120}) {
+        if (std::abs(rate - nominal / 1.001) < 0.005) return {nominal * 1000, 1001};
+    }
+    const auto thousandths = static_cast<int>(std::lround(rate * 1000));
+    const int common = std::gcd(thousandths, 1000);
+    return {thousandths / common, 1000 / common};
+}
+
+std::vector<int64_t> parse_strides(std::string_view typed) {
+    const auto parts = split(typed, ',');
+    if (parts.size() > PIXMILL_MAX_PLANES) reject(typed, "one to four byte counts, one per plane");
+    std::vector<int64_t> strides;
+    for (const std::string_view part : parts) {
+        if (trimmed(part).starts_with('-')) reject(part, "a positive stride; --flip reads rows from the bottom up");
+        strides.push_back(parse_integer(part, 0, kMostInt));
+    }
+    return strides;
+}
+
+std::array<float, 4> parse_channels(std::string_view typed, float alpha) {
+    constexpr std::string_view kExpected = "one number, or three or four with commas between";
+    auto parts = split(typed, ',');
+    if (parts.size() == 1) parts.assign(3, typed);
+    if (parts.size() != 3 && parts.size() != 4) reject(typed, kExpected);
+    std::array<float, 4> values{0, 0, 0, alpha};
+    for (size_t index = 0; index < parts.size(); ++index) {
+        const auto value = read_real(parts[index]);
+        if (!value) reject(typed, kExpected);
+        values[index] = static_cast<float>(*value);
+    }
+    return values;
+}
+
+Colour parse_colour(std::string_view typed) {
+    const std::string lower = lower_case(trimmed(typed));
+    for (const NamedColour& named : kColours) {
+        if (lower == named.name) return named.colour;
+    }
+    if (std::ranges::count(lower, ',') >= 2) {
+        const auto values = parse_channels(lower, 1);
+        // Super-whites are welcome, but 255,0,0 was meant as 8-bit codes.
+        if (std::ranges::any_of(values, [](float value) { return value < -1 || value > 2; })) {
+            reject(typed, "a colour with 0 for black and 1 for white; write 8-bit codes as '#ff8000' or 1,128/255,0");
+        }
+        return {values[0], values[1], values[2], values[3]};
+    }
+    const size_t prefix = lower.starts_with('#') ? 1 : lower.starts_with("0x") ? 2 : 0;
+    const auto colour = read_hex_colour(std::string_view(lower).substr(prefix));
+    if (!colour || (prefix == 0 && lower.size() < 6)) reject(typed, "a colour such as red, '#ff8000' or 1,0.5,0");
+    return *colour;
+}
+
+std::vector<std::string> colour_names() {
+    std::vector<std::string> all;
+    all.reserve(kColours.size());
+    for (const NamedColour& named : kColours) all.emplace_back(named.name);
+    return all;
+}
+
+size_t parse_choice(std::string_view typed, const std::vector<std::string>& choices) {
+    std::string word = lower_case(trimmed(typed));
+    std::erase_if(word, [](char letter) { return std::string_view(".-_ ").find(letter) != std::string_view::npos; });
+    for (const auto& [spelling, meaning] : kSpellings) {
+        if (word == spelling) word = meaning;
+    }
+    const auto found = std::ranges::find(choices, word);
+    if (found == choices.end()) reject(typed, one_of(choices));
+    return static_cast<size_t>(found - choices.begin());
+}
+
+std::optional<std::string> nearest_word(std::string_view typed, const std::vector<std::string>& choices) {
+    const std::string lower = lower_case(typed);
+    std::optional<std::string> nearest;
+    size_t least = 3;
+    for (const std::string& choice : choices) {
+        const size_t distance = edit_distance(lower, choice);
+        if (distance < least && 2 * distance <= choice.size()) {
+            least = distance;
+            nearest = choice;
+        }
+    }
+    return nearest;
+}
+
+}  // namespace pixmill::apps

@@ -1,0 +1,43 @@
+// Values as people type them. Each parser throws UsageError with what it expected.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clips/sizes.hpp"
+#include "pixmill/types.hpp"
+
+namespace pixmill::apps {
+
+int64_t parse_integer(std::string_view typed, int64_t least, int64_t most);
+
+// 1920x1080, 1920X1080, 1920*1080, 1920:1080, 1080p, uhd
+Size parse_size(std::string_view typed);
+
+// X,Y,WxH
+Crop parse_crop(std::string_view typed);
+
+// 25, 30000/1001, 30000:1001, 12.5; 23.976, 29.97 and their kind mean the NTSC ratios.
+Ratio parse_rate(std::string_view typed);
+
+// One to four byte counts.
+std::vector<int64_t> parse_strides(std::string_view typed);
+
+// R,G,B[,A], or one number for R, G and B. Without A, the fourth value is `alpha`.
+std::array<float, 4> parse_channels(std::string_view typed, float alpha);
+
+// A name, #RGB[A], #RRGGBB[AA] (the # may be 0x or left out), or R,G,B[,A] with 1 for white.
+Colour parse_colour(std::string_view typed);
+std::vector<std::string> colour_names();
+
+// The index of a choice, in any letter case and under its usual other spellings (709, tv, centre).
+size_t parse_choice(std::string_view typed, const std::vector<std::string>& choices);
+
+// The choice that a slip of the fingers would have made `typed` from, if there is one.
+std::optional<std::string> nearest_word(std::string_view typed, const std::vector<std::string>& choices);
+
+}  // namespace pixmill::apps
