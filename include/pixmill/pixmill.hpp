@@ -19,48 +19,6 @@ inline void check(pixmill_status status) {
     if (status != PIXMILL_OK) throw Error(static_cast<Status>(status), pixmill_last_error());
 }
 
-// The result points into the argument.
-inline pixmill_image to_c(const Image& image) {
-    auto result = PIXMILL_INIT(pixmill_image);
-    result.format = image.format.c_str();
-    result.width = image.width;
-    result.height = image.height;
-    result.matrix = static_cast<pixmill_matrix>(image.matrix);
-    result.range = static_cast<pixmill_range>(image.range);
-    result.siting = static_cast<pixmill_siting>(image.siting);
-    return result;
-}
-
-inline pixmill_options to_c(const Options& options) {
-    auto result = PIXMILL_INIT(pixmill_options);
-    result.backend = static_cast<pixmill_backend>(options.backend);
-    result.device = options.device;
-    result.threads = options.threads;
-    result.flip = options.flip ? 1 : 0;
-    result.interlaced = options.interlaced ? 1 : 0;
-    result.chroma_up = static_cast<pixmill_chroma_up>(options.chroma_up);
-    result.dither = static_cast<pixmill_dither>(options.dither);
-    result.clip = static_cast<pixmill_clip>(options.clip);
-    result.scale = options.scale.data();
-    result.bias = options.bias.data();
-    result.cpu_target = options.cpu_target.c_str();
-    result.timings = options.timings ? 1 : 0;
-    result.budget_ms = options.budget_ms;
-    result.log = options.log;
-    result.log_context = options.log_context;
-    return result;
-}
-
-inline Image from_c(const pixmill_image* image) {
-    if (image == nullptr) return {};
-    return {image->format,
-            image->width,
-            image->height,
-            static_cast<Matrix>(image->matrix),
-            static_cast<Range>(image->range),
-            static_cast<Siting>(image->siting)};
-}
-
 }  // namespace detail
 
 using FormatInfo = pixmill_format_info;

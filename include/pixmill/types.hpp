@@ -131,6 +131,86 @@ struct Options {
     void* log_context = nullptr;
 };
 
+namespace detail {
+
+// Each field of a C struct beside its C++ twin, for the copies in both directions.
+void pair_image_fields(auto& c, auto& cpp, auto copy) {
+    copy(c.format, cpp.format);
+    copy(c.width, cpp.width);
+    copy(c.height, cpp.height);
+    copy(c.matrix, cpp.matrix);
+    copy(c.range, cpp.range);
+    copy(c.siting, cpp.siting);
+}
+
+void pair_option_fields(auto& c, auto& cpp, auto copy) {
+    copy(c.backend, cpp.backend);
+    copy(c.device, cpp.device);
+    copy(c.threads, cpp.threads);
+    copy(c.flip, cpp.flip);
+    copy(c.interlaced, cpp.interlaced);
+    copy(c.chroma_up, cpp.chroma_up);
+    copy(c.dither, cpp.dither);
+    copy(c.clip, cpp.clip);
+    copy(c.scale, cpp.scale);
+    copy(c.bias, cpp.bias);
+    copy(c.cpu_target, cpp.cpu_target);
+    copy(c.timings, cpp.timings);
+    copy(c.budget_ms, cpp.budget_ms);
+    copy(c.log, cpp.log);
+    copy(c.log_context, cpp.log_context);
+}
+
+struct CopyToC {
+    template <class C, class Cpp>
+    void operator()(C& c, const Cpp& cpp) const {
+        c = static_cast<C>(cpp);
+    }
+    void operator()(const char*& c, const std::string& cpp) const { c = cpp.c_str(); }
+    void operator()(const float*& c, const std::array<float, 4>& cpp) const { c = cpp.data(); }
+};
+
+// A null pointer leaves the default.
+struct CopyFromC {
+    template <class C, class Cpp>
+    void operator()(const C& c, Cpp& cpp) const {
+        cpp = static_cast<Cpp>(c);
+    }
+    void operator()(const char* c, std::string& cpp) const {
+        if (c != nullptr) cpp = c;
+    }
+    void operator()(const float* c, std::array<float, 4>& cpp) const {
+        if (c != nullptr) cpp = {c[0], c[1], c[2], c[3]};
+    }
+};
+
+// The results point into the argument.
+inline pixmill_image to_c(const Image& image) {
+    auto result = PIXMILL_INIT(pixmill_image);
+    pair_image_fields(result, image, CopyToC{});
+    return result;
+}
+
+inline pixmill_options to_c(const Options& options) {
+    auto result = PIXMILL_INIT(pixmill_options);
+    pair_option_fields(result, options, CopyToC{});
+    return result;
+}
+
+inline Image from_c(const pixmill_image* image) {
+    Image result;
+    if (image != nullptr) pair_image_fields(*image, result, CopyFromC{});
+    return result;
+}
+
+inline Options from_c(const pixmill_options* options) {
+    Options result;
+    if (options != nullptr) pair_option_fields(*options, result, CopyFromC{});
+    return result;
+}
+
+}  // namespace detail
+
 struct Colour {
     float red = 0;
     float green = 0;

@@ -1,4 +1,4 @@
-pixmill_add_test(api_test calls_test.cpp refusals_test.cpp)
+pixmill_add_test(api_test calls_test.cpp options_test.cpp refusals_test.cpp)
 target_link_libraries(api_test PRIVATE pixmill_test_support)
 target_compile_options(api_test PRIVATE -O0)
 

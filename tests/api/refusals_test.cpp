@@ -71,13 +71,13 @@ TEST(Creating, ChecksSizes) {
 
 TEST(Creating, ChecksEnumerations) {
     for (const int32_t bad : {-1, 99}) {
-        expect_not_created([=](Creation& c) { c.from.matrix = bad; }, kInvalid, {"pixmill_matrix"});
-        expect_not_created([=](Creation& c) { c.to.range = bad; }, kInvalid, {"pixmill_range"});
-        expect_not_created([=](Creation& c) { c.to.siting = bad; }, kInvalid, {"pixmill_siting"});
-        expect_not_created([=](Creation& c) { c.options.backend = bad; }, kInvalid, {"pixmill_backend"});
-        expect_not_created([=](Creation& c) { c.options.chroma_up = bad; }, kInvalid, {"pixmill_chroma_up"});
-        expect_not_created([=](Creation& c) { c.options.dither = bad; }, kInvalid, {"pixmill_dither"});
-        expect_not_created([=](Creation& c) { c.options.clip = bad; }, kInvalid, {"pixmill_clip"});
+        expect_not_created([=](Creation& c) { c.from.matrix = bad; }, kInvalid, {"matrix", "source"});
+        expect_not_created([=](Creation& c) { c.to.range = bad; }, kInvalid, {"range", "destination"});
+        expect_not_created([=](Creation& c) { c.to.siting = bad; }, kInvalid, {"siting", "destination"});
+        expect_not_created([=](Creation& c) { c.options.backend = bad; }, kInvalid, {"backend", "options"});
+        expect_not_created([=](Creation& c) { c.options.chroma_up = bad; }, kInvalid, {"chroma_up", "options"});
+        expect_not_created([=](Creation& c) { c.options.dither = bad; }, kInvalid, {"dither", "options"});
+        expect_not_created([=](Creation& c) { c.options.clip = bad; }, kInvalid, {"clip", "options"});
     }
 }
 

@@ -136,7 +136,7 @@ TEST_F(HostFrames, OnlyAConversionOverItsBudgetIsLogged) {
     ASSERT_EQ(warnings.lines.size(), 1U);
     EXPECT_TRUE(says(warnings.lines[0], "on the cpu back end, over the budget"));
     EXPECT_TRUE(fails(Status::invalid_argument, "log callback", [] { converter_for(usual_case(), {.budget_ms = 1}); }));
-    EXPECT_TRUE(fails(Status::invalid_argument, "not a time", [] { converter_for(usual_case(), {.budget_ms = -1}); }));
+    EXPECT_TRUE(fails(Status::invalid_argument, "budget_ms", [] { converter_for(usual_case(), {.budget_ms = -1}); }));
 }
 
 }  // namespace

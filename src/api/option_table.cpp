@@ -1,0 +1,132 @@
+#include "api/option_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "pixmill/types.hpp"
+
+namespace pixmill::api {
+namespace {
+
+#define PIXMILL_SOURCE(field) (Field{PIXMILL_OWNER_SOURCE, offsetof(pixmill_image, field), #field})
+#define PIXMILL_DESTINATION(field) (Field{PIXMILL_OWNER_DESTINATION, offsetof(pixmill_image, field), #field})
+#define PIXMILL_OPTIONS(field) (Field{PIXMILL_OWNER_OPTIONS, offsetof(pixmill_options, field), #field})
+
+// An enumeration's names() as C strings, singly and joined by '|'. A tag's "default" is no choice to offer.
+template <class Enum>
+struct Choices {
+    static constexpr auto kNames = names(Enum{});
+    static constexpr size_t kFirst = kNames[0] == "default" ? 1 : 0;
+
+    static constexpr auto kList = [] {
+        std::array<const char*, kNames.size() - kFirst + 1> list{};
+        for (size_t value = kFirst; value < kNames.size(); ++value) list[value - kFirst] = kNames[value].data();
+        return list;
+    }();
+
+    static constexpr auto kForm = [] {
+        std::array<char, 16 * kNames.size()> form{};
+        auto end = form.begin();
+        for (size_t value = kFirst; value < kNames.size(); ++value) {
+            if (value > kFirst) *end++ = '|';
+            end = std::copy(kNames[value].begin(), kNames[value].end(), end);
+        }
+        return form;
+    }();
+};
+
+template <class Enum>
+constexpr ValueType choice(std::span<const Spelling> spellings = {}) {
+    using All = Choices<Enum>;
+    return {PIXMILL_OPTION_CHOICE, All::kForm.data(), All::kFirst, All::kNames.size() - 1, All::kList, spellings};
+}
+
+constexpr ValueType channels(float alpha) {
+    return {.kind = PIXMILL_OPTION_CHANNELS, .form = "R,G,B[,A]", .alpha = alpha};
+}
+
+constexpr ValueType kSwitch{PIXMILL_OPTION_SWITCH, "", 0, 1};
+constexpr ValueType kCount{PIXMILL_OPTION_INTEGER, "N"};
+constexpr ValueType kMilliseconds{PIXMILL_OPTION_NUMBER, "MS", 0, std::numeric_limits<double>::infinity()};
+constexpr ValueType kName{PIXMILL_OPTION_TEXT, "NAME"};
+
+// FFmpeg's and GStreamer's words, and the numbers of H.273.
+constexpr auto kMatrixSpellings = std::to_array<Spelling>({
+    {"601", "bt601"},      {"rec601", "bt601"}, {"smpte170m", "bt601"}, {"bt470bg", "bt601"},    {"5", "bt601"},
+    {"6", "bt601"},        {"709", "bt709"},    {"rec709", "bt709"},    {"1", "bt709"},          {"2020", "bt2020"},
+    {"rec2020", "bt2020"}, {"9", "bt2020"},     {"bt2020nc", "bt2020"}, {"bt2020ncl", "bt2020"}, {"240m", "smpte240m"},
+    {"7", "smpte240m"},    {"4", "fcc"},        {"gbr", "identity"},    {"rgb", "identity"},     {"0", "identity"},
+});
+constexpr auto kRangeSpellings = std::to_array<Spelling>({
+    {"tv", "limited"},
+    {"video", "limited"},
+    {"legal", "limited"},
+    {"narrow", "limited"},
+    {"mpeg", "limited"},
+    {"pc", "full"},
+    {"jpeg", "full"},
+});
+constexpr auto kSitingSpellings = std::to_array<Spelling>({
+    {"mpeg2", "left"},
+    {"centre", "center"},
+    {"jpeg", "center"},
+    {"cosited", "topleft"},
+});
+
+constexpr ValueType kMatrix = choice<Matrix>(kMatrixSpellings);
+constexpr ValueType kRange = choice<Range>(kRangeSpellings);
+constexpr ValueType kSiting = choice<Siting>(kSitingSpellings);
+
+// clang-format off
+constexpr auto kOptions = std::to_array<Option>({
+    {"in-matrix", PIXMILL_SOURCE(matrix), kMatrix, PIXMILL_GROUP_TAGS,
+     "The input's matrix.", "the file's or the format's own, else bt709"},
+    {"in-range", PIXMILL_SOURCE(range), kRange, PIXMILL_GROUP_TAGS,
+     "The input's range.", "the file's or the format's own, else limited for YUV and full for RGB and gray"},
+    {"in-siting", PIXMILL_SOURCE(siting), kSiting, PIXMILL_GROUP_TAGS,
+     "Where the input's chroma samples lie.", "the file's own, else left"},
+    {"out-matrix", PIXMILL_DESTINATION(matrix), kMatrix, PIXMILL_GROUP_TAGS,
+     "The output's matrix.", "the format's own, else a YUV input's, else bt709"},
+    {"out-range", PIXMILL_DESTINATION(range), kRange, PIXMILL_GROUP_TAGS,
+     "The output's range.", "for YUV a YUV input's, else the format's own"},
+    {"out-siting", PIXMILL_DESTINATION(siting), kSiting, PIXMILL_GROUP_TAGS,
+     "Where the output's chroma samples lie.", "a subsampled input's, else left"},
+
+    {"flip", PIXMILL_OPTIONS(flip), kSwitch, PIXMILL_GROUP_PICTURE,
+     "Turn the picture upside down.", "off"},
+    {"interlaced", PIXMILL_OPTIONS(interlaced), kSwitch, PIXMILL_GROUP_PICTURE,
+     "Treat even and odd rows as two pictures.", "off"},
+    {"chroma-up", PIXMILL_OPTIONS(chroma_up), choice<ChromaUp>(), PIXMILL_GROUP_PICTURE,
+     "How chroma is upsampled.", "linear"},
+    {"scale", PIXMILL_OPTIONS(scale), channels(1), PIXMILL_GROUP_PICTURE,
+     "Factors for float output; one number serves R, G and B.", "1"},
+    {"bias", PIXMILL_OPTIONS(bias), channels(0), PIXMILL_GROUP_PICTURE,
+     "Values added to float output after the scale.", "0"},
+
+    {"dither", PIXMILL_OPTIONS(dither), choice<Dither>(), PIXMILL_GROUP_ROUNDING,
+     "How values are rounded to fewer bits.", "none"},
+    {"clip", PIXMILL_OPTIONS(clip), choice<Clip>(), PIXMILL_GROUP_ROUNDING,
+     "Keep out SDI's reserved codes, or all beyond black and white.", "none"},
+
+    {"backend", PIXMILL_OPTIONS(backend), choice<Backend>(), PIXMILL_GROUP_BACKEND,
+     "What does the work. One that is named and missing is a failure.", "auto"},
+    {"threads", PIXMILL_OPTIONS(threads), kCount, PIXMILL_GROUP_BACKEND,
+     "The most CPU threads that convert; 0 is one per core.", "0"},
+    {"device", PIXMILL_OPTIONS(device), kCount, PIXMILL_GROUP_BACKEND,
+     "The GPU, by its index in the list of devices.", "0"},
+    {"cpu-target", PIXMILL_OPTIONS(cpu_target), kName, PIXMILL_GROUP_BACKEND,
+     "The instruction set, by its name in the list of devices.", "the best"},
+
+    {"timings", PIXMILL_OPTIONS(timings), kSwitch, PIXMILL_GROUP_MONITORING,
+     "Keep totals of where the time goes.", "off"},
+    {"budget-ms", PIXMILL_OPTIONS(budget_ms), kMilliseconds, PIXMILL_GROUP_MONITORING,
+     "Warn of a frame that takes longer than this.", "no limit"},
+});
+// clang-format on
+
+}  // namespace
+
+std::span<const Option> option_table() { return kOptions; }
+
+}  // namespace pixmill::api
