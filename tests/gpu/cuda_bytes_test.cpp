@@ -34,6 +34,15 @@ TEST_F(CudaBytes, MainJobPairsAtOddAndEvenSizes) { expect_reference_bytes(main_j
 
 TEST_F(CudaBytes, SeededCases) { expect_reference_bytes(seeded_gpu_cases(quick_or_long(1200, 10000))); }
 
+TEST_F(CudaBytes, ChainsOfTwoStages) {
+    std::vector<Case> cases = seeded_chain_cases(quick_or_long(200, 3000));
+    for (int height = 1; height <= 9; ++height) {
+        cases.push_back(edge_chain_case("p010le", "nv12", 300 + height, height, false));
+        cases.push_back(edge_chain_case("p010le", "nv12", 300 + height, height, true));
+    }
+    expect_reference_bytes(cases);
+}
+
 TEST_F(CudaBytes, TheLongestRowAndTheTallestColumn) {
     expect_reference_bytes({plain_case({"v210", 65535, 2}, {"rgb24", 65535, 2}),
                             plain_case({"bgra", 1, 65535}, {"gray", 1, 65535}),

@@ -7,6 +7,7 @@
 
 #include "api/converter.hpp"
 #include "support/cases.hpp"
+#include "support/chains.hpp"
 
 namespace pixmill::test {
 
@@ -25,6 +26,20 @@ inline std::vector<Case> seeded_gpu_cases(int count) {
     std::vector<Case> cases(count);
     for (int index = 0; index < count; ++index) cases[index] = make_gpu_case(index);
     return cases;
+}
+
+inline std::vector<Case> seeded_chain_cases(int count) {
+    std::vector<Case> cases(count);
+    for (int index = 0; index < count; ++index) cases[index] = chained(make_gpu_case(index, 2));
+    return cases;
+}
+
+// Chroma that goes up and down again, with filters that cross every edge of the frame between the stages.
+inline Case edge_chain_case(const char* from, const char* to, int width, int height, bool interlaced) {
+    Case c = plain_case({.format = from, .width = width, .height = height, .siting = Siting::center},
+                        {.format = to, .siting = Siting::topleft}, {.interlaced = interlaced});
+    c.between = "gbrpf32le";
+    return c;
 }
 
 // Drivers compile one kernel at a time, and GoogleTest cannot split a test among processes.

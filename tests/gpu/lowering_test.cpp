@@ -7,6 +7,7 @@
 #include "gpu/gpu_cases.hpp"
 #include "gpu/interpreter.hpp"
 #include "kernel/lower/program.hpp"
+#include "plan/planner.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
@@ -94,6 +95,65 @@ TEST(Lowering, EveryRaggedEndEqualsTheReference) {
             }
         }
     }
+}
+
+TEST(Chains, SeededCasesEqualTheReference) {
+    for (const Case& c : seeded_chain_cases(quick_or_long(kCoveringCases, 10000))) expect_reference_bytes(c);
+}
+
+TEST(Chains, RepeatTheEdgesOfTheFrameBetweenTheStages) {
+    for (int size = 1; size <= 13; ++size) {
+        expect_reference_bytes(edge_chain_case("p010le", "nv12", size, size, false));
+        expect_reference_bytes(edge_chain_case("p010le", "nv12", 14 - size, size, true));
+        expect_reference_bytes(edge_chain_case("yuv420p", "yuv410p", size, 14 - size, false));
+        expect_reference_bytes(edge_chain_case("yuv410p", "v210", size + 8, size, false));
+    }
+}
+
+TEST(Chains, MayHaveMoreStagesAndConstantsThanTheArgumentsHold) {
+    const auto tagged = [](const char* format, Matrix matrix) {
+        return Image{.format = format, .width = 37, .height = 5, .matrix = matrix};
+    };
+    const std::array steps{tagged("p010le", Matrix::bt2020),     Image{"gbrpf32le", 37, 5},
+                           tagged("yuv444p16le", Matrix::bt601), Image{"gbrp12le", 37, 5},
+                           tagged("yuv444p12le", Matrix::bt709), Image{"gbrp16le", 37, 5},
+                           tagged("nv12", Matrix::bt2020)};
+    Plan plan = make_plan(steps.front(), steps.back(), {});
+    plan.stages.clear();
+    for (size_t index = 1; index < steps.size(); ++index) {
+        plan.stages.push_back(make_plan(steps[index - 1], steps[index], {}).stages.front());
+    }
+    ASSERT_EQ(kernel::Program(plan, kernel::choose_tile(plan, false), false).constants().size(),
+              kernel::kMostConstants);
+
+    const Case c = plain_case(steps.front(), steps.back());
+    const CaseFrames actual(c);
+    const CaseFrames expected(c);
+    interpret_jobs(plan, {job_of(c, plan, actual)});
+    converter_of(plan, {.backend = Backend::reference})(expected.source.frame(), expected.destination.frame());
+    EXPECT_EQ(actual.destination.difference_from(expected.destination), "");
+}
+
+TEST(Chains, ThatCannotBeFusedAreRefusedWithTheCause) {
+    const auto refusal = [](const Plan& plan) -> std::string {
+        try {
+            const kernel::Program program(plan, kernel::choose_tile(plan, true), false);
+        } catch (const Error& error) {
+            EXPECT_EQ(error.status(), Status::unsupported);
+            return error.what();
+        }
+        return "nothing was refused";
+    };
+    Case c = plain_case({"bgra", 8, 4}, {"rgb24"});
+    c.between = "yuv420p";
+    EXPECT_EQ(
+        refusal(make_chain_plan(c)),
+        "a GPU kernel cannot fuse the plan's stages: a frame between them is yuv420p, whose chroma is subsampled");
+    c.between = "gbrp";
+    Plan plan = make_chain_plan(c);
+    plan.stages[0].destination.width = plan.stages[1].source.width = 16;
+    EXPECT_EQ(refusal(plan),
+              "a GPU kernel cannot fuse the plan's stages: a frame between them is 16x4, and the destination 8x4");
 }
 
 TEST(Lowering, EachFrameOfABatchGetsItsOwnBytes) {

@@ -6,6 +6,7 @@
 
 #include "common/text.hpp"
 #include "format/names.hpp"
+#include "support/chains.hpp"
 #include "support/random.hpp"
 
 namespace pixmill::test {
@@ -195,6 +196,7 @@ std::string describe(const Case& c) {
     std::string text = concat("case ", c.index, ": ", c.destination.width, "x", c.destination.height, " ");
     text += c.fill ? "fill " + describe({c.fill->red, c.fill->green, c.fill->blue, c.fill->alpha})
                    : describe(c.source, c.source_placement);
+    if (!c.between.empty()) text += " through " + c.between;
     text += " to " + describe(c.destination, c.destination_placement);
     const Options& options = c.options;
     if (options.flip) text += ", flip";
@@ -215,6 +217,7 @@ Converter make_converter(const Case& c, const Engine& engine) {
     options.backend = engine.backend;
     options.cpu_target = engine.cpu_target;
     options.threads = engine.threads;
+    if (!c.between.empty()) return converter_of(make_chain_plan(c), options);
     return c.fill ? Converter::filler(c.destination, *c.fill, options) : Converter(c.source, c.destination, options);
 }
 

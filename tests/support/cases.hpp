@@ -29,6 +29,7 @@ struct Case {
     Image destination{};  // With its size given.
     Options options{};    // With no back end, threads or target chosen.
     std::optional<Colour> fill{};
+    std::string between{};         // A format, which makes the plan a chain of two stages: see chains.hpp.
     Placement source_placement{};  // With crops, but never with guards.
     Placement destination_placement{};
     int first_row = 0;

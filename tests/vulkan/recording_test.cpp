@@ -70,6 +70,14 @@ TEST_F(Recording, SeededCasesEqualTheReference) {
     }
 }
 
+TEST_F(Recording, ChainsOfTwoStagesEqualTheReference) {
+    std::vector<Case> cases =
+        seeded_chain_cases(vulkan::is_software(0) ? quick_or_long(6, 200) : quick_or_long(100, 2000));
+    cases.push_back(edge_chain_case("p010le", "nv12", 192, 5, false));
+    cases.push_back(edge_chain_case("p010le", "nv12", 192, 6, true));
+    for (const Case& c : shared_out(cases)) expect_reference_bytes(c, CaseFrames(c), described());
+}
+
 TEST_F(Recording, EveryHalfFloatWithAndWithoutTheDevicesOwn) {
     auto features12 = *static_cast<const VkPhysicalDeviceVulkan12Features*>(device().create_info.pNext);
     VkDeviceCreateInfo without = device().create_info;

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "common/half.hpp"
+#include "kernel/lower/taps.hpp"
 
 namespace pixmill::kernel {
 namespace {
 
-// With an integer in its low bits this float is 2^23 more than the integer: a conversion at the price of an addition.
+// With an integer in its low bits this float is 2^23 plus the integer, so one addition converts it.
 constexpr uint32_t kTwoToThe23 = 0x4B000000;
 
 // No tap of a sample inside the frame reaches further than this past its right edge.
@@ -21,12 +22,12 @@ Value float_clamp(Value a, Value low, Value high) {
 
 class SampleMaker {
 public:
-    SampleMaker(Thread& thread, const SourceTile& source, int component, int x, int y)
+    SampleMaker(Thread& thread, const Stage& stage, Samples& source, int component, int x, int y)
         : thread_(thread),
+          stage_(stage),
           source_(source),
-          plan_(thread.plan),
-          channel_(plan_.stages.front().channels[component]),
-          made_(plan_.destination.format->components[component]),
+          channel_(stage.channels[component]),
+          made_(stage.destination.format->components[component]),
           x_(x),
           y_(y) {}
 
@@ -36,16 +37,16 @@ public:
         case Arithmetic::fixed: return fixed();
         case Arithmetic::real: return real();
         default:
-            return bits_of(plan_.is_fill() ? thread_.constant(channel_.constant) : channel_.constant, 0, made_.depth);
+            return bits_of(stage_.is_fill() ? thread_.constant(channel_.constant) : channel_.constant, 0, made_.depth);
         }
     }
 
 private:
-    [[nodiscard]] const Format& from() const { return *plan_.source.format; }
+    [[nodiscard]] const Format& from() const { return *stage_.source.format; }
 
     // An integer's code, or a float made finite.
-    [[nodiscard]] Value number(const Input& input, int x, const Tap& down) const {
-        Value value = gather(source_.sample(input, x, y_, down));
+    [[nodiscard]] Value number(const Input& input, int x, int y) const {
+        Value value = gather(source_.sample(input, x, y));
         if (from().sample == Sample::premiere_16u) return min(value, from().largest_code(input.component));
         if (!from().is_float()) return value;
         if (from().sample == Sample::half) value = apply(Op::from_half, {value});
@@ -67,7 +68,7 @@ private:
     }
 
     [[nodiscard]] Value column(const Input& input, int x) const {
-        return weighted_sum(input.down.taps(y_), [&](const Tap& down) { return number(input, x, down); });
+        return weighted_sum(taps_at(input.down, y_), [&](const Tap& tap) { return number(input, x, tap.offset); });
     }
 
     [[nodiscard]] Value column_or_edge(const Input& input, int x) const {
@@ -80,16 +81,15 @@ private:
 
     // Before the input's offset and lift.
     [[nodiscard]] Value resampled(const Input& input) const {
-        return weighted_sum(input.across.taps(x_), [&](const Tap& across) {
-            return column_or_edge(input, input.across.unclamped_index(x_, across));
-        });
+        return weighted_sum(taps_at(input.across, x_),
+                            [&](const Tap& tap) { return column_or_edge(input, tap.offset); });
     }
 
     [[nodiscard]] Value real_input(const Input& input) const {
         if (from().is_float()) return resampled(input);
         const bool plain = !input.resamples() && from().sample == Sample::integer;
         const Value biased =
-            plain ? gather(source_.sample(input, x_, y_, {}), kTwoToThe23) : resampled(input) + kTwoToThe23;
+            plain ? gather(source_.sample(input, x_, y_), kTwoToThe23) : resampled(input) + kTwoToThe23;
         return float_add(biased, -(0x1p23F + static_cast<float>(input.offset)));
     }
 
@@ -106,7 +106,7 @@ private:
     }
 
     [[nodiscard]] Bits moved() const {
-        Bits bits = source_.sample(plan_.stages.front().inputs[channel_.terms[0].input], x_, y_, {});
+        Bits bits = source_.sample(stage_.inputs[channel_.terms[0].input], x_, y_);
         bits.insert(bits.begin(), channel_.shift, Bit{});
         if (channel_.clamps) return code_at(clamped(gather(bits), 0), 0);
         bits.resize(made_.depth);
@@ -123,19 +123,19 @@ private:
     Bits fixed() {
         const int spare = spare_shift();
         const auto factor = [&](const Term& term) {
-            return static_cast<uint32_t>(term.fixed) << (plan_.stages.front().inputs[term.input].lift + spare);
+            return static_cast<uint32_t>(term.fixed) << (stage_.inputs[term.input].lift + spare);
         };
         // A filter's last addition takes the input's offset for free, and R, G and B then share their luma term.
         // Other offsets join the bias; sums wrap, so its size does not matter.
         const auto own_offset = [&](const Input& input) { return input.across.period() > 1 ? input.offset : 0; };
         uint32_t bias = static_cast<uint32_t>(channel_.fixed_bias) << spare;
         for (const Term& term : channel_.terms) {
-            const Input& input = plan_.stages.front().inputs[term.input];
+            const Input& input = stage_.inputs[term.input];
             bias -= factor(term) * (input.offset - own_offset(input));
         }
         Value sum = thread_.constant(bias);
         for (const Term& term : channel_.terms) {
-            const Input& input = plan_.stages.front().inputs[term.input];
+            const Input& input = stage_.inputs[term.input];
             const Value weight = std::has_single_bit(factor(term)) ? factor(term) : thread_.constant(factor(term));
             sum = multiply_add(resampled(input) - own_offset(input), weight, sum);
         }
@@ -159,11 +159,11 @@ private:
     Bits real() {
         Value value = thread_.constant(channel_.real_bias);
         for (const Term& term : channel_.terms) {
-            value = float_add(value, float_multiply(real_input(plan_.stages.front().inputs[term.input]),
-                                                    thread_.constant(term.real)));
+            value =
+                float_add(value, float_multiply(real_input(stage_.inputs[term.input]), thread_.constant(term.real)));
         }
         if (channel_.dithers) value = float_add(value, threshold());
-        const Format& to = *plan_.destination.format;
+        const Format& to = *stage_.destination.format;
         if (!to.is_float()) return truncated(value);
         if (channel_.clamps)
             value = float_clamp(value, thread_.constant(channel_.low), thread_.constant(channel_.high));
@@ -183,8 +183,8 @@ private:
     }
 
     Thread& thread_;
-    const SourceTile& source_;
-    const Plan& plan_;
+    const Stage& stage_;
+    Samples& source_;
     const Channel& channel_;
     const Component& made_;
     int x_;
@@ -193,8 +193,8 @@ private:
 
 }  // namespace
 
-Bits make_sample(Thread& thread, const SourceTile& source, int component, int x, int y) {
-    return SampleMaker(thread, source, component, x, y).make();
+Bits make_sample(Thread& thread, const Stage& stage, Samples& source, int component, int x, int y) {
+    return SampleMaker(thread, stage, source, component, x, y).make();
 }
 
 }  // namespace pixmill::kernel

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 
 #include "common/text.hpp"
+#include "kernel/lower/chain.hpp"
 #include "kernel/lower/channel.hpp"
+#include "kernel/lower/source.hpp"
 
 namespace pixmill::kernel {
 namespace {
@@ -17,7 +20,7 @@ struct PieceBits {
     std::vector<bool> past_edge;  // Slots that the last tile of a row writes as zero.
 };
 
-PieceBits make_piece(Thread& thread, const SourceTile& source, int plane_index, int y) {
+PieceBits make_piece(Thread& thread, Samples& source, int plane_index, int y) {
     const Format& format = *thread.plan.destination.format;
     const Plane& plane = format.planes[plane_index];
     const int bytes = thread.tile.destination[plane_index].bytes;
@@ -34,7 +37,7 @@ PieceBits make_piece(Thread& thread, const SourceTile& source, int plane_index, 
             if (!component.present() || component.plane != plane_index) continue;
             for (int slot = 0; slot < component.block_samples; ++slot) {
                 const int x = block * component.block_samples + slot;
-                const Bits sample = make_sample(thread, source, index, x, y);
+                const Bits sample = make_sample(thread, thread.plan.stages.back(), source, index, x, y);
                 for (int at = 0; at < component.depth; ++at) {
                     const int bit = component.bit_offsets[slot] + at;
                     const int stored = (block * plane.block_bytes + plane.stored_byte(bit / 8)) * 8 + bit % 8;
@@ -48,7 +51,7 @@ PieceBits make_piece(Thread& thread, const SourceTile& source, int plane_index, 
     return piece;
 }
 
-RowToWrite make_row(Thread& thread, const SourceTile& source, int plane, int y) {
+RowToWrite make_row(Thread& thread, Samples& source, int plane, int y) {
     const PieceBits piece = make_piece(thread, source, plane, y);
     const int rows = thread.plan.destination.format->planes[plane].rows(thread.tile.rows);
     RowToWrite row{plane, multiply_add(thread.row, rows, y), {}};
@@ -68,6 +71,7 @@ Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_by
     : plan_(plan),
       tile_(tile),
       most_frames_(batched ? (kMostArgumentBytes - kFramesOffset) / frame_argument_bytes(plan) : 1) {
+    check_fusable(plan);
     const Format& format = *plan.destination.format;
     Footprint footprint = find_footprint(plan, tile);
     const int read_bytes = staging_bytes(tile, footprint.reads);
@@ -83,11 +87,16 @@ Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_by
 
     Thread thread(plan, tile, kernel_.warps, batched);
     const Value staging = thread.warp * warp_bytes;
-    const SourceTile source(thread, std::move(footprint), staging);
+    SourceTile source(thread, std::move(footprint), staging);
+    Samples* samples = &source;
+    std::deque<StageResults> earlier_stages;
+    for (const Stage& stage : std::span(plan.stages).first(plan.stages.size() - 1)) {
+        samples = &earlier_stages.emplace_back(thread, stage, *samples);
+    }
     std::vector<RowToWrite> rows;
     for (int plane = 0; plane < format.plane_count; ++plane) {
         for (int y = 0; y < format.planes[plane].rows(tile.rows); ++y)
-            rows.push_back(make_row(thread, source, plane, y));
+            rows.push_back(make_row(thread, *samples, plane, y));
     }
     write_rows(thread, rows, staging, read_bytes != 0);
     kernel_.code = thread.code.finish();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernel/lower/taps.hpp"
+
 namespace pixmill::kernel {
 namespace {
 
@@ -11,31 +13,56 @@ bool is_always_inside(const Plan& plan, const Tile& tile, int plane, int index) 
     return index == 0 || (index > 0 && index < rows && plan.source.height % tile.rows == 0);
 }
 
-TileRow tile_row(const Plan& plan, const Tile& tile, const Input& input, int y, const Tap& tap) {
+TileRow tile_row(const Plan& plan, const Tile& tile, const Input& input, int index) {
     const int plane = plan.source.format->components[input.component].plane;
-    const int index = input.down.unclamped_index(y, tap);
     return {plane, index, input.down.by_field && !is_always_inside(plan, tile, plane, index)};
 }
 
-void add_reads(Footprint& footprint, const Plan& plan, const Tile& tile, const Input& input, const Component& made) {
-    const Component& read = plan.source.format->components[input.component];
-    const Plane& plane = plan.source.format->planes[read.plane];
-    const int last = made.columns(tile.pixels) - 1;
-    const int leftmost = input.across.unclamped_index(0, input.across.taps(0).front());
-    const int rightmost = input.across.unclamped_index(last, input.across.taps(last).back());
-    const int before = -divide_down(leftmost, read.block_samples) * plane.block_bytes;
-    const int after = (rightmost / read.block_samples + 1 - plane.blocks(tile.pixels)) * plane.block_bytes;
-    for (int y = 0; y < made.rows(tile.rows); ++y) {
-        for (const Tap& tap : input.down.taps(y)) {
-            const TileRow row = tile_row(plan, tile, input, y, tap);
-            const auto index = std::find(footprint.rows.begin(), footprint.rows.end(), row) - footprint.rows.begin();
-            if (index == std::ssize(footprint.rows)) {
-                footprint.rows.push_back(row);
-                footprint.reads.push_back({.plane = row.plane, .row = {}});
+// Columns `first` to `last` of one row of a component.
+struct Run {
+    int first = 0;
+    int last = 0;
+    int row = 0;
+};
+
+void add_source_run(Footprint& footprint, const Plan& plan, const Tile& tile, const Input& input, Run run) {
+    const Component& component = plan.source.format->components[input.component];
+    const Plane& plane = plan.source.format->planes[component.plane];
+    const TileRow row = tile_row(plan, tile, input, run.row);
+    const auto index = std::find(footprint.rows.begin(), footprint.rows.end(), row) - footprint.rows.begin();
+    if (index == std::ssize(footprint.rows)) {
+        footprint.rows.push_back(row);
+        footprint.reads.push_back({.plane = row.plane, .row = {}});
+    }
+    const int blocks_before = -divide_down(run.first, component.block_samples);
+    const int blocks_after = run.last / component.block_samples + 1 - plane.blocks(tile.pixels);
+    RowToRead& read = footprint.reads[index];
+    read.bytes_before = std::max(read.bytes_before, blocks_before * plane.block_bytes);
+    read.bytes_after = std::max(read.bytes_after, blocks_after * plane.block_bytes);
+}
+
+// Adds what these runs of a component of the stage's destination need, following them back to the first stage.
+void add_runs(Footprint& footprint, const Plan& plan, const Tile& tile, size_t stage_index, int component,
+              const std::vector<Run>& made) {
+    const Stage& stage = plan.stages[stage_index];
+    for (const Term& term : stage.channels[component].terms) {
+        const Input& input = stage.inputs[term.input];
+        std::vector<Run> needed;
+        for (const Run& run : made) {
+            const int first = taps_at(input.across, run.first).front().offset;
+            const int last = taps_at(input.across, run.last).back().offset;
+            for (const Tap& tap : taps_at(input.down, run.row)) {
+                needed.push_back({first, last, tap.offset});
+                if (stage_index == 0) continue;
+                for (const EdgeRow& edge : edge_rows(input.down, tap.offset, tile, stage.source.height)) {
+                    needed.push_back({first, last, edge.row});
+                }
             }
-            RowToRead& wanted = footprint.reads[index];
-            wanted.bytes_before = std::max(wanted.bytes_before, before);
-            wanted.bytes_after = std::max(wanted.bytes_after, after);
+        }
+        if (stage_index == 0) {
+            for (const Run& run : needed) add_source_run(footprint, plan, tile, input, run);
+        } else {
+            add_runs(footprint, plan, tile, stage_index - 1, input.component, needed);
         }
     }
 }
@@ -59,10 +86,10 @@ Value frame_row(Thread& thread, const TileRow& row) {
 Footprint find_footprint(const Plan& plan, const Tile& tile) {
     Footprint footprint;
     for (int index = 0; index < kComponents; ++index) {
-        for (const Term& term : plan.stages.front().channels[index].terms) {
-            add_reads(footprint, plan, tile, plan.stages.front().inputs[term.input],
-                      plan.destination.format->components[index]);
-        }
+        const Component& component = plan.destination.format->components[index];
+        std::vector<Run> runs(component.rows(tile.rows));
+        for (int y = 0; y < std::ssize(runs); ++y) runs[y] = {0, component.columns(tile.pixels) - 1, y};
+        add_runs(footprint, plan, tile, plan.stages.size() - 1, index, runs);
     }
     return footprint;
 }
@@ -75,8 +102,8 @@ SourceTile::SourceTile(Thread& thread, Footprint footprint, Value staging)
     windows_ = read_rows(thread, footprint_.reads, staging);
 }
 
-Bits SourceTile::sample(const Input& input, int x, int y, const Tap& down) const {
-    const TileRow row = tile_row(thread_.plan, thread_.tile, input, y, down);
+Bits SourceTile::sample(const Input& input, int x, int y) {
+    const TileRow row = tile_row(thread_.plan, thread_.tile, input, y);
     const Window& window =
         windows_[std::find(footprint_.rows.begin(), footprint_.rows.end(), row) - footprint_.rows.begin()];
     const Component& component = thread_.plan.source.format->components[input.component];

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "kernel/lower/samples.hpp"
 #include "kernel/lower/transfer.hpp"
 
 namespace pixmill::kernel {
@@ -16,7 +17,7 @@ struct TileRow {
     bool operator==(const TileRow&) const = default;
 };
 
-// Everything that a tile reads. Each row's Value is still absent.
+// Everything that a tile reads of the source frame, through all stages. Each row's Value is still absent.
 struct Footprint {
     std::vector<TileRow> rows;
     std::vector<RowToRead> reads;
@@ -24,14 +25,12 @@ struct Footprint {
 
 Footprint find_footprint(const Plan& plan, const Tile& tile);
 
-class SourceTile {
+class SourceTile : public Samples {
 public:
     // Writes the code that loads the footprint.
     SourceTile(Thread& thread, Footprint footprint, Value staging);
 
-    // The sample that a tap of the destination's row `y` meets in column `x`; both count from the tile's corner.
-    // Past the left and right edges of the frame it is junk.
-    [[nodiscard]] Bits sample(const Input& input, int x, int y, const Tap& down) const;
+    Bits sample(const Input& input, int x, int y) override;
 
 private:
     const Thread& thread_;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "common/text.hpp"
-
 namespace pixmill::kernel {
 
 Thread::Thread(const Plan& conversion, const Tile& shape, int warps, bool batched)
@@ -33,7 +31,7 @@ Thread::Thread(const Plan& conversion, const Tile& shape, int warps, bool batche
 
 Value Thread::constant(uint32_t bits) {
     const auto index = std::find(constants_.begin(), constants_.end(), bits) - constants_.begin();
-    if (index == kMostConstants) fail(Status::internal, "a kernel needs more than ", kMostConstants, " constants");
+    if (index == kMostConstants) return bits;
     if (index == std::ssize(constants_)) constants_.push_back(bits);
     return code.input(Op::argument, static_cast<int>(sizeof(RowArguments) + index * sizeof(uint32_t)));
 }

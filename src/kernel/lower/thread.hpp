@@ -16,6 +16,7 @@ public:
     Thread(const Plan& conversion, const Tile& shape, int warps, bool batched);
 
     // A number that is passed as an argument, so that one kernel serves all sizes and matrices.
+    // A chain can have more than the arguments hold; the rest are compiled in.
     Value constant(uint32_t bits);
     Value constant(int number) { return constant(static_cast<uint32_t>(number)); }
     Value constant(float number) { return constant(std::bit_cast<uint32_t>(number)); }

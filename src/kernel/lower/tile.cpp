@@ -23,11 +23,13 @@ constexpr int kMostComputedSamples = 96;
 constexpr int kMostDirectLoads = 3;
 
 int tile_rows(const Plan& plan) {
-    const Format& to = *plan.destination.format;
-    int rows = to.step_y();
-    for (int index = 0; index < kComponents; ++index) {
-        for (const Term& term : plan.stages.front().channels[index].terms) {
-            rows = std::lcm(rows, plan.stages.front().inputs[term.input].down.period() * to.components[index].step_y);
+    int rows = plan.destination.format->step_y();
+    for (const Stage& stage : plan.stages) {
+        for (int index = 0; index < kComponents; ++index) {
+            const int step = stage.destination.format->components[index].step_y;
+            for (const Term& term : stage.channels[index].terms) {
+                rows = std::lcm(rows, stage.inputs[term.input].down.period() * step);
+            }
         }
     }
     return rows;
@@ -69,11 +71,13 @@ Load weigh(const Plan& plan, const Tile& tile) {
             load.bytes_wanted += rows * ((*pieces)[index].route == Route::unaligned ? 2 : 1) * kBytesPerRow;
         }
     }
-    for (int index = 0; index < kComponents; ++index) {
-        const Component& component = plan.destination.format->components[index];
-        const Arithmetic arithmetic = plan.stages.front().channels[index].arithmetic;
-        if (arithmetic != Arithmetic::fixed && arithmetic != Arithmetic::real) continue;
-        load.samples += component.columns(tile.pixels) * component.rows(tile.rows);
+    for (const Stage& stage : plan.stages) {
+        for (int index = 0; index < kComponents; ++index) {
+            const Component& component = stage.destination.format->components[index];
+            const Arithmetic arithmetic = stage.channels[index].arithmetic;
+            if (arithmetic == Arithmetic::constant || arithmetic == Arithmetic::move) continue;
+            load.samples += component.columns(tile.pixels) * component.rows(tile.rows);
+        }
     }
     return load;
 }

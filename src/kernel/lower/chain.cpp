@@ -1,0 +1,43 @@
+#include "kernel/lower/chain.hpp"
+
+#include "common/text.hpp"
+#include "kernel/lower/channel.hpp"
+#include "kernel/lower/taps.hpp"
+
+namespace pixmill::kernel {
+
+void check_fusable(const Plan& plan) {
+    constexpr std::string_view kCannot = "a GPU kernel cannot fuse the plan's stages: ";
+    for (const Stage& stage : std::span(plan.stages).subspan(1)) {
+        const Side& between = stage.source;
+        if (between.width != plan.destination.width || between.height != plan.destination.height) {
+            fail(Status::unsupported, kCannot, "a frame between them is ", between.width, "x", between.height,
+                 ", and the destination ", plan.destination.width, "x", plan.destination.height);
+        }
+        // A second upsampling could reach past the neighbouring tile, where the lowering does not look for an edge.
+        if (between.format->subsampled()) {
+            fail(Status::unsupported, kCannot, "a frame between them is ", between.format->name(),
+                 ", whose chroma is subsampled");
+        }
+    }
+}
+
+const Bits& StageResults::result(int component, int x, int y) {
+    const auto [entry, is_new] = results_.try_emplace({component, x, y});
+    if (is_new) entry->second = make_sample(thread_, stage_, source_, component, x, y);
+    return entry->second;
+}
+
+// Repeating the edge of the stage's own source would give another value, as the stage may filter and dither.
+Bits StageResults::sample(const Input& input, int x, int y) {
+    Bits bits = result(input.component, x, y);
+    const int depth = static_cast<int>(bits.size());
+    for (const EdgeRow& edge : edge_rows(input.down, y, thread_.tile, stage_.destination.height)) {
+        const Value at_edge = below(thread_.row - (edge.tile_row == 0 ? 0 : thread_.constant(edge.tile_row)), 1);
+        const Value replacement = gather(result(input.component, x, edge.row));
+        bits = bits_of(select(at_edge, replacement, gather(bits)).narrowed(depth), 0, depth);
+    }
+    return bits;
+}
+
+}  // namespace pixmill::kernel

@@ -1,0 +1,33 @@
+// Fuses a plan's stages. A thread computes, in registers, every sample between two stages that its tile needs; those
+// beside the tile are computed by its neighbours as well.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "kernel/lower/samples.hpp"
+#include "kernel/lower/thread.hpp"
+
+namespace pixmill::kernel {
+
+// Throws Status::unsupported, with the cause, unless the stages can run as one kernel.
+void check_fusable(const Plan& plan);
+
+// The results of a stage that is not the last. Code is written for a sample when it is first asked for.
+class StageResults : public Samples {
+public:
+    StageResults(Thread& thread, const Stage& stage, Samples& source)
+        : thread_(thread), stage_(stage), source_(source) {}
+
+    Bits sample(const Input& input, int x, int y) override;
+
+private:
+    const Bits& result(int component, int x, int y);
+
+    Thread& thread_;
+    const Stage& stage_;
+    Samples& source_;
+    std::map<std::tuple<int, int, int>, Bits> results_;
+};
+
+}  // namespace pixmill::kernel
