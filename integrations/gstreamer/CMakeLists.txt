@@ -1,5 +1,5 @@
 # The library is linked in, so that the plug-in is one file that works from any folder.
-add_library(gstpixmill MODULE caps.c element.c image.c)
+add_library(gstpixmill MODULE caps.c element.c image.c last_line.c properties.c)
 target_link_libraries(gstpixmill PRIVATE pixmill::static PkgConfig::PIXMILL_GSTREAMER)
 target_compile_definitions(gstpixmill PRIVATE PACKAGE="pixmill" PIXMILL_VERSION_TEXT="${PROJECT_VERSION}")
 set_target_properties(gstpixmill PROPERTIES

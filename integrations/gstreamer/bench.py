@@ -8,22 +8,43 @@ import re
 import statistics
 import subprocess
 
-CASES = [
-    ("NV12", "RGBA"),
+PAIRS = [
+    # Decoders and cameras to a screen or to a program.
     ("I420", "BGRx"),
+    ("I420", "RGB"),
+    ("NV12", "RGBA"),
+    ("NV12", "BGR"),
+    ("YUY2", "BGRx"),
+    ("P010_10LE", "RGBA64_LE"),
+    # Screens and cameras to an encoder.
+    ("BGRx", "I420"),
     ("BGRx", "NV12"),
+    ("RGB", "I420"),
+    ("YUY2", "I420"),
     ("UYVY", "I420"),
+    ("YUY2", "NV12"),
     ("v210", "P010_10LE"),
+    ("I420_10LE", "I420"),
+    # Repacks, for most of which videoconvert has a short cut.
+    ("I420", "NV12"),
+    ("NV12", "I420"),
+    ("I420", "YV12"),
+    ("YUY2", "UYVY"),
+    ("UYVY", "Y42B"),
+    ("Y42B", "YUY2"),
+    ("BGRA", "RGBA"),
+    ("RGB", "BGRx"),
+    ("I420_10LE", "P010_10LE"),
     ("v210", "I422_10LE"),
     ("I422_10LE", "v210"),
-    ("P010_10LE", "RGBA64_LE"),
 ]
+SIZES = ["640x360", "1280x720", "1920x1080"]
 ELEMENTS = ["videoconvert", "pixmillconvert"]
 
 
-def frame_times(element: str, source: str, target: str, arguments: argparse.Namespace) -> list[float]:
+def frame_times(element: str, source: str, target: str, size: str, arguments: argparse.Namespace) -> list[float]:
     """The milliseconds that each buffer spends inside the element, as GStreamer's latency tracer sees them."""
-    width, height = arguments.size.split("x")
+    width, height = size.split("x")
     pipeline = (
         f"videotestsrc num-buffers=1 ! video/x-raw,format={source},width={width},height={height} "
         f"! imagefreeze num-buffers={arguments.frames} ! {element} name=timed n-threads={arguments.threads} "
@@ -38,31 +59,41 @@ def frame_times(element: str, source: str, target: str, arguments: argparse.Name
     return [int(nanoseconds) / 1e6 for nanoseconds in times]
 
 
-def measure(source: str, target: str, arguments: argparse.Namespace) -> dict[str, float]:
+def measure(source: str, target: str, size: str, arguments: argparse.Namespace) -> dict[str, float]:
     times: dict[str, list[float]] = {element: [] for element in ELEMENTS}
     for _ in range(arguments.rounds):
         for element in ELEMENTS:
-            times[element] += frame_times(element, source, target, arguments)
-    return {f"{element}_ms": statistics.median(times[element]) for element in ELEMENTS}
+            times[element] += frame_times(element, source, target, size, arguments)
+    summary = min if arguments.least else statistics.median
+    return {f"{element}_ms": summary(times[element]) for element in ELEMENTS}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", default="1920x1080")
+    parser.add_argument("--size", nargs="+", default=SIZES, metavar="WxH")
+    parser.add_argument("--pair", nargs=2, action="append", metavar=("FROM", "TO"), help="instead of the usual pairs")
+    parser.add_argument("--least", action="store_true", help="the least time, not the median, for a busy machine")
     parser.add_argument("--frames", type=int, default=30, help="frames in one run of a pipeline")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each element, which take turns")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
 
-    results = {case: measure(*case, arguments) for case in CASES}
+    pairs = arguments.pair or PAIRS
+    results = {(*pair, size): measure(pair[0], pair[1], size, arguments) for pair in pairs for size in arguments.size}
     if arguments.json:
-        print(json.dumps([{"from": source, "to": target, **row} for (source, target), row in results.items()]))
+        keys = ("from", "to", "size")
+        print(json.dumps([dict(zip(keys, case, strict=True)) | row for case, row in results.items()]))
         return
-    print("| From | To | videoconvert, ms | pixmillconvert, ms | Ratio |\n|---|---|--:|--:|--:|")
-    for (source, target), row in results.items():
-        theirs, ours = row.values()
-        print(f"| {source} | {target} | {theirs:.2f} | {ours:.2f} | {theirs / ours:.1f} |")
+    ratios = {case: row["pixmillconvert_ms"] / row["videoconvert_ms"] for case, row in results.items()}
+    print("Milliseconds of pixmillconvert / videoconvert, and their ratio.\n")
+    print(f"| From | To | {' | '.join(arguments.size)} |\n|---|---|{'--:|' * len(arguments.size)}")
+    for source, target in pairs:
+        cases = [(source, target, size) for size in arguments.size]
+        cell = "{pixmillconvert_ms:.3f} / {videoconvert_ms:.3f} = {:.2f}"
+        print(f"| {source} | {target} |", " | ".join(cell.format(ratios[c], **results[c]) for c in cases), "|")
+    worst = max(ratios, key=ratios.__getitem__)
+    print(f"\nMedian ratio {statistics.median(ratios.values()):.2f}; worst {ratios[worst]:.2f} ({', '.join(worst)}).")
 
 
 if __name__ == "__main__":

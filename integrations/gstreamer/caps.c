@@ -25,7 +25,10 @@ static GstCaps* convertible_caps(void) {
 
 GstCaps* template_caps(void) {
     GstCaps* caps = gst_caps_copy(convertible_caps());
-    gst_caps_append(caps, gst_video_make_raw_caps_with_features(NULL, 0, gst_caps_features_new_any()));
+    /* With no list of formats, since GStreamer's own list of raw ones leaves out DMA_DRM. */
+    GstCaps* any = gst_video_make_raw_caps_with_features(NULL, 0, gst_caps_features_new_any());
+    gst_structure_remove_field(gst_caps_get_structure(any, 0), "format");
+    gst_caps_append(caps, any);
     return caps;
 }
 
@@ -40,7 +43,8 @@ GstCaps* opposite_caps(GstCaps* caps) {
     return gst_caps_merge(gst_caps_copy(caps), converted);
 }
 
-/* Any loss outweighs all waste. From the worst down: colour, alpha, depth, chroma detail, a change of model. */
+/* Losing anything costs more than any needless bits. From the worst loss down: colour, alpha, depth, chroma detail,
+ * a change between RGB and YUV. */
 static int cost_of(const pixmill_format_info* from, const pixmill_format_info* to) {
     const int fewer_bits = from->depths[0] - to->depths[0];
     const int coarser = to->subsampling_x * to->subsampling_y - from->subsampling_x * from->subsampling_y;

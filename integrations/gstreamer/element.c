@@ -1,13 +1,16 @@
-/* pixmillconvert: a stand-in for videoconvert. */
+/* pixmillconvert: converts between pixel formats where videoconvert would. */
 #include <gst/video/gstvideofilter.h>
 
 #include "caps.h"
 #include "image.h"
+#include "last_line.h"
+#include "properties.h"
 
 typedef struct {
     GstVideoFilter parent;
     pixmill_options options;          /* The properties, under the object's lock. */
     pixmill_converter* converters[2]; /* For progressive and interlaced frames, which a stream may mix. */
+    pixmill_converter* last_line;     /* Null unless interlaced output has an extra chroma row. */
 } GstPixmillConvert;
 
 typedef struct {
@@ -16,11 +19,10 @@ typedef struct {
 
 G_DEFINE_TYPE(GstPixmillConvert, gst_pixmill_convert, GST_TYPE_VIDEO_FILTER) /* NOLINT(performance-no-int-to-ptr) */
 
-enum { PROPERTY_THREADS = 1, PROPERTY_DITHER, PROPERTY_CHROMA_UP };
-
 static void drop_converters(GstPixmillConvert* self) {
     g_clear_pointer(&self->converters[0], pixmill_converter_destroy);
     g_clear_pointer(&self->converters[1], pixmill_converter_destroy);
+    g_clear_pointer(&self->last_line, pixmill_converter_destroy);
 }
 
 static gboolean changes_nothing(const GstVideoInfo* in, const GstVideoInfo* out, const pixmill_converter* converter) {
@@ -45,7 +47,10 @@ static const char* make_converters(GstPixmillConvert* self, const GstVideoInfo* 
         pixmill_converter** converter = &self->converters[options.interlaced];
         if (pixmill_converter_create(&source, &destination, &options, converter)) return pixmill_last_error();
     }
-    return NULL;
+    if (!has_two_fields || !has_extra_chroma_row(out)) return NULL;
+    source.height = destination.height = 1;
+    options.interlaced = 0;
+    return pixmill_converter_create(&source, &destination, &options, &self->last_line) ? pixmill_last_error() : NULL;
 }
 
 static gboolean set_info(GstVideoFilter* filter, GstCaps* in_caps, GstVideoInfo* in, GstCaps* out_caps,
@@ -71,10 +76,18 @@ static gboolean set_info(GstVideoFilter* filter, GstCaps* in_caps, GstVideoInfo*
 
 static GstFlowReturn transform_frame(GstVideoFilter* filter, GstVideoFrame* in, GstVideoFrame* out) {
     GstPixmillConvert* self = (GstPixmillConvert*)filter;
-    const pixmill_frame source = describe_frame(in);
-    const pixmill_frame destination = describe_frame(out);
     const gboolean interlaced = self->converters[1] && GST_VIDEO_FRAME_IS_INTERLACED(in);
-    if (pixmill_convert(self->converters[interlaced], &source, &destination) == PIXMILL_OK) return GST_FLOW_OK;
+    pixmill_frame source;
+    pixmill_frame destination;
+    pixmill_status status = PIXMILL_OK;
+    /* This comes first, so that the line's luma ends up with the whole frame's dither. */
+    if (interlaced && self->last_line && describe_last_lines(in, out, &source, &destination)) {
+        status = pixmill_convert(self->last_line, &source, &destination);
+    }
+    source = describe_frame(in);
+    destination = describe_frame(out);
+    if (status == PIXMILL_OK) status = pixmill_convert(self->converters[interlaced], &source, &destination);
+    if (status == PIXMILL_OK) return GST_FLOW_OK;
     GST_ELEMENT_ERROR(self, STREAM, FAILED, ("Cannot convert a frame: %s", pixmill_last_error()), (NULL));
     return GST_FLOW_ERROR;
 }
@@ -95,6 +108,21 @@ static GstCaps* fixate_caps(G_GNUC_UNUSED GstBaseTransform* base, G_GNUC_UNUSED 
     return chosen;
 }
 
+/* Asks for buffers that start on a cache line, and for padding where there is an extra chroma row: GStreamer reads it
+ * in P010 and its like too, but leaves it out of their size. */
+static gboolean decide_allocation(GstBaseTransform* base, GstQuery* query) {
+    GstAllocator* allocator = NULL;
+    GstAllocationParams parameters;
+    gst_allocation_params_init(&parameters);
+    if (gst_query_get_n_allocation_params(query) == 0) gst_query_add_allocation_param(query, NULL, &parameters);
+    gst_query_parse_nth_allocation_param(query, 0, &allocator, &parameters);
+    parameters.align |= 63;
+    if (((GstPixmillConvert*)base)->last_line) parameters.padding += GST_VIDEO_FILTER(base)->out_info.stride[1];
+    gst_query_set_nth_allocation_param(query, 0, allocator, &parameters);
+    gst_clear_object(&allocator);
+    return GST_BASE_TRANSFORM_CLASS(gst_pixmill_convert_parent_class)->decide_allocation(base, query);
+}
+
 /* A buffer with a crop is larger than its caps say, so upstream has to crop for itself. */
 static gboolean filter_meta(G_GNUC_UNUSED GstBaseTransform* base, G_GNUC_UNUSED GstQuery* query, GType api,
                             G_GNUC_UNUSED const GstStructure* parameters) {
@@ -113,44 +141,15 @@ static gboolean transform_meta(G_GNUC_UNUSED GstBaseTransform* base, G_GNUC_UNUS
 }
 
 static void set_property(GObject* object, guint id, const GValue* value, G_GNUC_UNUSED GParamSpec* spec) {
-    pixmill_options* options = &((GstPixmillConvert*)object)->options;
     GST_OBJECT_LOCK(object);
-    if (id == PROPERTY_THREADS) options->threads = (int32_t)g_value_get_uint(value);
-    if (id == PROPERTY_DITHER) options->dither = g_value_get_enum(value);
-    if (id == PROPERTY_CHROMA_UP) options->chroma_up = g_value_get_enum(value);
+    write_property(&((GstPixmillConvert*)object)->options, id, value);
     GST_OBJECT_UNLOCK(object);
 }
 
 static void get_property(GObject* object, guint id, GValue* value, G_GNUC_UNUSED GParamSpec* spec) {
-    const pixmill_options* options = &((GstPixmillConvert*)object)->options;
     GST_OBJECT_LOCK(object);
-    if (id == PROPERTY_THREADS) g_value_set_uint(value, options->threads);
-    if (id == PROPERTY_DITHER) g_value_set_enum(value, options->dither);
-    if (id == PROPERTY_CHROMA_UP) g_value_set_enum(value, options->chroma_up);
+    read_property(&((GstPixmillConvert*)object)->options, id, value);
     GST_OBJECT_UNLOCK(object);
-}
-
-static void install_properties(GObjectClass* object) {
-    static const GEnumValue dithers[] = {{PIXMILL_DITHER_NONE, "Round to nearest", "none"},
-                                         {PIXMILL_DITHER_ORDERED, "Ordered dither", "ordered"},
-                                         {0, NULL, NULL}};
-    static const GEnumValue upsamplers[] = {{PIXMILL_CHROMA_UP_LINEAR, "Interpolate", "linear"},
-                                            {PIXMILL_CHROMA_UP_NEAREST, "Repeat samples", "nearest"},
-                                            {0, NULL, NULL}};
-    const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY;
-    object->set_property = set_property;
-    object->get_property = get_property;
-    g_object_class_install_property(
-        object, PROPERTY_THREADS,
-        g_param_spec_uint("n-threads", "Threads", "The most threads to use; 0 is one per core", 0, G_MAXINT, 1, flags));
-    g_object_class_install_property(
-        object, PROPERTY_DITHER,
-        g_param_spec_enum("dither", "Dither", "How results are rounded",
-                          g_enum_register_static("GstPixmillDither", dithers), PIXMILL_DITHER_NONE, flags));
-    g_object_class_install_property(
-        object, PROPERTY_CHROMA_UP,
-        g_param_spec_enum("chroma-up", "Chroma upsampling", "How subsampled chroma is enlarged",
-                          g_enum_register_static("GstPixmillChromaUp", upsamplers), PIXMILL_CHROMA_UP_LINEAR, flags));
 }
 
 static void finalize(GObject* object) {
@@ -160,6 +159,8 @@ static void finalize(GObject* object) {
 
 static void gst_pixmill_convert_class_init(GstPixmillConvertClass* klass) {
     G_OBJECT_CLASS(klass)->finalize = finalize;
+    G_OBJECT_CLASS(klass)->set_property = set_property;
+    G_OBJECT_CLASS(klass)->get_property = get_property;
     install_properties(G_OBJECT_CLASS(klass));
 
     GstElementClass* element = GST_ELEMENT_CLASS(klass);
@@ -173,16 +174,14 @@ static void gst_pixmill_convert_class_init(GstPixmillConvertClass* klass) {
     GstBaseTransformClass* transform = GST_BASE_TRANSFORM_CLASS(klass);
     transform->transform_caps = transform_caps;
     transform->fixate_caps = fixate_caps;
+    transform->decide_allocation = decide_allocation;
     transform->filter_meta = filter_meta;
     transform->transform_meta = transform_meta;
     GST_VIDEO_FILTER_CLASS(klass)->set_info = set_info;
     GST_VIDEO_FILTER_CLASS(klass)->transform_frame = transform_frame;
 }
 
-static void gst_pixmill_convert_init(GstPixmillConvert* self) {
-    self->options = PIXMILL_INIT(pixmill_options);
-    self->options.threads = 1; /* As in videoconvert: a pipeline has threads of its own. */
-}
+static void gst_pixmill_convert_init(GstPixmillConvert* self) { self->options = default_options(); }
 
 static gboolean register_element(GstPlugin* plugin) {
     return gst_element_register(plugin, "pixmillconvert", GST_RANK_NONE, gst_pixmill_convert_get_type());

@@ -175,6 +175,84 @@ TEST(GStreamer, KeepsFieldsApart) {
     EXPECT_EQ(Pipeline(single + "format=RGB").run(single + hd, buffer_of(frame_420)), as_frame);
 }
 
+// The 8-bit AYUV of each line's first pixel, as GStreamer's own elements would unpack an interlaced frame.
+std::vector<std::array<int, 3>> first_pixels(GstBuffer* buffer, const std::string& caps_text) {
+    GstCaps* caps = gst_caps_from_string(caps_text.c_str());
+    GstVideoInfo info;
+    GstVideoFrame frame;
+    const bool mapped =
+        gst_video_info_from_caps(&info, caps) && gst_video_frame_map(&frame, &info, buffer, GST_MAP_READ);
+    gst_caps_unref(caps);
+    if (!mapped) throw std::runtime_error("cannot map " + caps_text);
+    const int bytes = gst_video_format_get_info(info.finfo->unpack_format)->bits / 8;
+    std::vector<std::array<int, 3>> pixels;
+    for (int line = 0; line < info.height; ++line) {
+        std::array<uint8_t, 8 * kWidth> row{};
+        info.finfo->unpack_func(info.finfo, GST_VIDEO_PACK_FLAG_INTERLACED, row.data(), frame.data, frame.info.stride,
+                                0, line, kWidth);
+        pixels.push_back({row[2 * bytes - 1], row[3 * bytes - 1], row[4 * bytes - 1]});
+    }
+    gst_video_frame_unmap(&frame);
+    return pixels;
+}
+
+TEST(GStreamer, TheLastLineOfAnOddFieldHasItsChroma) {
+    for (const int height : {2, 5, 6, 7, 8, 486}) {
+        const auto caps = [&](const std::string& format) {
+            return video("interlace-mode=interleaved,colorimetry=bt601,chroma-site=mpeg2,format=" + format, height);
+        };
+        std::vector<std::array<int, 3>> fields(height);
+        Bytes uyvy;
+        for (int line = 0; line < height; ++line) {
+            const auto [y, u, v] = fields[line] = line % 2 == 0 ? std::array{235, 128, 128} : std::array{81, 90, 240};
+            for (int index = 0; index < 2 * kWidth; ++index)
+                uyvy.push_back(std::byte(std::array{u, y, v, y}[index % 4]));
+        }
+        for (const std::string format : {"I420", "YV12", "NV12", "NV21", "A420", "I420_10LE", "P010_10LE"}) {
+            Pipeline pipeline(caps(format));
+            pipeline.run(caps("UYVY"), buffer_of(uyvy));
+            EXPECT_EQ(first_pixels(pipeline.output(), caps(format)), fields) << format << " of " << height << " lines";
+        }
+    }
+}
+
+TEST(GStreamer, ARepackKeepsTheExtraChromaRowIfTheSourceHasIt) {
+    const std::string tags = ",colorimetry=bt601,chroma-site=mpeg2,interlace-mode=interleaved";
+    const std::string i420 = video("format=I420" + tags, 6);
+    const std::string nv12 = video("format=NV12" + tags, 6);
+    Pipeline pipeline(nv12);
+    GstBuffer* source = buffer_of(noise(kWidth * (6 + 4)));
+    auto wanted = first_pixels(source, i420);
+    pipeline.run(i420, gst_buffer_copy(source));
+    EXPECT_EQ(first_pixels(pipeline.output(), nv12), wanted);
+
+    // The same memory as planes of three rows with nothing between them.
+    std::array<gsize, 4> offsets{0, 6 * kWidth, 6 * kWidth + 3 * kWidth / 2};
+    std::array<gint, 4> strides{kWidth, kWidth / 2, kWidth / 2};
+    gst_buffer_add_video_meta_full(source, GST_VIDEO_FRAME_FLAG_INTERLACED, GST_VIDEO_FORMAT_I420, kWidth, 6, 3,
+                                   offsets.data(), strides.data());
+    wanted = first_pixels(source, i420);
+    wanted[5] = {wanted[5][0], wanted[3][1], wanted[3][2]};
+    gst_buffer_set_size(source, kWidth * (6 + 3));
+    pipeline.run(i420, source);
+    EXPECT_EQ(first_pixels(pipeline.output(), nv12), wanted);
+}
+
+// Releases before 1.24 do not know DMA_DRM, and can only negotiate it.
+TEST(GStreamer, PassesThroughFormatsThatAreNotRaw) {
+    gst_init(nullptr, nullptr);
+    const std::string text =
+        "video/x-raw(memory:DMABuf),format=DMA_DRM,drm-format=NV12,width=48,height=12,framerate=25/1";
+    GstCaps* caps = gst_caps_from_string(text.c_str());
+    GstElementFactory* factory = gst_element_factory_find("pixmillconvert");
+    EXPECT_TRUE(gst_element_factory_can_sink_all_caps(factory, caps));
+    EXPECT_TRUE(gst_element_factory_can_src_all_caps(factory, caps));
+    gst_object_unref(factory);
+    gst_caps_unref(caps);
+    if (gst_video_format_from_string("DMA_DRM") == GST_VIDEO_FORMAT_UNKNOWN) return;
+    EXPECT_TRUE(Pipeline("video/x-raw(ANY)").passes_through(text));
+}
+
 TEST(GStreamer, ReadsStridesAndOffsetsFromTheVideoMetaAndKeepsRegions) {
     const Image from = image("yuv420p");
     const Bytes padded = noise(4000);
@@ -200,6 +278,26 @@ TEST(GStreamer, TakesProperties) {
     EXPECT_EQ(
         pipeline.run(video(hd), buffer_of(frame_420)),
         directly(frame_420, image("yuv420p"), {"rgb24"}, {.chroma_up = ChromaUp::nearest, .dither = Dither::ordered}));
+}
+
+TEST(GStreamer, PropertiesKeepTheirTypesAndDefaults) {
+    gst_init(nullptr, nullptr);
+    GstElement* element = gst_element_factory_make("pixmillconvert", nullptr);
+    const auto values = [&] {
+        std::array<int, 3> all{};
+        g_object_get(element, "n-threads", all.data(), "dither", &all[1], "chroma-up", &all[2], nullptr);
+        return all;
+    };
+    const auto type_of = [&](const char* property) {
+        return g_type_name(g_object_class_find_property(G_OBJECT_GET_CLASS(element), property)->value_type);
+    };
+    EXPECT_EQ(values(), (std::array{1, 0, 0}));
+    g_object_set(element, "n-threads", 7, "chroma-up", PIXMILL_CHROMA_UP_NEAREST, nullptr);
+    EXPECT_EQ(values(), (std::array{7, 0, 1}));
+    EXPECT_STREQ(type_of("n-threads"), "guint");
+    EXPECT_STREQ(type_of("dither"), "GstPixmillDither");
+    EXPECT_STREQ(type_of("chroma-up"), "GstPixmillChromaUp");
+    gst_object_unref(element);
 }
 
 // GStreamer unpacks what the element wrote, by its own idea of each layout and of an odd size's strides.
