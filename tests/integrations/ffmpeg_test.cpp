@@ -192,6 +192,48 @@ TEST_F(FFmpeg, ObeysTheDestinationsTagsAndSetsTheRest) {
     EXPECT_EQ(tagged->color_range, AVCOL_RANGE_MPEG);
 }
 
+TEST_F(FFmpeg, TheRgbTagThatCopyPropsBringsIsNoMatrix) {
+    for (const AVPixelFormat from : {AV_PIX_FMT_RGB24, AV_PIX_FMT_GBRP, AV_PIX_FMT_GRAY8}) {
+        const AvFrame source = make_frame(from);
+        source->colorspace = AVCOL_SPC_RGB;
+        source->color_range = AVCOL_RANGE_JPEG;
+        for (const AVPixelFormat to : {AV_PIX_FMT_YUV444P, AV_PIX_FMT_YUVA444P10LE, AV_PIX_FMT_NV24, AV_PIX_FMT_NV12}) {
+            const AvFrame destination = make_frame(to);
+            av_frame_copy_props(destination.get(), source.get());
+            const Image wanted{av_get_pix_fmt_name(to), 0, 0, Matrix::bt709, Range::full};
+            EXPECT_EQ(converted(source, destination), directly(*source, {av_get_pix_fmt_name(from)}, wanted));
+            EXPECT_EQ(destination->colorspace, AVCOL_SPC_BT709) << wanted.format;
+        }
+    }
+}
+
+TEST_F(FFmpeg, RgbInYuvIsKeptOrWrittenOnRequest) {
+    const AvFrame source = make_frame(AV_PIX_FMT_YUV444P);
+    source->colorspace = AVCOL_SPC_RGB;
+    for (const auto& [format, tag] : {std::pair{AV_PIX_FMT_NV24, AVCOL_SPC_RGB}, {AV_PIX_FMT_NV12, AVCOL_SPC_BT709}}) {
+        const AvFrame destination = make_frame(format);
+        av_frame_copy_props(destination.get(), source.get());
+        EXPECT_EQ(converted(source, destination),
+                  directly(*source, {"yuv444p", 0, 0, Matrix::identity}, {av_get_pix_fmt_name(format)}));
+        EXPECT_EQ(destination->colorspace, tag);
+    }
+    const AvFrame untagged = make_frame(AV_PIX_FMT_GBRP);
+    source->color_range = AVCOL_RANGE_JPEG;
+    EXPECT_EQ(converted(untagged, source), packed(*untagged));
+    EXPECT_EQ(source->colorspace, AVCOL_SPC_RGB);
+}
+
+TEST_F(FFmpeg, AnRgbDestinationLosesTheTagsOfYuv) {
+    const AvFrame source = make_frame(AV_PIX_FMT_NV12);
+    source->colorspace = AVCOL_SPC_BT470BG;
+    source->color_range = AVCOL_RANGE_MPEG;
+    const AvFrame destination = make_frame(AV_PIX_FMT_GBRP);
+    av_frame_copy_props(destination.get(), source.get());
+    EXPECT_EQ(converted(source, destination), directly(*source, {"nv12", 0, 0, Matrix::bt601}, {"gbrp"}));
+    EXPECT_EQ(destination->colorspace, AVCOL_SPC_RGB);
+    EXPECT_EQ(destination->color_range, AVCOL_RANGE_JPEG);
+}
+
 TEST_F(FFmpeg, PassesOptionsOn) {
     auto options = PIXMILL_INIT(pixmill_options);
     options.chroma_up = PIXMILL_CHROMA_UP_NEAREST;

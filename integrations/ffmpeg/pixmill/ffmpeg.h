@@ -30,8 +30,7 @@ typedef struct pixmill_av_private_slot {
     pixmill_image destination;
 } pixmill_av_private_slot;
 
-/* What an SwsContext is to sws_scale. Start from zeros, end with pixmill_av_close, and use from one thread at a time.
- */
+/* Keeps converters between frames. Start from zeros, end with pixmill_av_close, and use from one thread at a time. */
 typedef struct pixmill_av_context {
     const pixmill_options* options; /* Null, or options that outlive the context. Read when a converter is made. */
     char error[320];                /* The cause of a failure. */
@@ -100,7 +99,7 @@ static inline pixmill_range pixmill_av_private_range(const AVFrame* frame, const
     return frame->color_range == AVCOL_RANGE_MPEG ? PIXMILL_RANGE_LIMITED : PIXMILL_RANGE_DEFAULT;
 }
 
-/* A location that pixmill lacks is still good where it differs from one that it has only along an unsubsampled axis. */
+/* Along an axis that is not subsampled all locations are the same, so some that pixmill lacks are accepted there. */
 static inline pixmill_status pixmill_av_private_siting(const AVFrame* frame, const pixmill_format_info* info,
                                                        pixmill_av_view* view) {
     const enum AVChromaLocation tag = frame->chroma_location;
@@ -175,17 +174,19 @@ static inline pixmill_status pixmill_av_private_prepare(pixmill_av_private_slot*
     return pixmill_converter_create(&from->image, &to->image, &options, &slot->converter);
 }
 
-/* Fills in the tags that the frame leaves unspecified. */
-static inline pixmill_status pixmill_av_private_tag(const pixmill_converter* converter, AVFrame* frame) {
+/* Makes the frame's tags describe what was written. `asked` is the matrix that the converter was given. */
+static inline pixmill_status pixmill_av_private_tag(const pixmill_converter* converter, pixmill_matrix asked,
+                                                    AVFrame* frame) {
     pixmill_converter_info info;
     memset(&info, 0, sizeof info);
     info.struct_size = sizeof info;
     const pixmill_status status = pixmill_converter_describe(converter, &info);
     if (status != PIXMILL_OK) return status;
     const pixmill_image* used = info.destination;
-    if (frame->colorspace == AVCOL_SPC_UNSPECIFIED) {
-        const int rgb = (av_pix_fmt_desc_get((enum AVPixelFormat)frame->format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
-        frame->colorspace = rgb ? AVCOL_SPC_RGB : pixmill_av_private_colorspace(used->matrix);
+    if (av_pix_fmt_desc_get((enum AVPixelFormat)frame->format)->flags & AV_PIX_FMT_FLAG_RGB) {
+        frame->colorspace = AVCOL_SPC_RGB;
+    } else if (asked == PIXMILL_MATRIX_DEFAULT) {
+        frame->colorspace = pixmill_av_private_colorspace(used->matrix);
     }
     frame->color_range = used->range == PIXMILL_RANGE_LIMITED ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
     if (frame->chroma_location == AVCHROMA_LOC_UNSPECIFIED) {
@@ -212,10 +213,14 @@ static inline pixmill_status pixmill_av_convert(pixmill_av_context* context, con
         snprintf(context->error, sizeof context->error, "destination: %s", to.error);
         return status;
     }
+    /* av_frame_copy_props leaves an RGB source's tag on a YUV destination. That is no request to store RGB there. */
+    if (source->colorspace == AVCOL_SPC_RGB && to.image.matrix == PIXMILL_MATRIX_IDENTITY) {
+        to.image.matrix = PIXMILL_MATRIX_DEFAULT;
+    }
     pixmill_av_private_slot* slot = &context->private_slots[from.interlaced];
     status = pixmill_av_private_prepare(slot, context->options, &from, &to);
     if (status == PIXMILL_OK) status = pixmill_convert(slot->converter, &from.frame, &to.frame);
-    if (status == PIXMILL_OK) status = pixmill_av_private_tag(slot->converter, destination);
+    if (status == PIXMILL_OK) status = pixmill_av_private_tag(slot->converter, to.image.matrix, destination);
     snprintf(context->error, sizeof context->error, "%s", status == PIXMILL_OK ? "" : pixmill_last_error());
     return status;
 }
