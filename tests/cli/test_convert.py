@@ -118,16 +118,43 @@ def test_missing_back_end_is_a_failure():
     assert "cuda" in refusal(f"convert in.raw out.raw {GRAY} --size 1x1 --backend cuda --device 999", 1).lower()
 
 
-def test_one_line_names_the_assumed_tags():
-    (line,) = run("convert - - --from nv12 --to yuv420p10le --size 2x2 --in-range full", bytes(6)).stderr.splitlines()
-    assumed, flags = line.split("; ")
-    assert "--in-matrix bt709" in assumed
-    assert "--in-siting left" in assumed
-    assert "--in-range" not in assumed
-    assert flags.endswith(
-        "-f rawvideo -pix_fmt yuv420p10le -video_size 2x2 "
-        "-colorspace bt709 -color_range pc -chroma_sample_location left"
-    )
+@pytest.mark.parametrize(
+    ("flags", "assumed"),
+    [
+        ("--from nv12 --to rgb24", "--in-matrix bt709 --in-range limited --in-siting left"),
+        ("--from nv12 --to rgb24 --in-matrix 601 --in-range tv --in-siting left", None),
+        ("--from nv12 --to yuv420p10le --in-range full", None),
+        ("--from rgb24 --to nv12", "--out-matrix bt709"),
+        ("--from r210 --to rgb24", "--in-range limited"),
+        ("--from yuvj444p --to rgb24", "--in-matrix bt709; JPEG and MJPEG use bt601"),
+        ("--from rgb24 --to yuvj420p", "--out-matrix bt709; JPEG and MJPEG use bt601"),
+        ("--from yuv420p --to nv12 --in-stride 8", "--in-stride 8,4,4"),
+        ("--from yuv420p --to nv12 --in-stride 8,0,0 --out-stride 8", "--out-stride 8,8"),
+    ],
+)
+def test_a_note_names_the_defaults_that_could_be_wrong(flags, assumed):
+    notes = run(f"convert - - {flags} --size 2x2 --frames 1", bytes(512)).stderr
+    assert re.findall("pixmill: assumed (.*)", notes) == ([assumed] if assumed else [])
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        ("--to yuv420p10le", "-f rawvideo -pix_fmt yuv420p10le -video_size 2x2"),
+        ("--to nv21 --in-matrix 601", "-f rawvideo -pix_fmt nv21 -video_size 2x2 -colorspace smpte170m"),
+        (
+            "--to nv21 --in-range full --in-siting center",
+            "-f rawvideo -pix_fmt nv21 -video_size 2x2 -color_range pc -chroma_sample_location center",
+        ),
+        ("--to yuv420p --container y4m", None),
+        ("--to yuv420p --container y4m --in-matrix 2020", "-colorspace bt2020nc"),
+        ("--to rgb24 --out-range limited", None),
+        ("--to yuv444p --out-matrix identity --container y4m", None),
+    ],
+)
+def test_the_advice_for_ffmpeg_states_no_guess(flags, advice):
+    notes = run(f"convert - - --from nv12 --size 2x2 {flags}", bytes(6)).stderr
+    assert re.findall("ffmpeg reads the output with (.*)", notes) == ([advice] if advice else [])
 
 
 def test_quiet_and_stats():

@@ -145,8 +145,7 @@ def test_signal_leaves_the_earlier_file(number):
         wait_until(temporary_files)
         process.send_signal(number)
         assert process.wait(TIMEOUT) == -number
-    assert os.listdir() == ["out.raw"]
-    assert read("out.raw") == b"earlier"
+    assert (read("out.raw"), read("out.raw.partial")) == (b"earlier", b"abcd")
 
 
 def test_file_that_appears_meanwhile_is_not_replaced():

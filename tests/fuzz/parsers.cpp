@@ -8,6 +8,7 @@
 
 #include "clips/readers.hpp"
 #include "clips/y4m.hpp"
+#include "flags/values.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
@@ -29,11 +30,11 @@ void may_refuse(Attempt attempt) {
 }
 
 void check_header_round_trip(const ClipInfo& clip) {
-    const std::string line = y4m::header_line(clip.image, clip.labels);
+    const std::string line = y4m::header_line(clip.image, clip.metadata);
     const y4m::Header again = y4m::parse_header(std::string_view(line).substr(0, line.size() - 1));
     require(line.size() <= 96 && describe(again.image) == describe(clip.image));
     require(again.image.range == clip.image.range && again.image.siting == clip.image.siting);
-    require(again.labels.scan == clip.labels.scan);
+    require(again.metadata.scan == clip.metadata.scan && again.metadata.cicp == clip.metadata.cicp);
 }
 
 void fuzz_y4m(std::string_view bytes) {
@@ -57,7 +58,9 @@ void fuzz_sizes(std::string_view typed) {
     may_refuse<UsageError>([&] { require(parse_crop(typed).x >= 0 && parse_crop(typed).width > 0); });
     may_refuse<UsageError>([&] { require(parse_rate(typed).numerator > 0 && parse_rate(typed).denominator > 0); });
     may_refuse<UsageError>([&] {
-        for (const int64_t stride : complete_strides({"yuva420p", 3, 3}, parse_strides(typed))) require(stride >= 0);
+        may_refuse<Error>([&] {
+            require(padded_layout({"yuva420p", 3, 3}, {parse_strides(typed), parse_rows(typed)}).frame_bytes >= 26);
+        });
     });
 }
 

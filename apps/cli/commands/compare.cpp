@@ -29,7 +29,7 @@ struct Difference {
 };
 
 // One component, over all frames.
-struct Tally {
+struct ComponentErrors {
     Component component;
     int64_t samples = 0;
     int64_t differing = 0;
@@ -88,11 +88,11 @@ public:
           samples_{Samples(sources_[0]->clip()), Samples(sources_[1]->clip())} {
         if (samples_[0].components() != samples_[1].components()) {
             throw Failure(text("{} is {} and {} is {}, so they differ; convert one to compare their samples",
-                               settings.paths[0], describe(sources_[0]->clip().image), settings.paths[1],
-                               describe(sources_[1]->clip().image)));
+                               escaped(settings.paths[0]), describe(sources_[0]->clip().image),
+                               escaped(settings.paths[1]), describe(sources_[1]->clip().image)));
         }
         for (const auto& source : sources_) show(source->notices(), true);
-        for (const Component& component : samples_[0].components()) tallies_.push_back({component});
+        for (const Component& component : samples_[0].components()) errors_.push_back({component});
     }
 
     int run() {
@@ -106,8 +106,8 @@ public:
         if (uneven) {
             const size_t longer = sources_[0]->has_more() ? 0 : 1;
             system::flush_standard_output();
-            note(text("the lengths differ: {} ends after {}, and {} goes on", settings_.paths[1 - longer],
-                      counted(settings_.input.start + frames_, "frame"), settings_.paths[longer]));
+            note(text("the lengths differ: {} ends after {}, and {} goes on", escaped(settings_.paths[1 - longer]),
+                      counted(settings_.input.start + frames_, "frame"), escaped(settings_.paths[longer])));
         }
         return uneven || earliest() != nullptr ? 1 : 0;
     }
@@ -115,25 +115,29 @@ public:
 private:
     void compare_frame() {
         for (size_t side = 0; side < 2; ++side) {
-            if (!sources_[side]->read(inputs_[side])) throw Failure(text("{} ended early", settings_.paths[side]));
-            samples_[side].load(inputs_[side].data);
+            if (!sources_[side]->read(inputs_[side]))
+                throw Failure(text("{} ended early", escaped(settings_.paths[side])));
+            const std::string warning = samples_[side].load(inputs_[side].data);
             inputs_[side].confirm();
+            if (!warning.empty() && !std::exchange(warned_[side], true)) {
+                note(text("warning: {}: {}", escaped(settings_.paths[side]), warning));
+            }
         }
         std::array<std::vector<float>, 2> rows;
-        for (size_t index = 0; index < tallies_.size(); ++index) {
-            for (int y = 0; y < tallies_[index].component.size.height; ++y) {
+        for (size_t index = 0; index < errors_.size(); ++index) {
+            for (int y = 0; y < errors_[index].component.size.height; ++y) {
                 for (size_t side = 0; side < 2; ++side) samples_[side].read_row(index, y, rows[side]);
-                tallies_[index].add_row(rows[0], rows[1], settings_.input.start + frames_, y);
+                errors_[index].add_row(rows[0], rows[1], settings_.input.start + frames_, y);
             }
         }
         ++frames_;
     }
 
     // By frame, then component, then row.
-    [[nodiscard]] const Tally* earliest() const {
-        const Tally* found = nullptr;
-        for (const Tally& tally : tallies_) {
-            if (tally.first && (found == nullptr || tally.first->frame < found->first->frame)) found = &tally;
+    [[nodiscard]] const ComponentErrors* earliest() const {
+        const ComponentErrors* found = nullptr;
+        for (const ComponentErrors& errors : errors_) {
+            if (errors.first && (found == nullptr || errors.first->frame < found->first->frame)) found = &errors;
         }
         return found;
     }
@@ -141,13 +145,13 @@ private:
     void print_table(bool uneven) const {
         print("{} of {}\n", counted(frames_, "frame"), describe(sources_[0]->clip().image));
         print("{:<9} {:>13} {:>9}  {}\n", "component", "largest error", "PSNR dB", "differing samples");
-        for (const Tally& tally : tallies_) {
-            print("{:<9} {:>13g} {:>9.2f}  {} of {}\n", tally.component.name, tally.largest, tally.psnr(),
-                  tally.differing, tally.samples);
+        for (const ComponentErrors& errors : errors_) {
+            print("{:<9} {:>13g} {:>9.2f}  {} of {}\n", errors.component.name, errors.largest, errors.psnr(),
+                  errors.differing, errors.samples);
         }
-        if (const Tally* tally = earliest()) {
-            const Difference& first = *tally->first;
-            print("first difference: frame {}, {} at x={} y={}: {} against {}\n", first.frame, tally->component.name,
+        if (const ComponentErrors* errors = earliest()) {
+            const Difference& first = *errors->first;
+            print("first difference: frame {}, {} at x={} y={}: {} against {}\n", first.frame, errors->component.name,
                   first.x, first.y, first.values[0], first.values[1]);
         } else if (!uneven) {
             print("identical\n");
@@ -156,11 +160,11 @@ private:
 
     void print_json() const {
         std::vector<JsonObject> objects;
-        for (const Tally& tally : tallies_) {
-            JsonObject object{{"component", tally.component.name}, {"frames", frames_},
-                              {"samples", tally.samples},          {"differing", tally.differing},
-                              {"max_error", tally.largest},        {"psnr", tally.psnr()}};
-            if (const auto& first = tally.first) {
+        for (const ComponentErrors& errors : errors_) {
+            JsonObject object{{"component", errors.component.name}, {"frames", frames_},
+                              {"samples", errors.samples},          {"differing", errors.differing},
+                              {"max_error", errors.largest},        {"psnr", errors.psnr()}};
+            if (const auto& first = errors.first) {
                 object.insert(object.end(), {{"first_frame", first->frame},
                                              {"first_x", int64_t{first->x}},
                                              {"first_y", int64_t{first->y}},
@@ -176,7 +180,8 @@ private:
     Sources sources_;
     std::array<InputFrame, 2> inputs_;
     std::array<Samples, 2> samples_;
-    std::vector<Tally> tallies_;
+    std::vector<ComponentErrors> errors_;
+    std::array<bool, 2> warned_{};
     int64_t frames_ = 0;
 };
 
@@ -190,7 +195,8 @@ Command compare_command() {
         .description =
             "Prints each component's largest error, in codes, and its PSNR, then the first differing sample, counted "
             "from 0 on that component's own grid. The status is 1 if a sample or the length differs.\n"
-            "Padding and unused bits are ignored, so layouts with the same samples, such as nv12 and yuv420p, can be "
+            "Padding is ignored, and so are unused bits unless they suggest a wrong format, so layouts with the same "
+            "samples, such as nv12 and yuv420p, can be "
             "compared. --from and --size describe whichever input is raw; without them it is taken to be like the "
             "other.",
         .groups = {{"Arguments",

@@ -13,23 +13,12 @@ namespace {
 struct ConvertSettings {
     std::string input_path;
     InputSettings input;
-    OutputSettings output;
+    JobSettings output;
     Options options;
     std::optional<Crop> crop;
     bool progressive = false;
     bool emit_ptx = false;
 };
-
-// A header's field order is that of the stored rows, so it changes where the output starts on an odd one.
-Scan choose_scan(const ConvertSettings& settings, Scan stored, const Crop& area) {
-    if (settings.progressive && settings.options.interlaced) {
-        throw UsageError("--interlaced and --progressive contradict each other");
-    }
-    if (settings.progressive) return Scan::progressive;
-    if (stored == Scan::progressive) return settings.options.interlaced ? Scan::top_first : Scan::progressive;
-    const int first_row = settings.options.flip ? area.y + area.height - 1 : area.y;
-    return (stored == Scan::top_first) == (first_row % 2 == 0) ? Scan::top_first : Scan::bottom_first;
-}
 
 // The part of the input that is converted, and how.
 struct Selection {
@@ -39,16 +28,19 @@ struct Selection {
 };
 
 Selection select(const ConvertSettings& settings, const ClipInfo& stored) {
+    if (settings.progressive && settings.options.interlaced) {
+        throw UsageError("--interlaced and --progressive contradict each other");
+    }
+    Options options = settings.options;
+    options.interlaced |= !settings.progressive && stored.metadata.scan != Scan::progressive;
     Crop area = settings.crop.value_or(Crop{0, 0, stored.image.width, stored.image.height});
-    Selection selection{stored, settings.options, {}};
-    selection.clip.labels.scan = choose_scan(settings, stored.labels.scan, area);
-    selection.clip.image.width = area.width;
-    selection.clip.image.height = area.height;
+    area.interlaced = options.interlaced;
+    Selection selection{converted_part(stored, area, options), options, {}};
     if (stored.frames) selection.clip.frames = *stored.frames - settings.input.start;
-    selection.options.interlaced = area.interlaced = selection.clip.labels.scan != Scan::progressive;
-    selection.view = [stored, area, cropped = settings.crop.has_value()](const std::byte* data) {
-        const Frame whole = wrap(stored.image, data, stored.strides);
-        return cropped ? crop(stored.image, whole, area) : whole;
+    selection.view = [image = stored.image, planes = padded_layout(stored.image, stored.padding), area,
+                      cropped = settings.crop.has_value()](const std::byte* data) {
+        const Frame whole = frame_at(planes, data);
+        return cropped ? crop(image, whole, area) : whole;
     };
     // Cropping reads no pixel, so any address shows at once whether the rectangle is allowed.
     const std::byte anywhere{};
@@ -57,7 +49,9 @@ Selection select(const ConvertSettings& settings, const ClipInfo& stored) {
 }
 
 int convert(const ConvertSettings& settings) {
-    const auto source = Input(settings.input_path, settings.input.raw).open(settings.input);
+    InputSettings input = settings.input;
+    input.target_depth = target_depth(settings.output);
+    const auto source = Input(settings.input_path, input.raw).open(input);
     const Selection selection = select(settings, source->clip());
     const ClipInfo output = plan_output(settings.output, selection.clip);
     const auto make = [&](const Options& options) { return Converter(selection.clip.image, output.image, options); };
@@ -72,7 +66,7 @@ int explain(const ConvertSettings& settings) {
         stored.image.width = 1920;
         stored.image.height = 1080;
     }
-    stored.strides = complete_strides(stored.image, settings.input.strides);
+    stored.padding = settings.input.padding;
     Selection selection = select(settings, stored);
     if (settings.emit_ptx) selection.options.backend = Backend::automatic;  // The text needs no driver.
     const Converter converter(selection.clip.image, settings.output.image, selection.options);
@@ -81,10 +75,10 @@ int explain(const ConvertSettings& settings) {
         return 0;
     }
     const ConverterInfo info = converter.info();
-    const Image destination = converter.destination();
-    const size_t written = frame_bytes(destination, complete_strides(destination, settings.output.strides));
-    print("{}frame bytes: {} in, {} out\nback end:    {}: {}\n", info.plan, frame_bytes(stored.image, stored.strides),
-          written, name(static_cast<Backend>(info.backend)), info.backend_reason);
+    const int64_t written = padded_layout(converter.destination(), settings.output.padding).frame_bytes;
+    print("{}frame bytes: {} in, {} out\nback end:    {}: {}\n", info.plan,
+          padded_layout(stored.image, stored.padding).frame_bytes, written, name(static_cast<Backend>(info.backend)),
+          info.backend_reason);
     return 0;
 }
 
@@ -106,8 +100,8 @@ Command convert_command() {
             "Y4M and PNG input are known by their first bytes; anything else is raw frames and needs --from and "
             "--size. The output is Y4M or PNG if its name ends so, Y4M on standard output if the input was Y4M and "
             "the format fits, and otherwise raw.\n"
-            "A file appears under its name only when it is whole. If the input ends in a partial frame, the whole "
-            "ones are kept in OUT.partial and the status is 1.",
+            "A file appears under its name only when it is whole. If the input ends in a partial frame, or a recording "
+            "from a pipe is interrupted, the whole frames are kept in OUT.partial.",
         .groups =
             {
                 {"Arguments",
@@ -126,7 +120,8 @@ Command convert_command() {
                 {"Turn an SDI capture into 10-bit Y4M",
                  "pixmill convert capture.v210 clip.y4m --from v210 --size 1920x1080 --to yuv420p10le --fps 50"},
                 {"Sit between two programs",
-                 "ffmpeg -i in.mp4 -f yuv4mpegpipe - | pixmill convert - - --to yuv420p10le | x265 --y4m - -o "
+                 "ffmpeg -i in.mp4 -strict -1 -f yuv4mpegpipe - | pixmill convert - - --to yuv420p10le | x265 --y4m - "
+                 "-o "
                  "out.hevc"},
             },
         .run = [settings] { return convert(*settings); },
@@ -143,13 +138,12 @@ Command explain_command() {
         .description = "Reads no file. The flags mean what they mean to convert.",
         .groups =
             {
-                {"Input", Flags{required(format_flag("--from", "The input's pixel format.", from.format)),
-                                size_flag("The frame's size. Default: 1920x1080.", from, &settings->options.interlaced),
-                                stride_flag("in", settings->input.strides)} +
-                              tag_flags("in", from)},
-                {"Output", Flags{required(format_flag("--to", "The output's pixel format.", to.format)),
-                                 stride_flag("out", settings->output.strides)} +
-                               tag_flags("out", to)},
+                {"Input",
+                 Flags{required(format_flag("--from", "The input's pixel format.", from.format)),
+                       size_flag("The frame's size. Default: 1920x1080.", from, &settings->options.interlaced)} +
+                     padding_flags("in", settings->input.padding) + tag_flags("in", from)},
+                {"Output", Flags{required(format_flag("--to", "The output's pixel format.", to.format))} +
+                               padding_flags("out", settings->output.padding) + tag_flags("out", to)},
                 {"Conversion", conversion_flags(*settings)},
                 {"Running", backend_flags(settings->options) +
                                 Flags{choice_flag("--emit", "Print the CUDA kernel instead. Needs no driver.", {"ptx"},

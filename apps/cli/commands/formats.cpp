@@ -39,12 +39,6 @@ std::string components_of(const FormatInfo& info) {
     return info.model == PIXMILL_MODEL_RGB ? text("RGB{}", alpha) : text("YUV{} {}", alpha, sampling_of(info));
 }
 
-std::string numbers(const std::vector<int64_t>& values, std::string_view separator) {
-    std::string result;
-    for (const int64_t value : values) result += text("{}{}", result.empty() ? "" : separator, value);
-    return result;
-}
-
 std::string bits_of(const FormatInfo& info) {
     if (info.sample != PIXMILL_SAMPLE_INTEGER) return std::string(name(static_cast<Sample>(info.sample)));
     const std::vector<int64_t> depths = depths_of(info);

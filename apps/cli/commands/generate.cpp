@@ -16,8 +16,7 @@ struct GenerateSettings {
     const Pattern* pattern = nullptr;  // Null for a plain colour.
     Colour colour;
     int64_t seed = 0;
-    OutputSettings output{
-        .path = {}, .image = {}, .strides = {}, .container = {}, .rate = {}, .field_order = {}, .frames = 1};
+    JobSettings output{{.frames = 1}};
     Options options;
 };
 
@@ -68,8 +67,8 @@ int generate(const GenerateSettings& settings) {
     ClipInfo like;
     like.image = {settings.colour.alpha == 1 ? "rgb24" : "rgba", settings.output.image.width,
                   settings.output.image.height};
-    like.labels.aspect = {1, 1};
-    like.labels.scan = settings.options.interlaced ? Scan::top_first : Scan::progressive;
+    like.metadata.aspect = {1, 1};
+    like.metadata.scan = settings.options.interlaced ? Scan::top_first : Scan::progressive;
     const ClipInfo output = plan_output(settings.output, like);
 
     PatternSource source(settings);
@@ -109,7 +108,7 @@ Flag pattern_argument(GenerateSettings& settings) {
 
 Command generate_command() {
     auto settings = std::make_shared<GenerateSettings>();
-    OutputSettings& output = settings->output;
+    JobSettings& output = settings->output;
     return {
         .name = "generate",
         .summary = "Write a test pattern or a plain colour",

@@ -9,7 +9,7 @@ namespace pixmill::apps {
 namespace {
 
 // One line of roff text that prints these characters.
-std::string escaped(std::string_view characters) {
+std::string roff(std::string_view characters) {
     std::string result = "\\&";
     for (const char letter : characters) {
         switch (letter) {
@@ -25,28 +25,27 @@ std::string escaped(std::string_view characters) {
 }
 
 void print_command(const Command& command) {
-    print(".SH PIXMILL {}\n\\fB{}\\fR\n.PP\n{}.\n.PP\n{}\n", command.name, escaped(usage(command)),
-          escaped(command.summary), escaped(command.description));
+    print(".SH PIXMILL {}\n\\fB{}\\fR\n.PP\n{}.\n.PP\n{}\n", command.name, roff(usage(command)), roff(command.summary),
+          roff(command.description));
     for (const FlagGroup& group : command.groups) {
-        print(".SS {}\n", escaped(group.title));
-        for (const Flag& flag : group.flags) print(".TP\n\\fB{}\\fR\n{}\n", escaped(heading(flag)), escaped(flag.help));
+        print(".SS {}\n", roff(group.title));
+        for (const Flag& flag : group.flags) print(".TP\n\\fB{}\\fR\n{}\n", roff(heading(flag)), roff(flag.help));
     }
     if (!command.examples.empty()) print(".SS Examples\n");
     for (const Example& example : command.examples) {
-        print(".TP\n{}\n\\fB{}\\fR\n", escaped(example.purpose), escaped(example.line));
+        print(".TP\n{}\n\\fB{}\\fR\n", roff(example.purpose), roff(example.line));
     }
 }
 
 int print_manual(const Commands& commands) {
     print(".TH PIXMILL 1 \"\" \"pixmill {}\" \"User Commands\"\n.nh\n.ad l\n", pixmill_version());
     print(".SH NAME\npixmill \\- {}\n.SH SYNOPSIS\n.nf\n", this_program.summary);
-    for (const Command& command : commands) print("{}\n", escaped(usage(command)));
-    print(
-        ".fi\n.SH DESCRIPTION\n{}\n",
-        escaped("pixmill converts uncompressed frames from any pixel format to any other, with the same bytes on "
-                "every back end. It reads and writes raw frames, Y4M and PNG, in files and pipes. It does not resize, "
-                "and leaves transfer function and primaries as they are.\n"
-                "Standard output gets only frames or a command's answer. Notes and progress go to standard error."));
+    for (const Command& command : commands) print("{}\n", roff(usage(command)));
+    print(".fi\n.SH DESCRIPTION\n{}\n",
+          roff("pixmill converts uncompressed frames from any pixel format to any other, with the same bytes on "
+               "every back end. It reads and writes raw frames, Y4M and PNG, in files and pipes. It does not resize, "
+               "and leaves transfer function and primaries as they are.\n"
+               "Standard output gets only frames or a command's answer. Notes and progress go to standard error."));
     for (const Command& command : commands) print_command(command);
     print(
         ".SH EXIT STATUS\n.TP\n0\nSuccess, also where the reader of a pipe closed it early.\n"

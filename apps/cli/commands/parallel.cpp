@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -21,7 +22,11 @@ void parallel_for(size_t count, int threads, const std::function<void(size_t)>& 
     {
         const size_t wanted = std::min<size_t>(count, threads > 0 ? threads : std::thread::hardware_concurrency());
         std::vector<std::jthread> helpers;
-        while (helpers.size() + 1 < wanted) helpers.emplace_back(take_turns);
+        try {
+            while (helpers.size() + 1 < wanted) helpers.emplace_back(take_turns);
+        } catch (const std::system_error&) {
+            // The threads that did start share the work.
+        }
         take_turns();
     }
     if (failure) std::rethrow_exception(failure);

@@ -6,6 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "clips/stray_bits.hpp"
+#include "flags/run.hpp"
 #include "messages/errors.hpp"
 #include "messages/print.hpp"
 #include "pixmill/pixmill.hpp"
@@ -79,7 +81,7 @@ size_t slots_for(size_t frame_bytes) {
 size_t largest_frame(const Pipeline& pipeline) {
     const ClipInfo& input = pipeline.source.clip();
     return std::max(pipeline.sink.frame_bytes(),
-                    input.image.format.empty() ? 0 : frame_bytes(input.image, input.strides));
+                    input.image.format.empty() ? 0 : checked_frame_bytes(input.image, input.padding));
 }
 
 class Stages {
@@ -103,9 +105,7 @@ public:
             inputs_.close();
             if (convert_failure_) system::cancel_reads();
         }
-        if (write_failure_) std::rethrow_exception(write_failure_);
-        if (convert_failure_ || read_failure_)
-            fail_and_keep_frames(convert_failure_ ? convert_failure_ : read_failure_);
+        throw_if_failed();
         show(pipeline_.sink.finish());
         return times_;
     }
@@ -122,12 +122,21 @@ private:
 
     void read_stage() {
         read_failure_ = failure_of([&] {
+            Source& source = pipeline_.source;
+            std::optional<StrayBits> stray_bits;
+            if (!source.clip().image.format.empty()) stray_bits.emplace(source.clip());
             for (int64_t count = 0; count < pipeline_.most_frames; ++count) {
+                // A live source ends by itself, once the frames that it had already got have been read.
+                if (system::interrupted() && !source.is_live()) return;
                 InputFrame* frame = inputs_.next_free();
                 if (frame == nullptr) return;
                 frame->buffer.pinned_for = pipeline_.pinned_for;
                 const Stopwatch watch(times_.read);
-                if (!pipeline_.source.read(*frame)) return;
+                if (!source.read(*frame)) return;
+                if (const std::string warning = stray_bits ? stray_bits->check(frame->data) : ""; !warning.empty()) {
+                    note("warning: " + warning);
+                    stray_bits.reset();
+                }
                 inputs_.mark_filled();
             }
         });
@@ -164,13 +173,25 @@ private:
         if (write_failure_) system::cancel_reads();
     }
 
-    [[noreturn]] void fail_and_keep_frames(const std::exception_ptr& failure) {
-        const std::string kept = pipeline_.sink.keep_partial();
+    // The frames so far are kept unless the same command can simply be run again.
+    void throw_if_failed() {
+        const bool interrupted = system::interrupted();
+        const std::exception_ptr failure = write_failure_     ? write_failure_
+                                           : convert_failure_ ? convert_failure_
+                                                              : read_failure_;
+        if (!failure && !interrupted) return;
+        const bool repeatable = (interrupted || write_failure_) && !pipeline_.source.is_live();
+        const std::string kept = repeatable ? pipeline_.sink.discard() : pipeline_.sink.keep_partial();
+        if (interrupted && !write_failure_ && !convert_failure_) {
+            throw Failure("interrupted\n" + (kept.empty() ? "No file was written." : kept));
+        }
         try {
             std::rethrow_exception(failure);
-        } catch (const std::runtime_error& error) {
+        } catch (const ClosedPipe&) {
+            throw;
+        } catch (const std::exception& error) {
             if (kept.empty()) throw;
-            throw Failure(text("{}\n{}", error.what(), kept));
+            throw Failure(text("{}\n{}", message_of(error), kept));
         }
     }
 

@@ -26,7 +26,8 @@ struct Pipeline {
     std::optional<int> pinned_for;  // As in FrameBuffer.
 };
 
-// Finishes the sink. If reading or converting fails, the frames before the failure are written and kept.
+// Finishes the sink. If reading or converting fails, the frames before the failure are written and kept. Those of a
+// live source are also kept if writing fails or the user interrupts.
 StageTimes run(const Pipeline& pipeline);
 
 }  // namespace pixmill::apps

@@ -14,11 +14,13 @@ constexpr size_t kLeastMappedBytes = size_t{256} << 10;
 
 }  // namespace
 
-ByteReader::ByteReader(const std::string& path) : file_(system::File::open_to_read(path)) {
+ByteReader::ByteReader(const std::string& path) : path_(path), file_(system::File::open_to_read(path)) {
     const system::FileStatus status = file_.status();
-    if (status.kind == system::Kind::directory) throw Failure(text("cannot read {}: it is a folder", name()));
+    if (status.kind == system::Kind::directory)
+        throw Failure(text("cannot read {}: it is a folder", name()), std::errc::is_a_directory);
     if (status.kind == system::Kind::terminal) throw UsageError(text("{} is a terminal; pipe frames in", name()));
     seekable_ = status.kind == system::Kind::regular && status.size > 0;  // The kernel's own files claim to be empty.
+    size_at_start_ = status.size;
 }
 
 std::optional<int64_t> ByteReader::remaining() const {
@@ -26,9 +28,18 @@ std::optional<int64_t> ByteReader::remaining() const {
     return std::max<int64_t>(file_.status().size - file_.position(), 0) + std::ssize(ahead());
 }
 
+size_t ByteReader::read_some(std::span<std::byte> bytes) {
+    const size_t count = file_.read_some(bytes);
+    if (count > 0 || !seekable_) return count;
+    const int64_t size = file_.status().size;
+    const int64_t earlier = std::max(size_at_start_, file_.position());
+    if (size >= earlier) return 0;
+    throw Failure(text("{} was cut short while it was being read, from {} bytes to {}", name(), earlier, size));
+}
+
 bool ByteReader::fill() {
     std::array<char, kChunkBytes> chunk;
-    const size_t count = file_.read_some(std::as_writable_bytes(std::span(chunk)));
+    const size_t count = read_some(std::as_writable_bytes(std::span(chunk)));
     buffer_.erase(0, std::exchange(start_, 0));
     buffer_.append(chunk.data(), count);
     return count > 0;
@@ -54,7 +65,7 @@ size_t ByteReader::read(std::span<std::byte> bytes) {
     std::memcpy(bytes.data(), ahead().data(), done);
     start_ += done;
     while (done < bytes.size()) {
-        const size_t count = file_.read_some(bytes.subspan(done));
+        const size_t count = read_some(bytes.subspan(done));
         if (count == 0) break;
         done += count;
     }

@@ -9,12 +9,14 @@
 
 namespace pixmill::apps {
 
-// Each call gives fewer bytes than were asked for only at the input's end.
+// Each call gives fewer bytes than were asked for only at the input's end. A file that has shrunk has no end: it
+// gives a Failure there.
 class ByteReader {
 public:
     explicit ByteReader(const std::string& path);
 
-    [[nodiscard]] const std::string& name() const { return file_.name(); }
+    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] const std::string& name() const { return file_.name(); }  // For messages.
     [[nodiscard]] system::FileId id() const { return file_.status().id; }
 
     // The bytes consumed so far, and those left if the input is a regular file.
@@ -33,12 +35,15 @@ public:
     size_t read_frame(InputFrame& frame, size_t count);
 
 private:
+    size_t read_some(std::span<std::byte> bytes);
     bool fill();
     bool map(InputFrame& frame, size_t count);
     [[nodiscard]] std::string_view ahead() const { return std::string_view(buffer_).substr(start_); }
 
+    std::string path_;
     system::File file_;
     bool seekable_ = false;
+    int64_t size_at_start_ = 0;
     std::string buffer_;
     size_t start_ = 0;
     int64_t consumed_ = 0;

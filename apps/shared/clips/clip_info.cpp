@@ -7,11 +7,54 @@
 #include "pixmill/pixmill.hpp"
 
 namespace pixmill::apps {
+namespace {
+
+void check_count(const std::vector<int64_t>& given, std::string_view what, const Image& image, int planes) {
+    if (std::ssize(given) <= planes) return;
+    throw UsageError(
+        text("{} {} are given, but {} has {}", given.size(), what, image.format, counted(planes, "plane")));
+}
+
+// `tight` has each plane's least value. `whole` has the planes' proportions, free of rounding.
+template <class Number>
+Strides complete(const std::vector<int64_t>& given, const Number* tight, const Number* whole, size_t planes) {
+    Strides all{};
+    std::ranges::copy(given, all.begin());
+    if (given.empty() || given.back() == 0) return all;
+    const int64_t last = whole[given.size() - 1];
+    for (size_t plane = given.size(); plane < planes; ++plane) {
+        all[plane] = std::max<int64_t>((given.back() * whole[plane] + last - 1) / last, tight[plane]);
+    }
+    return all;
+}
+
+}  // namespace
 
 std::string describe(const Image& image) { return text("{}x{} {}", image.width, image.height, image.format); }
 
-size_t checked_frame_bytes(const Image& image, const Strides& strides) {
-    const int64_t bytes = layout(image, strides).frame_bytes;
+Layout padded_layout(const Image& image, const Padding& padding) {
+    constexpr int kWholeBlocks = 48;
+    const Layout tight = layout(image);
+    if (padding.empty()) return tight;
+    check_count(padding.strides, "strides", image, tight.planes);
+    check_count(padding.rows, "row counts", image, tight.planes);
+    const Layout whole = layout({image.format, kWholeBlocks, kWholeBlocks});
+    const Strides rows = complete(padding.rows, tight.rows, whole.rows, tight.planes);
+    Layout padded = layout(image, complete(padding.strides, tight.row_bytes, whole.row_bytes, tight.planes));
+    padded.frame_bytes = 0;
+    for (int plane = 0; plane < padded.planes; ++plane) {
+        if (rows[plane] != 0 && rows[plane] < tight.rows[plane]) {
+            throw UsageError(text("plane {} of {} has {}, which do not fit in {}", plane, describe(image),
+                                  counted(tight.rows[plane], "row"), rows[plane]));
+        }
+        padded.offsets[plane] = padded.frame_bytes;
+        padded.frame_bytes += padded.strides[plane] * std::max<int64_t>(rows[plane], tight.rows[plane]);
+    }
+    return padded;
+}
+
+size_t checked_frame_bytes(const Image& image, const Padding& padding) {
+    const int64_t bytes = padded_layout(image, padding).frame_bytes;
     if (bytes > kMostFrameBytes) {
         throw Failure(text("a frame of {} is too large: it takes {} bytes, and the limit is {} GiB", describe(image),
                            bytes, kMostFrameBytes >> 30));
@@ -19,25 +62,10 @@ size_t checked_frame_bytes(const Image& image, const Strides& strides) {
     return static_cast<size_t>(bytes);
 }
 
-Strides complete_strides(const Image& image, const std::vector<int64_t>& given) {
-    const Layout tight = layout(image);
-    const auto planes = static_cast<size_t>(tight.planes);
-    if (given.size() > planes) {
-        throw UsageError(
-            text("{} strides are given, but {} has {}", given.size(), image.format, counted(tight.planes, "plane")));
-    }
-    Strides strides{};
-    std::ranges::copy(given, strides.begin());
-    if (given.empty() || given.back() == 0) return strides;
-
-    constexpr int kWholeBlocksWidth = 48;
-    const Layout whole = layout({image.format, kWholeBlocksWidth, 1});
-    const int64_t last_row = whole.row_bytes[given.size() - 1];
-    for (size_t plane = given.size(); plane < planes; ++plane) {
-        const int64_t in_proportion = (given.back() * whole.row_bytes[plane] + last_row - 1) / last_row;
-        strides[plane] = std::max(in_proportion, tight.row_bytes[plane]);
-    }
-    return strides;
+Frame frame_at(const Layout& planes, const std::byte* data) {
+    std::array<const void*, PIXMILL_MAX_PLANES> pointers{};
+    for (int plane = 0; plane < planes.planes; ++plane) pointers[plane] = data + planes.offsets[plane];
+    return Frame(pointers, std::to_array(planes.strides));
 }
 
 std::string planar_name(Model model, int subsampling_x, int subsampling_y, int depth, bool alpha) {
@@ -51,6 +79,15 @@ std::string planar_name(Model model, int subsampling_x, int subsampling_y, int d
 bool is_known_format(const std::string& format) {
     auto info = PIXMILL_INIT(pixmill_format_info);
     return pixmill_format_describe(format.c_str(), &info) == PIXMILL_OK;
+}
+
+Image with_implied_tags(Image image) {
+    const FormatInfo named = format_info(image.format);
+    if (image.matrix == Matrix::unspecified) image.matrix = static_cast<Matrix>(named.matrix);
+    if (image.range == Range::unspecified && named.range != format_info(named.name).range) {
+        image.range = static_cast<Range>(named.range);
+    }
+    return image;
 }
 
 }  // namespace pixmill::apps

@@ -1,12 +1,13 @@
-// What is known about a run of frames, apart from their bytes.
+// What is known about a clip, apart from its frames' bytes.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "clips/cicp.hpp"
 #include "clips/sizes.hpp"
-#include "pixmill/types.hpp"
+#include "pixmill/pixmill.hpp"
 
 namespace pixmill::apps {
 
@@ -16,34 +17,52 @@ constexpr int64_t kMostFrameBytes = int64_t{2} << 30;
 enum class Container { raw, y4m, png };
 enum class Scan { progressive, top_first, bottom_first };
 
-// What Y4M says of frames besides their layout and colour. A ratio of 0:0 is unknown.
-struct Labels {
+// What a header says that no conversion needs, and that is passed on to the output. A ratio of 0:0 is unknown.
+struct Metadata {
     Ratio rate;
     Ratio aspect;
     Scan scan = Scan::progressive;
-    std::vector<std::string> extensions;  // X tags that mean nothing to us, to be passed along.
+    bool field_order_known = false;  // Otherwise top field first is a default.
+    Cicp cicp;
+    std::vector<std::string> extensions;  // Y4M's X tags that pixmill does not know.
+};
+
+// How raw frames are padded, as the user gives it: a value for each of the first planes, where 0 is no padding.
+struct Padding {
+    std::vector<int64_t> strides{};
+    std::vector<int64_t> rows{};
+
+    [[nodiscard]] bool empty() const { return strides.empty() && rows.empty(); }
 };
 
 struct ClipInfo {
     Container container = Container::raw;
-    Image image;
-    Strides strides{};
-    Labels labels;
-    std::optional<int64_t> frames;  // As far as a file's length tells.
+    Image image{};
+    Padding padding{};
+    Metadata metadata{};
+    std::optional<int64_t> frames{};  // As far as a file's length tells.
+    int target_depth = 0;             // As in InputSettings.
 };
 
 // "1920x1080 nv12"
 std::string describe(const Image& image);
 
-// A frame's size in a file. Throws Failure past kMostFrameBytes.
-size_t checked_frame_bytes(const Image& image, const Strides& strides = {});
+// Where the planes lie in a stored frame. Planes past the given strides or rows follow the last one in proportion:
+// a stride of 2048 is 2048,1024,1024 for yuv420p.
+Layout padded_layout(const Image& image, const Padding& padding);
 
-// Planes past the given strides follow the last one in proportion: 2048 is 2048,1024,1024 for yuv420p.
-Strides complete_strides(const Image& image, const std::vector<int64_t>& given);
+// A stored frame's size. Throws Failure past kMostFrameBytes.
+size_t checked_frame_bytes(const Image& image, const Padding& padding = {});
+
+// The frame that is stored at `data`.
+Frame frame_at(const Layout& planes, const std::byte* data);
 
 // The planar format with these samples: yuva420p10le, gbrp, gray12le. It need not be one that pixmill has.
 std::string planar_name(Model model, int subsampling_x, int subsampling_y, int depth, bool alpha);
 
 bool is_known_format(const std::string& format);
+
+// The image with the matrix and range that its format's name implies, where it has none of its own.
+Image with_implied_tags(Image image);
 
 }  // namespace pixmill::apps

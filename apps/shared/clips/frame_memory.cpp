@@ -21,7 +21,7 @@ std::span<std::byte> FrameBuffer::bytes(size_t count) {
 
 void FrameBuffer::drain_to(system::File& file) {
     if (!pages_ || !pages_->renews_cheaply() || file.status().kind != system::Kind::pipe) return file.write(bytes_);
-    file.give(bytes_);
+    file.splice(bytes_);
     pages_->renew();
 }
 

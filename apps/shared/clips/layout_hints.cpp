@@ -73,6 +73,8 @@ private:
     std::vector<Candidate> found_;
 };
 
+int64_t round_up(int64_t value, int64_t multiple) { return (value + multiple - 1) / multiple * multiple; }
+
 int64_t bytes_of(const std::string& format, Size size) { return layout({format, size.width, size.height}).frame_bytes; }
 
 double ratio_apart(int64_t first, int64_t second) {
@@ -90,7 +92,7 @@ std::vector<Size> common_sizes() {
     return sizes;
 }
 
-std::string size_flag_for(Size size) { return text("--size {}x{}", size.width, size.height); }
+std::string size_flag_for(Size size) { return setting("size", text("{}x{}", size.width, size.height)); }
 
 std::string usual_sizes_that_fit(int64_t length, const std::string& format, Size near) {
     Candidates candidates(length);
@@ -122,19 +124,16 @@ std::string strides_that_fit(int64_t length, const Image& stated) {
     const int64_t row = tight.row_bytes[0];
     Candidates candidates(length);
     const auto consider = [&](const std::vector<int64_t>& given, double distance) {
-        std::vector<std::string> numbers;
-        numbers.reserve(given.size());
-        for (const int64_t stride : given) numbers.push_back(std::to_string(stride));
-        const int64_t bytes = layout(stated, complete_strides(stated, given)).frame_bytes;
-        candidates.consider("--in-stride " + join(numbers, ","), bytes, distance);
+        const Padding padding{given};
+        candidates.consider(padding_settings("in", padding), padded_layout(stated, padding).frame_bytes, distance);
     };
     // Rows are mostly padded to a power of two: the first plane's with the others in proportion, or each by itself.
     for (int64_t multiple = 1; multiple <= kMostPadding; multiple *= 2) {
         std::vector<int64_t> padded(tight.row_bytes, tight.row_bytes + tight.planes);
-        for (int64_t& stride : padded) stride = (stride + multiple - 1) / multiple * multiple;
-        const Strides in_proportion = complete_strides(stated, {padded[0]});
+        for (int64_t& stride : padded) stride = round_up(stride, multiple);
+        const Layout in_proportion = padded_layout(stated, {{padded[0]}});
         consider({padded[0]}, ratio_apart(padded[0], row));
-        if (!std::equal(padded.begin(), padded.end(), in_proportion.begin())) {
+        if (!std::equal(padded.begin(), padded.end(), in_proportion.strides)) {
             consider(padded, ratio_apart(padded[0], row));
         }
     }
@@ -157,12 +156,24 @@ std::string formats_that_fit(int64_t length, Size size, int64_t near_bytes, cons
         for (size_t index = 0; index < bytes.size() && same.size() < kMostNames; ++index) {
             if (bytes[index] == frame_bytes) same.emplace_back(kCommonFormats[index]);
         }
-        candidates.consider(more_flags + "--from " + one_of(same), frame_bytes, ratio_apart(frame_bytes, near_bytes));
+        candidates.consider(more_flags + setting("from", one_of(same)), frame_bytes,
+                            ratio_apart(frame_bytes, near_bytes));
     }
     return candidates.nearest(most);
 }
 
-std::string suggestions(int64_t length, const Image& stated) {
+std::string gstreamer_layouts_that_fit(int64_t length, const Image& stated, bool interlaced) {
+    for (const bool fields : {interlaced, !interlaced}) {
+        const Padding padding = gstreamer_padding(stated, fields);
+        const int64_t bytes = padded_layout(stated, padding).frame_bytes;
+        if (padding.empty() || length % bytes != 0) continue;
+        return text("\n  {} ({}, as GStreamer pads them)", padding_settings("in", padding),
+                    counted(length / bytes, "frame"));
+    }
+    return {};
+}
+
+std::string suggestions(int64_t length, const Image& stated, bool interlaced) {
     constexpr Size kMostCommon{1920, 1080};
     const Size size{stated.width, stated.height};
     if (!stated.format.empty() && stated.width == 0) return usual_sizes_that_fit(length, stated.format, kMostCommon);
@@ -177,15 +188,52 @@ std::string suggestions(int64_t length, const Image& stated) {
         }
         return lines;
     }
-    return usual_sizes_that_fit(length, stated.format, size) + nearby_sizes_that_fit(length, stated) +
-           strides_that_fit(length, stated) + formats_that_fit(length, size, bytes_of(stated.format, size), "", 4);
+    return gstreamer_layouts_that_fit(length, stated, interlaced) + usual_sizes_that_fit(length, stated.format, size) +
+           nearby_sizes_that_fit(length, stated) + strides_that_fit(length, stated) +
+           formats_that_fit(length, size, bytes_of(stated.format, size), "", 4);
 }
 
 }  // namespace
 
-std::string layout_hints(int64_t length, const Image& stated) {
-    const std::string lines = suggestions(length, stated);
+std::string layout_hints(int64_t length, const Image& stated, bool interlaced) {
+    const std::string lines = suggestions(length, stated, interlaced);
     return lines.empty() ? "" : text("\nIts {} bytes would fit:{}", length, lines);
+}
+
+Padding gstreamer_padding(const Image& image, bool interlaced) {
+    const FormatInfo info = format_info(image.format);
+    const Layout tight = layout(image);
+    const bool is_420 = info.subsampling_y == 2;
+    const bool even_height = is_420 || (info.subsampling_x == 2 && info.planes > 2 && info.depths[0] > 8);
+    Padding padding;
+    for (int plane = 0; plane < tight.planes; ++plane) {
+        const bool half_height = is_420 && (plane == 1 || plane == 2);
+        padding.strides.push_back(round_up(tight.strides[plane], 4));
+        padding.rows.push_back(round_up(tight.rows[plane], (half_height ? interlaced : even_height) ? 2 : 1));
+    }
+    if (std::equal(padding.strides.begin(), padding.strides.end(), tight.strides)) padding.strides.clear();
+    if (std::equal(padding.rows.begin(), padding.rows.end(), tight.rows)) padding.rows.clear();
+    return padding;
+}
+
+std::string padding_settings(std::string_view side, const Padding& padding) {
+    std::vector<std::string> parts;
+    if (!padding.strides.empty()) parts.push_back(setting(text("{}-stride", side), numbers(padding.strides, ",")));
+    if (!padding.rows.empty()) parts.push_back(setting(text("{}-rows", side), numbers(padding.rows, ",")));
+    return join(parts, " ");
+}
+
+std::string gstreamer_warning(std::string_view side, const ClipInfo& clip, std::optional<int64_t> length) {
+    const Image& image = clip.image;
+    const Padding padding = gstreamer_padding(image, clip.metadata.scan != Scan::progressive);
+    if (clip.container != Container::raw || !clip.padding.empty() || padding.empty()) return {};
+    // Other programs use a bare name such as I420 too, so that counts only where the length agrees.
+    const bool prefixed = lower_case(image.format).starts_with("gst");
+    const bool shared_name = image.format != format_info(image.format).name && is_known_format("gst:" + image.format);
+    const bool fits = length && *length % padded_layout(image, padding).frame_bytes == 0;
+    if (length ? !fits || !(prefixed || shared_name) : !prefixed) return {};
+    return text("{} is taken to have no padding, but GStreamer pads it; for its layout add {}", describe(image),
+                padding_settings(side, padding));
 }
 
 }  // namespace pixmill::apps

@@ -2,10 +2,11 @@
 
 #include <png.h>
 
+#include <algorithm>
 #include <csetjmp>
-#include <cstring>
 #include <exception>
 
+#include "clips/png_chunks.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
@@ -13,7 +14,7 @@
 namespace pixmill::apps::png {
 
 // libpng reports errors by longjmp, which runs no destructors, and exceptions may not cross its frames.
-// So a failure is parked here on one side of it and thrown on the other.
+// So a callback stores its exception here and jumps, and `run` throws it.
 class Session {
 public:
     explicit Session(std::string context) : context_(std::move(context)) {}
@@ -64,11 +65,8 @@ struct Encoder : Session {
 
 void read_bytes(png_structp png, png_bytep data, size_t count) {
     Session::call_back(png, [&] {
-        auto& bytes = *static_cast<ByteReader*>(png_get_io_ptr(png));
-        if (count > 0 && bytes.read(std::as_writable_bytes(std::span(data, count))) < count) {
-            throw Failure(
-                text("{} ends in the middle of a PNG picture, after {} bytes", bytes.name(), bytes.consumed()));
-        }
+        static_cast<ChunkStream*>(png_get_io_ptr(png))
+            ->read(std::as_writable_bytes(std::span(data, count)), (png_get_io_state(png) & PNG_IO_CHUNK_HDR) != 0);
     });
 }
 
@@ -77,10 +75,32 @@ void write_bytes(png_structp png, png_bytep data, size_t count) {
         png, [&] { static_cast<system::File*>(png_get_io_ptr(png))->write(std::as_bytes(std::span(data, count))); });
 }
 
-int notice_animation(png_structp png, png_unknown_chunkp chunk) {
-    if (std::memcmp(chunk->name, "acTL", 4) == 0) *static_cast<bool*>(png_get_user_chunk_ptr(png)) = true;
-    const bool ancillary = chunk->name[0] >= 'a';
+int read_ancillary(png_structp png, png_unknown_chunkp chunk) {
+    const std::string_view name(reinterpret_cast<const char*>(chunk->name), 4);
+    static_cast<Ancillary*>(png_get_user_chunk_ptr(png))->read(name, {chunk->data, chunk->size});
+    const bool ancillary = name[0] >= 'a';
     return ancillary ? 1 : -1;
+}
+
+// Keeps the top `bits` of one channel's samples, and widens them again as the library would: limited range by a shift,
+// and full range so that white stays white.
+void rewiden(std::span<std::byte> pixels, Kind kind, size_t channel, int bits, bool limited) {
+    const int depth = kind.deep ? 16 : 8;
+    const size_t sample_bytes = depth / 8;
+    const size_t pixel_bytes = sample_bytes * (kind.alpha ? 4 : kind.colour ? 3 : 1);
+    const uint32_t white = (1U << bits) - 1;
+    std::vector<uint16_t> widened(white + 1);
+    for (uint32_t code = 0; code <= white; ++code) {
+        widened[code] = limited ? code << (depth - bits) : (code * ((1U << depth) - 1) + white / 2) / white;
+    }
+    auto* samples = reinterpret_cast<png_bytep>(pixels.data());
+    for (size_t at = channel * sample_bytes; at < pixels.size(); at += pixel_bytes) {
+        if (kind.deep) {
+            png_save_uint_16(samples + at, widened[png_get_uint_16(samples + at) >> (depth - bits)]);
+        } else {
+            samples[at] = static_cast<png_byte>(widened[samples[at] >> (depth - bits)]);
+        }
+    }
 }
 
 }  // namespace
@@ -96,25 +116,32 @@ Kind kind_for(const std::string& format) {
     return {info.model != PIXMILL_MODEL_GRAY, info.depths[3] > 0, info.depths[0] > 8};
 }
 
+bool holds(const std::string& format) {
+    std::string name = format_info(format).name;
+    if (name.ends_with("le")) name.replace(name.size() - 2, 2, "be");
+    return name == kind_for(format).format();
+}
+
 struct Decoder::State : Session {
-    explicit State(const std::string& name) : Session(text("{} is a damaged PNG", name)) {
+    explicit State(ByteReader& bytes) : Session(text("{} is a damaged PNG", bytes.name())), stream(bytes) {
         png = png_create_read_struct(PNG_LIBPNG_VER_STRING, static_cast<Session*>(this), on_error, on_warning);
         info = png_create_info_struct(png);
     }
     ~State() { png_destroy_read_struct(&png, &info, nullptr); }
 
-    bool animated = false;
+    ChunkStream stream;
+    Ancillary ancillary;
 };
 
-Decoder::Decoder(ByteReader& bytes) : state_(std::make_unique<State>(bytes.name())) {
+Decoder::Decoder(ByteReader& bytes) : state_(std::make_unique<State>(bytes)) {
     png_structp png = state_->png;
     png_infop info = state_->info;
     if (info == nullptr) throw std::bad_alloc();
     state_->run([&] {
-        png_set_read_fn(png, &bytes, read_bytes);
+        png_set_read_fn(png, &state_->stream, read_bytes);
         png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Ours, below, come with a better message.
         png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // Text and profiles can inflate hugely.
-        png_set_read_user_chunk_fn(png, &state_->animated, notice_animation);
+        png_set_read_user_chunk_fn(png, &state_->ancillary, read_ancillary);
         png_read_info(png, info);
     });
     size_ = {static_cast<int>(png_get_image_width(png, info)), static_cast<int>(png_get_image_height(png, info))};
@@ -138,10 +165,15 @@ Decoder::Decoder(ByteReader& bytes) : state_(std::make_unique<State>(bytes.name(
 
 Decoder::~Decoder() = default;
 
-bool Decoder::animated() const { return state_->animated; }
+bool Decoder::animated() const { return state_->ancillary.animated; }
+Range Decoder::range() const { return state_->ancillary.range; }
+Cicp Decoder::cicp() const { return state_->ancillary.cicp; }
 
-void Decoder::read(Kind wanted, std::span<std::byte> pixels) {
+void Decoder::read(const ClipInfo& clip, std::span<std::byte> pixels) {
     png_structp png = state_->png;
+    const Kind wanted = kind_for(clip.image.format);
+    const int type = png_get_color_type(png, state_->info);
+    const Ancillary ancillary = state_->ancillary;  // Chunks after the pixels do not count.
     const size_t row_bytes = pixels.size() / size_.height;
     state_->run([&] {
         png_set_expand(png);
@@ -156,14 +188,32 @@ void Decoder::read(Kind wanted, std::span<std::byte> pixels) {
         }
         png_read_end(png, nullptr);
     });
+
+    const int depth = kind_.deep ? 16 : 8;
+    const bool reduced = clip.target_depth != 0 && clip.target_depth < depth;
+    const bool stores_colour = (type & PNG_COLOR_MASK_COLOR) != 0;
+    for (size_t channel = 0; channel < (wanted.alpha ? 4 : wanted.colour ? 3 : 1); ++channel) {
+        const bool alpha = channel == 3;
+        const int stated = ancillary.significant_bits[stores_colour ? channel : alpha ? 1 : 0];
+        const int bits = reduced && stated > 0 && stated < depth ? stated : depth;
+        const bool limited = !alpha && clip.image.range == Range::limited;
+        // libpng has widened 8 bits to 16 as for full range.
+        if (bits < depth || (limited && wanted.deep && !kind_.deep)) rewiden(pixels, wanted, channel, bits, limited);
+    }
 }
 
-void write(system::File& file, const Image& image, std::span<const std::byte> pixels) {
+void write(system::File& file, const ClipInfo& clip, std::span<const std::byte> pixels) {
+    const Image& image = clip.image;
     constexpr int kQuickLevel = 2;  // Frames are large and noisy: trying harder takes much longer and saves little.
     constexpr size_t kChunkBytes = 65536;
     const Kind kind = kind_for(image.format);
     const int type = kind.alpha ? PNG_COLOR_TYPE_RGB_ALPHA : kind.colour ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY;
     const size_t row_bytes = pixels.size() / image.height;
+    const bool limited = image.range == Range::limited;
+    const Cicp& tags = clip.metadata.cicp;
+    const bool tagged = limited || tags.primaries != Cicp::kUnspecified || tags.transfer != Cicp::kUnspecified;
+    const std::array<png_byte, 4> cicp{static_cast<png_byte>(tags.primaries), static_cast<png_byte>(tags.transfer), 0,
+                                       static_cast<png_byte>(limited ? 0 : 1)};
     Encoder encoder(file.name());
     png_structp png = encoder.png;
     if (encoder.info == nullptr) throw std::bad_alloc();
@@ -175,6 +225,7 @@ void write(system::File& file, const Image& image, std::span<const std::byte> pi
         png_set_IHDR(png, encoder.info, image.width, image.height, kind.deep ? 16 : 8, type, PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
         png_write_info(png, encoder.info);
+        if (tagged) png_write_chunk(png, reinterpret_cast<png_const_bytep>("cICP"), cicp.data(), cicp.size());
         for (int row = 0; row < image.height; ++row) {
             png_write_row(png, reinterpret_cast<png_const_bytep>(&pixels[row * row_bytes]));
         }

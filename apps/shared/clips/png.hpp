@@ -1,4 +1,5 @@
-// PNG pictures, through libpng. Samples are taken as they are: gamma and colour profiles are neither read nor written.
+// PNG pictures, through libpng. Of the colour chunks only cICP and sBIT count; gamma and profiles are neither read nor
+// written.
 #pragma once
 
 #include <memory>
@@ -30,6 +31,9 @@ struct Kind {
 // The kind that suits frames of this format.
 Kind kind_for(const std::string& format);
 
+// PNG fixes the order of a sample's bytes, so a format with either order counts.
+bool holds(const std::string& format);
+
 class Decoder {
 public:
     // Reads up to the pixels, and refuses a picture that is past the limits or that the file is too short for.
@@ -40,8 +44,12 @@ public:
     [[nodiscard]] Kind kind() const { return kind_; }
     [[nodiscard]] bool animated() const;
 
-    // Reads to the picture's end. `wanted` must lose nothing of kind().
-    void read(Kind wanted, std::span<std::byte> pixels);
+    // Both from the cICP chunk, and unspecified without one.
+    [[nodiscard]] Range range() const;
+    [[nodiscard]] Cicp cicp() const;
+
+    // Reads to the picture's end, in the clip's format, which must lose nothing of kind().
+    void read(const ClipInfo& clip, std::span<std::byte> pixels);
 
 private:
     struct State;
@@ -50,7 +58,7 @@ private:
     Kind kind_;
 };
 
-// The image's format must be a Kind's.
-void write(system::File& file, const Image& image, std::span<const std::byte> pixels);
+// The clip's format must be a Kind's.
+void write(system::File& file, const ClipInfo& clip, std::span<const std::byte> pixels);
 
 }  // namespace pixmill::apps::png

@@ -6,29 +6,52 @@
 namespace pixmill::apps {
 namespace {
 
-// Every picture is read as one kind, at the first one's size.
+Image image_of(const png::Decoder& picture) {
+    return {picture.kind().format(), picture.size().width, picture.size().height, {}, picture.range()};
+}
+
+bool is_limited(Range range) { return range == Range::limited; }
+
+void decode(png::Decoder& picture, const std::string& name, const ClipInfo& clip, std::span<std::byte> pixels) {
+    const png::Kind kind = png::kind_for(clip.image.format);
+    if (picture.size() != Size{clip.image.width, clip.image.height} || (picture.kind() | kind) != kind) {
+        throw Failure(text("{} holds {}, but the pictures before it are {}", name, describe(image_of(picture)),
+                           describe(clip.image)));
+    }
+    picture.read(clip, pixels);
+}
+
+// Every picture is read as one kind, with the first one's size and tags.
 class PngSource : public Source {
 protected:
-    void describe_pictures(Size size, png::Kind kind, const InputSettings& settings, const std::string& name) {
-        kind_ = kind;
+    void describe_pictures(const png::Decoder& first, png::Kind kind, InputSettings settings, const std::string& name) {
+        Image header = image_of(first);
+        header.format = kind.format();
+        std::string& given = settings.image.format;
+        if (!given.empty() && png::holds(given)) given = png::kind_for(given).format();
         clip_.container = Container::png;
-        clip_.image = merge_with_header({kind.format(), size.width, size.height}, settings, name);
+        clip_.image = merge_with_header(header, settings, name);
+        clip_.metadata.cicp = first.cicp();
+        clip_.target_depth = settings.target_depth;
+        range_given_ = settings.image.range != Range::unspecified;
         frame_bytes_ = checked_frame_bytes(clip_.image);
     }
 
-    void decode(png::Decoder& picture, const std::string& name, InputFrame& frame) const {
-        const Image found{picture.kind().format(), picture.size().width, picture.size().height};
-        if (picture.size() != Size{clip_.image.width, clip_.image.height} || (picture.kind() | kind_) != kind_) {
-            throw Failure(
-                text("{} holds {}, but the pictures before it are {}", name, describe(found), describe(clip_.image)));
-        }
+    void check_range(const png::Decoder& picture, const std::string& name) const {
+        if (range_given_ || is_limited(picture.range()) == is_limited(clip_.image.range)) return;
+        throw Failure(text("{} has {} range, unlike the pictures before it; convert them apart, or give {}", name,
+                           is_limited(picture.range()) ? "limited" : "full", setting("in-range")));
+    }
+
+    void read_frame(png::Decoder& picture, const std::string& name, InputFrame& frame) const {
+        check_range(picture, name);
         const std::span<std::byte> pixels = frame.buffer.bytes(frame_bytes_);
-        picture.read(kind_, pixels);
+        decode(picture, name, clip_, pixels);
         frame.data = pixels.data();
     }
 
 private:
-    png::Kind kind_;
+    bool range_given_ = false;
     size_t frame_bytes_ = 0;
 };
 
@@ -36,8 +59,8 @@ class PngStream final : public PngSource {
 public:
     PngStream(std::unique_ptr<ByteReader> bytes, const InputSettings& settings)
         : bytes_(std::move(bytes)), next_(std::make_unique<png::Decoder>(*bytes_)) {
-        describe_pictures(next_->size(), next_->kind(), settings, bytes_->name());
-        files_ = {bytes_->id()};
+        describe_pictures(*next_, next_->kind(), settings, bytes_->name());
+        attach(*bytes_);
         if (next_->animated()) {
             notices_.push_back(
                 {Notice::warning, text("{} is animated; only its still picture is read", bytes_->name())});
@@ -46,8 +69,9 @@ public:
 
     bool read(InputFrame& frame) override {
         if (!has_more()) return false;
+        if (!next_) location_.offset = bytes_->consumed();
         const auto picture = next_ ? std::move(next_) : std::make_unique<png::Decoder>(*bytes_);
-        decode(*picture, bytes_->name(), frame);
+        read_frame(*picture, bytes_->name(), frame);
         return true;
     }
 
@@ -70,42 +94,54 @@ private:
 
 class PngSequence final : public PngSource {
 public:
-    PngSequence(const std::string& pattern, const InputSettings& settings) : sequence_(*Sequence::parse(pattern)) {
+    PngSequence(const std::string& pattern, const InputSettings& settings)
+        : sequence_(*Sequence::parse(pattern)), start_(settings.start) {
         const std::vector<int64_t> numbers = sequence_.existing();
-        if (numbers.empty()) throw Failure(text("no file matches {}, as {} would", pattern, sequence_.path(1)));
+        if (numbers.empty()) {
+            throw Failure(text("no file matches {}, as {} would", escaped(pattern), escaped(sequence_.path(1))),
+                          std::errc::no_such_file_or_directory);
+        }
         first_ = numbers.front();
         for (const int64_t number : numbers) {
             files_.push_back(system::status_of(sequence_.path(number)).id);
             if (number - first_ == count_) ++count_;
         }
         if (count_ < std::ssize(numbers)) {
-            gap_ = text("{} is missing, although the sequence goes on with {}", sequence_.path(first_ + count_),
-                        sequence_.path(numbers[count_]));
+            gap_ = text("{} is missing, although the sequence goes on with {}",
+                        escaped(sequence_.path(first_ + count_)), escaped(sequence_.path(numbers[count_])));
         }
         ByteReader bytes(sequence_.path(first_));
         const png::Decoder picture(bytes);
-        describe_pictures(picture.size(), picture.kind() | widest_kind(), settings, bytes.name());
+        describe_pictures(picture, picture.kind() | widest_kind(), settings, bytes.name());
         clip_.frames = count_;
     }
 
     bool read(InputFrame& frame) override {
-        if (!skip()) return false;
-        ByteReader bytes(sequence_.path(first_ + (done_ - 1)));
+        if (!advance()) return false;
+        ByteReader bytes(location_.path);
         png::Decoder picture(bytes);
-        decode(picture, bytes.name(), frame);
+        read_frame(picture, bytes.name(), frame);
         return true;
     }
 
     bool skip() override {
-        if (done_ == count_ && !gap_.empty()) throw Failure(gap_);
-        if (done_ == count_) return false;
-        ++done_;
+        if (!advance()) return false;
+        if (done_ <= start_) return true;
+        ByteReader bytes(location_.path);
+        check_range(png::Decoder(bytes), bytes.name());
         return true;
     }
 
     bool has_more() override { return done_ < count_ || !gap_.empty(); }
 
 private:
+    bool advance() {
+        if (done_ == count_ && !gap_.empty()) throw Failure(gap_, std::errc::no_such_file_or_directory);
+        if (done_ == count_) return false;
+        location_.path = sequence_.path(first_ + done_++);
+        return true;
+    }
+
     // Optimisers store each picture in the least that it needs, so a black first frame may be gray.
     [[nodiscard]] png::Kind widest_kind() const {
         png::Kind widest;
@@ -121,6 +157,7 @@ private:
     }
 
     Sequence sequence_;
+    int64_t start_;  // Pictures before this one are not looked at again.
     int64_t first_ = 0;
     int64_t count_ = 0;
     int64_t done_ = 0;
@@ -128,6 +165,11 @@ private:
 };
 
 }  // namespace
+
+void read_picture(ByteReader& bytes, const ClipInfo& clip, std::span<std::byte> frame) {
+    png::Decoder picture(bytes);
+    decode(picture, bytes.name(), clip, frame);
+}
 
 std::unique_ptr<Source> read_png(std::unique_ptr<ByteReader> bytes, const InputSettings& settings) {
     return std::make_unique<PngStream>(std::move(bytes), settings);

@@ -7,73 +7,81 @@
 namespace pixmill::apps {
 namespace {
 
-[[noreturn]] void ask_for_flags(const ByteReader& bytes, const std::string& path, const Image& image) {
-    const std::string extension = extension_of(path);
+[[noreturn]] void ask_for_settings(const ByteReader& bytes, const InputSettings& settings) {
+    const Image& image = settings.image;
+    const std::string extension = extension_of(bytes.path());
     if (image.format.empty() && image.width == 0 && (extension == "y4m" || extension == "png")) {
-        throw Failure(text("{} does not start as a {} file does; if it is raw frames, give --from and --size", path,
-                           extension == "png" ? "PNG" : "Y4M"));
+        throw Failure(text("{} does not start as a {} file does; if it is raw frames, give {} and {}", bytes.name(),
+                           extension == "png" ? "PNG" : "Y4M", setting("from"), setting("size")));
     }
-    const std::string_view missing = !image.format.empty() ? "--size WxH"
-                                     : image.width != 0    ? "--from FORMAT"
-                                                           : "--from FORMAT and --size WxH";
+    std::vector<std::string> missing;
+    if (image.format.empty()) missing.push_back(setting("from", "FORMAT"));
+    if (image.width == 0) missing.push_back(setting("size", "WxH"));
     const auto length = bytes.remaining();
     throw UsageError(text("{} is neither Y4M nor PNG, so it is read as raw frames, which need {}{}", bytes.name(),
-                          missing, length ? layout_hints(*length, image) : ""));
+                          join(missing, " and "), length ? layout_hints(*length, image, settings.interlaced) : ""));
 }
 
 class RawReader final : public Source {
 public:
-    RawReader(std::unique_ptr<ByteReader> bytes, const std::string& path, const InputSettings& settings)
+    RawReader(std::unique_ptr<ByteReader> bytes, const InputSettings& settings)
         : bytes_(std::move(bytes)), length_(bytes_->remaining()) {
-        const Image& image = settings.image;
-        const bool described = !image.format.empty() && image.width != 0;
+        const bool described = !settings.image.format.empty() && settings.image.width != 0;
         if (described) {
-            clip_.image = image;
-            clip_.strides = complete_strides(image, settings.strides);
-            frame_bytes_ = static_cast<int64_t>(checked_frame_bytes(image, clip_.strides));
+            clip_.image = settings.image;
+            clip_.padding = settings.padding;
+            frame_bytes_ = static_cast<int64_t>(checked_frame_bytes(clip_.image, clip_.padding));
             if (length_) clip_.frames = *length_ / frame_bytes_;
         }
-        if (!settings.raw) check_signature(path, described);
-        if (!described) ask_for_flags(*bytes_, path, image);
-        if (clip_.frames == 0) throw Failure(misfit(*length_));
-        if (settings.interlaced) clip_.labels.scan = Scan::top_first;
-        files_ = {bytes_->id()};
+        if (settings.interlaced) clip_.metadata.scan = Scan::top_first;
+        if (!settings.raw) check_signature(described);
+        if (!described) ask_for_settings(*bytes_, settings);
+        if (clip_.frames == 0) throw Failure(partial_frame(*length_));
+        if (const std::string warning = gstreamer_warning("in", clip_, length_); !warning.empty()) {
+            notices_.push_back({Notice::warning, warning});
+        }
+        attach(*bytes_);
     }
 
-    bool read(InputFrame& frame) override { return has_more() && whole(bytes_->read_frame(frame, frame_bytes_)); }
-    bool skip() override { return has_more() && whole(bytes_->skip(frame_bytes_)); }
+    bool read(InputFrame& frame) override { return start_frame() && whole(bytes_->read_frame(frame, frame_bytes_)); }
+    bool skip() override { return start_frame() && whole(bytes_->skip(frame_bytes_)); }
     bool has_more() override { return !bytes_->peek(1).empty(); }
 
     [[nodiscard]] std::string length_warning() const override {
         const int64_t length = bytes_->consumed() + bytes_->remaining().value_or(0);
-        return length % frame_bytes_ != 0 ? misfit(length) : "";
+        return length % frame_bytes_ != 0 ? partial_frame(length) : "";
     }
 
 private:
+    bool start_frame() {
+        location_.offset = bytes_->consumed();
+        return has_more();
+    }
+
     // Pixels can look like a signature, so it only counts for sure where the length does not fit either.
-    void check_signature(const std::string& path, bool described) {
+    void check_signature(bool described) {
         const size_t waited_for =
             described && !length_ ? std::min<size_t>(frame_bytes_, kSignatureBytes) : kSignatureBytes;
-        const auto foreign = recognise_other_type(bytes_->peek(waited_for), path);
-        if (!foreign) return;
+        const auto other = recognise_other_type(bytes_->peek(waited_for), bytes_->path());
+        if (!other) return;
         if (!described || length_.value_or(0) % frame_bytes_ != 0) {
-            throw Failure(text("{} is {}, not raw frames. {}", bytes_->name(), foreign->kind, foreign->advice));
+            throw Failure(text("{} is {}, not raw frames. {}", bytes_->name(), other->kind, other->advice));
         }
         notices_.push_back(
-            {Notice::warning,
-             text("{} starts like {}, but is read as raw frames as --from and --size say. If it is one: {}",
-                  bytes_->name(), foreign->kind, foreign->advice)});
+            {Notice::warning, text("{} starts like {}, but is read as raw frames as {} and {} say. If it is one: {}",
+                                   bytes_->name(), other->kind, setting("from"), setting("size"), other->advice)});
     }
 
     [[nodiscard]] bool whole(size_t count) const {
         if (static_cast<int64_t>(count) == frame_bytes_) return true;
-        throw Failure(misfit(bytes_->consumed()));
+        throw Failure(partial_frame(bytes_->consumed()));
     }
 
-    [[nodiscard]] std::string misfit(int64_t length) const {
+    [[nodiscard]] std::string partial_frame(int64_t length) const {
         return text("{} ends with a partial frame: {} of the {} bytes that {} takes, after {}{}", bytes_->name(),
                     length % frame_bytes_, frame_bytes_, describe(clip_.image),
-                    counted(length / frame_bytes_, "whole frame"), layout_hints(length, clip_.image));
+                    counted(length / frame_bytes_, "whole frame"),
+                    layout_hints(length, clip_.image, clip_.metadata.scan != Scan::progressive));
     }
 
     std::unique_ptr<ByteReader> bytes_;
@@ -83,9 +91,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> read_raw(std::unique_ptr<ByteReader> bytes, const std::string& path,
-                                 const InputSettings& settings) {
-    return std::make_unique<RawReader>(std::move(bytes), path, settings);
+std::unique_ptr<Source> read_raw(std::unique_ptr<ByteReader> bytes, const InputSettings& settings) {
+    return std::make_unique<RawReader>(std::move(bytes), settings);
 }
 
 }  // namespace pixmill::apps

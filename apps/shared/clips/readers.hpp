@@ -6,15 +6,17 @@
 
 namespace pixmill::apps {
 
-std::unique_ptr<Source> read_raw(std::unique_ptr<ByteReader> bytes, const std::string& path,
-                                 const InputSettings& settings);
+std::unique_ptr<Source> read_raw(std::unique_ptr<ByteReader> bytes, const InputSettings& settings);
 std::unique_ptr<Source> read_y4m(std::unique_ptr<ByteReader> bytes, const InputSettings& settings);
 
 // One picture, or several back to back.
 std::unique_ptr<Source> read_png(std::unique_ptr<ByteReader> bytes, const InputSettings& settings);
 std::unique_ptr<Source> read_png_sequence(const std::string& pattern, const InputSettings& settings);
 
-// Flags override a header's tags, and may repeat its format and size but not contradict them.
+// Decodes the next picture as a frame of the clip that it belongs to.
+void read_picture(ByteReader& bytes, const ClipInfo& clip, std::span<std::byte> frame);
+
+// Settings override a header's tags, and may repeat its format and size but not contradict them.
 Image merge_with_header(const Image& header, const InputSettings& settings, const std::string& name);
 
 }  // namespace pixmill::apps

@@ -11,8 +11,8 @@ bool is_real(const FormatInfo& info) {
     return info.sample == PIXMILL_SAMPLE_HALF || info.sample == PIXMILL_SAMPLE_FLOAT;
 }
 
-// Codes that no planar format holds, as rgb565le's, travel as floats, which are exact enough to round back.
-bool has_planar_twin(const FormatInfo& info) {
+// Formats without a planar equivalent, such as rgb565le, are unpacked to floats, from which the codes round back.
+bool has_planar_equivalent(const FormatInfo& info) {
     for (const int depth : info.depths) {
         if (depth != 0 && depth != info.depths[0]) return false;
     }
@@ -22,7 +22,8 @@ bool has_planar_twin(const FormatInfo& info) {
 std::string unpacked_format(const FormatInfo& info) {
     const auto model = static_cast<Model>(info.model);
     const bool alpha = info.depths[3] != 0;
-    if (has_planar_twin(info)) return planar_name(model, info.subsampling_x, info.subsampling_y, info.depths[0], alpha);
+    if (has_planar_equivalent(info))
+        return planar_name(model, info.subsampling_x, info.subsampling_y, info.depths[0], alpha);
     return planar_name(model, 1, 1, 8, alpha) + (info.sample == PIXMILL_SAMPLE_HALF ? "f16le" : "f32le");
 }
 
@@ -51,7 +52,7 @@ Converter make_unpacker(const Image& stored, const FormatInfo& info, const std::
     to.format = unpacked_format(info);
     Options options;
     options.backend = Backend::cpu;
-    for (size_t index = 0; index < components.size() && !has_planar_twin(info) && !is_real(info); ++index) {
+    for (size_t index = 0; index < components.size() && !has_planar_equivalent(info) && !is_real(info); ++index) {
         options.scale[index] = static_cast<float>(components[index].peak);
         if (components[index].name.starts_with('C')) options.bias[index] = (options.scale[index] + 1) / 2;
     }
@@ -68,38 +69,55 @@ float half_value(unsigned bits) {
     return (bits & 0x8000) != 0 ? -size : size;
 }
 
-template <class Word, class Decode>
-void decode_row(const std::byte* row, std::vector<float>& values, Decode decode) {
+template <class Word, class ValueOf>
+void decode_row(const std::byte* row, std::vector<float>& values, ValueOf value_of) {
     for (size_t x = 0; x < values.size(); ++x) {
         Word word;
         std::memcpy(&word, row + x * sizeof word, sizeof word);
-        values[x] = decode(word);
+        values[x] = value_of(word);
     }
 }
 
 }  // namespace
 
 Samples::Samples(const ClipInfo& clip)
-    : clip_(clip),
+    : stored_(padded_layout(clip.image, clip.padding)),
+      stray_bits_(clip),
       info_(format_info(clip.image.format)),
       components_(list_components(clip.image, info_)),
       unpack_(make_unpacker(clip.image, info_, components_)),
       planes_(layout(unpack_.destination())) {}
 
-void Samples::load(const std::byte* frame) {
+std::string Samples::load(const std::byte* frame) {
     unpacked_ = buffer_.bytes(planes_.frame_bytes).data();
-    unpack_(wrap(clip_.image, frame, clip_.strides), wrap(unpack_.destination(), unpacked_));
+    unpack_(frame_at(stored_, frame), frame_at(planes_, unpacked_));
+    std::string warning = stray_bits_.check(frame);
+    unpacked_lost_.resize(warning.empty() ? 0 : planes_.frame_bytes);
+    if (!warning.empty()) {
+        const std::vector<std::byte> lost = stray_bits_.lost_parts(frame);
+        unpack_(frame_at(stored_, lost.data()), frame_at(planes_, unpacked_lost_.data()));
+    }
+    return warning;
 }
 
 void Samples::read_row(size_t component, int y, std::vector<float>& values) const {
+    decode(unpacked_, component, y, values);
+    if (unpacked_lost_.empty()) return;
+    std::vector<float> lost;
+    decode(unpacked_lost_.data(), component, y, lost);
+    const float weight = stray_bits_.lost_weight();
+    for (size_t x = 0; x < values.size(); ++x) values[x] += weight * lost[x];
+}
+
+void Samples::decode(const std::byte* unpacked, size_t component, int y, std::vector<float>& values) const {
     constexpr std::array kGbrPlanes{2, 0, 1, 3};
     const size_t plane = info_.model == PIXMILL_MODEL_RGB ? kGbrPlanes[component] : component;
-    const std::byte* row = unpacked_ + planes_.offsets[plane] + y * planes_.strides[plane];
+    const std::byte* row = unpacked + planes_.offsets[plane] + y * planes_.strides[plane];
     const auto as_is = [](auto word) { return static_cast<float>(word); };
     values.resize(components_[component].size.width);
     if (info_.sample == PIXMILL_SAMPLE_FLOAT) return decode_row<float>(row, values, as_is);
     if (info_.sample == PIXMILL_SAMPLE_HALF) return decode_row<uint16_t>(row, values, half_value);
-    if (!has_planar_twin(info_))
+    if (!has_planar_equivalent(info_))
         return decode_row<float>(row, values, [](float code) { return std::abs(std::round(code)); });
     if (info_.depths[0] > 8) return decode_row<uint16_t>(row, values, as_is);
     decode_row<uint8_t>(row, values, as_is);

@@ -3,6 +3,7 @@
 
 #include "clips/clip_info.hpp"
 #include "clips/frame_memory.hpp"
+#include "clips/stray_bits.hpp"
 #include "pixmill/pixmill.hpp"
 
 namespace pixmill::apps {
@@ -22,19 +23,24 @@ public:
 
     [[nodiscard]] const std::vector<Component>& components() const { return components_; }
 
-    void load(const std::byte* frame);
+    // Returns StrayBits' warning, if any. The samples are then the words' whole values, with the stray bits.
+    std::string load(const std::byte* frame);
 
     // Rows count from the top of the upright picture. The values are codes, or a float format's own numbers.
     void read_row(size_t component, int y, std::vector<float>& values) const;
 
 private:
-    ClipInfo clip_;
+    void decode(const std::byte* unpacked, size_t component, int y, std::vector<float>& values) const;
+
+    Layout stored_;
+    StrayBits stray_bits_;
     FormatInfo info_;
     std::vector<Component> components_;
     Converter unpack_;
     Layout planes_;
     FrameBuffer buffer_;
     const std::byte* unpacked_ = nullptr;
+    std::vector<std::byte> unpacked_lost_;  // Empty unless the frame has stray bits.
 };
 
 }  // namespace pixmill::apps

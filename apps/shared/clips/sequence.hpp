@@ -11,6 +11,8 @@ namespace pixmill::apps {
 
 class Sequence {
 public:
+    static constexpr int64_t kFirstWritten = 1;  // As FFmpeg numbers them.
+
     // Nothing unless the file's name, not a folder's, holds exactly one %d or %0Nd. There, %% is a percent sign.
     static std::optional<Sequence> parse(std::string_view pattern);
 

@@ -12,12 +12,17 @@ namespace {
 
 using system::Kind;
 
-// As FFmpeg numbers them.
-constexpr int64_t kFirstNumber = 1;
-
 bool is_written_directly(const std::string& path) {
     const Kind kind = system::status_of(path).kind;
     return system::names_open_file(path) || (kind != Kind::missing && kind != Kind::regular);
+}
+
+// Shortens the file's name, between two characters, where the suffix would not fit otherwise.
+std::string with_suffix(const std::string& path, const std::string& suffix) {
+    constexpr size_t kLongestName = 255;
+    size_t end = std::min(path.size(), system::name_start(path) + kLongestName - suffix.size());
+    while (end > system::name_start(path) && (path[end] & 0xC0) == 0x80) --end;
+    return path.substr(0, end) + suffix;
 }
 
 }  // namespace
@@ -26,48 +31,73 @@ bool holds_one_frame(const std::string& path, Container container) {
     return container == Container::png && !Sequence::parse(path) && !is_written_directly(path);
 }
 
+void check_one_frame(int64_t frames) {
+    if (frames > 1) throw UsageError("a PNG file holds one frame; for more, number the name, as in frame%04d.png");
+}
+
+void check_target(const std::string& path, const std::vector<system::FileId>& inputs, bool force) {
+    const system::FileStatus status = system::status_of(path);
+    const std::string name = path == "-" ? "standard output" : escaped(path);
+    // A socket or a device such as /dev/null can be read and written at once.
+    const bool holds_data = status.kind == Kind::regular || status.kind == Kind::disk || status.kind == Kind::pipe;
+    if (holds_data && std::ranges::find(inputs, status.id) != inputs.end()) {
+        throw UsageError(text("the input and {} are the same file; write to another name", name));
+    }
+    if (status.kind == Kind::directory) {
+        throw Failure(text("cannot write {}: it is a folder", name), std::errc::is_a_directory);
+    }
+    if (status.kind == Kind::regular && !force && !system::names_open_file(path)) {
+        throw Failure(text("{} exists; add {} to replace it", name, setting("force")), std::errc::file_exists);
+    }
+}
+
+std::string file_header(const ClipInfo& clip) {
+    return clip.container == Container::y4m ? y4m::header_line(clip.image, clip.metadata) : "";
+}
+
+std::string frame_header(const ClipInfo& clip) {
+    return clip.container == Container::y4m ? text("{}\n", y4m::kFrameMarker) : "";
+}
+
+Notices stale_pictures(const std::string& path, int64_t frames) {
+    const auto sequence = Sequence::parse(path);
+    if (!sequence) return {};
+    for (const int64_t number : sequence->existing()) {
+        if (number >= Sequence::kFirstWritten && number < Sequence::kFirstWritten + frames) continue;
+        return {{Notice::warning, text("{} is from before, and a reader of {} would take it for part of this clip",
+                                       escaped(sequence->path(number)), escaped(path))}};
+    }
+    return {};
+}
+
 Sink::Sink(std::string path, ClipInfo clip, bool force, std::vector<system::FileId> inputs)
     : path_(std::move(path)),
       clip_(std::move(clip)),
       force_(force),
       inputs_(std::move(inputs)),
-      frame_bytes_(checked_frame_bytes(clip_.image, clip_.strides)),
+      frame_bytes_(checked_frame_bytes(clip_.image, clip_.padding)),
       sequence_(clip_.container == Container::png ? Sequence::parse(path_) : std::nullopt) {
     if (!sequence_) {
         open(path_);
         return;
     }
+    deferral_.emplace();
     for (const int64_t number : sequence_->existing()) {
-        const int64_t index = number - kFirstNumber;
-        if (index >= 0 && (!clip_.frames || index < *clip_.frames)) check_target(sequence_->path(number));
-    }
-}
-
-bool Sink::is_input(const system::FileStatus& status) const {
-    // A socket or a device such as /dev/null can serve both ways at once.
-    const bool holds_data = status.kind == Kind::regular || status.kind == Kind::disk || status.kind == Kind::pipe;
-    return holds_data && std::ranges::find(inputs_, status.id) != inputs_.end();
-}
-
-void Sink::check_target(const std::string& path) const {
-    const system::FileStatus status = system::status_of(path);
-    if (is_input(status)) {
-        throw UsageError(
-            text("the input and {} are the same file; write to another name", path == "-" ? "standard output" : path));
-    }
-    if (status.kind == Kind::directory) throw Failure(text("cannot write {}: it is a folder", path));
-    if (status.kind == Kind::regular && !force_ && !system::names_open_file(path)) {
-        throw Failure(text("{} exists; add --force to replace it", path));
+        const int64_t index = number - Sequence::kFirstWritten;
+        if (index >= 0 && (!clip_.frames || index < *clip_.frames))
+            check_target(sequence_->path(number), inputs_, force_);
     }
 }
 
 void Sink::open(const std::string& path) {
-    check_target(path);
+    check_target(path, inputs_, force_);
     if (!is_written_directly(path)) {
+        if (!deferral_) deferral_.emplace();
         target_ = system::link_target(path);
         temporary_ = std::make_unique<system::TemporaryFile>(target_);
         return;
     }
+    deferral_.reset();  // Writing to a pipe can block for ever.
     direct_ = system::File::open_to_write(path);
     if (path == "-" && direct_.status().kind == Kind::terminal && !force_) {
         throw UsageError("standard output is a terminal; pipe the frames on, name a file, or add --force");
@@ -75,51 +105,66 @@ void Sink::open(const std::string& path) {
 }
 
 void Sink::write(FrameBuffer& frame) {
-    if (sequence_) open(sequence_->path(kFirstNumber + frames_));
-    if (clip_.container == Container::y4m) {
-        const std::string header = frames_ == 0 ? y4m::header_line(clip_.image, clip_.labels) : "";
-        const std::string lines = text("{}{}\n", header, y4m::kFrameMarker);
-        file().write(std::as_bytes(std::span(lines)));
-    }
+    if (sequence_) open(sequence_->path(Sequence::kFirstWritten + frames_));
+    const std::string lines = (frames_ == 0 ? file_header(clip_) : "") + frame_header(clip_);
+    file().write(std::as_bytes(std::span(lines)));
     if (clip_.container == Container::png) {
-        png::write(file(), clip_.image, frame.bytes(frame_bytes_));
+        png::write(file(), clip_, frame.bytes(frame_bytes_));
     } else {
         frame.drain_to(file());
     }
     if (sequence_) close();
+    if (temporary_) whole_bytes_ = file().position();
     ++frames_;
 }
 
 void Sink::close() {
-    direct_.close();
-    if (temporary_ && !temporary_->publish(target_, force_)) {
-        throw Failure(text("{} appeared while it was being written, so the output is in {}", target_, publish_aside()));
+    file().close();
+    if (!temporary_) return;
+    try {
+        if (!temporary_->publish(target_, force_)) {
+            throw Failure(text("{} appeared while it was being written", escaped(target_)));
+        }
+    } catch (const Failure& failure) {
+        throw Failure(text("{}, so the output is in {}", failure.what(), publish_aside()));
     }
     temporary_.reset();
 }
 
 Notices Sink::finish() {
     close();
-    if (!sequence_ || frames_ == 0) return {};
-    const std::vector<int64_t> numbers = sequence_->existing();
-    const auto stale = std::ranges::find_if(
-        numbers, [&](int64_t number) { return number < kFirstNumber || number >= kFirstNumber + frames_; });
-    if (stale == numbers.end()) return {};
-    return {{Notice::warning, text("{} is from before, and a reader of {} would take it for part of this clip",
-                                   sequence_->path(*stale), path_)}};
+    return sequence_ && frames_ > 0 ? stale_pictures(path_, frames_) : Notices{};
 }
 
+// Returns the name that the temporary file gets. It never fails, so that the first cause is the one reported.
 std::string Sink::publish_aside() {
-    for (int attempt = 0;; ++attempt) {
-        std::string path = attempt == 0 ? target_ + ".partial" : text("{}.partial.{}", target_, attempt);
-        if (temporary_->publish(path, false)) return path;
+    const auto temporary = std::move(temporary_);
+    try {
+        for (int attempt = 0;; ++attempt) {
+            const std::string path = with_suffix(target_, attempt == 0 ? ".partial" : text(".partial.{}", attempt));
+            if (path != target_ && temporary->publish(path, false)) return escaped(path);
+        }
+    } catch (const Failure&) {
+        return escaped(temporary->keep());
     }
 }
 
 std::string Sink::keep_partial() {
-    if (frames_ == 0) return {};
-    const std::string place = temporary_ ? publish_aside() : sequence_ ? path_ : direct_.name();
-    return text("Wrote {} to {}.", counted(frames_, "whole frame"), place);
+    if (frames_ == 0 || sequence_ || !temporary_) return discard();
+    std::string remainder;
+    try {
+        if (file().status().size > whole_bytes_) file().resize(whole_bytes_);
+    } catch (const Failure&) {
+        remainder = ", and part of the next,";
+    }
+    return text("Wrote {}{} to {}.", counted(frames_, "whole frame"), remainder, publish_aside());
+}
+
+std::string Sink::discard() {
+    const bool dropped = temporary_ && !sequence_;
+    temporary_.reset();
+    if (frames_ == 0 || dropped) return {};
+    return text("Wrote {} to {}.", counted(frames_, "whole frame"), sequence_ ? escaped(path_) : direct_.name());
 }
 
 }  // namespace pixmill::apps

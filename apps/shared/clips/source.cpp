@@ -36,17 +36,24 @@ Input::Input(std::string path, bool raw) : path_(std::move(path)) {
 }
 
 std::unique_ptr<Source> Input::open(const InputSettings& settings) {
-    const std::string name = bytes_ ? bytes_->name() : path_;
+    const std::string name = bytes_ ? bytes_->name() : escaped(path_);
     std::unique_ptr<Source> source = !bytes_                        ? read_png_sequence(path_, settings)
                                      : container_ == Container::png ? read_png(std::move(bytes_), settings)
                                      : container_ == Container::y4m ? read_y4m(std::move(bytes_), settings)
-                                                                    : read_raw(std::move(bytes_), path_, settings);
+                                                                    : read_raw(std::move(bytes_), settings);
     int64_t skipped = 0;
     while (skipped < settings.start && source->skip()) ++skipped;
     if (source->has_more()) return source;
     if (skipped == 0) throw Failure(text("{} holds no frames", name));
-    throw Failure(text("--start {} is past the end: {} holds {}, counted from 0", settings.start, name,
-                       counted(skipped, "frame")));
+    throw Failure(text("{} is past the end: {} holds {}, counted from 0",
+                       setting("start", std::to_string(settings.start)), name, counted(skipped, "frame")));
+}
+
+// A path that names nothing may be the pattern of a numbered sequence, and a folder gets a message of its own.
+bool reads_only_once(const std::string& path) {
+    using system::Kind;
+    const Kind kind = system::status_of(path).kind;
+    return system::names_open_file(path) || (kind != Kind::regular && kind != Kind::missing && kind != Kind::directory);
 }
 
 }  // namespace pixmill::apps

@@ -10,6 +10,12 @@
 
 namespace pixmill::apps {
 
+// Where a frame's pixels, or its PNG picture, start.
+struct FrameLocation {
+    std::string path;
+    int64_t offset = 0;
+};
+
 class Source {
 public:
     virtual ~Source() = default;
@@ -19,30 +25,46 @@ public:
     // The files that it reads, which no output may replace.
     [[nodiscard]] const std::vector<system::FileId>& files() const { return files_; }
 
+    // What the user should know about the header or the settings.
+    [[nodiscard]] const Notices& notices() const { return notices_; }
+
+    // Whether frames are gone once they are read, as from a pipe or a capture device.
+    [[nodiscard]] bool is_live() const { return live_; }
+
     // Each returns false at the end, and throws Failure where a frame is damaged or not whole.
     virtual bool read(InputFrame& frame) = 0;
     virtual bool skip() = 0;
     virtual bool has_more() = 0;
 
-    // Why the frames read so far may be wrong although the reading stopped before any fault; or empty.
+    // Of the frame that was last read or skipped.
+    [[nodiscard]] const FrameLocation& last_location() const { return location_; }
+
+    // Not empty if the input's length is not a whole number of frames, which suggests that the settings are wrong.
     [[nodiscard]] virtual std::string length_warning() const { return {}; }
 
-    // What the user should know about the header.
-    [[nodiscard]] const Notices& notices() const { return notices_; }
-
 protected:
+    // For a source that reads one file or pipe.
+    void attach(const ByteReader& bytes) {
+        files_ = {bytes.id()};
+        live_ = !bytes.remaining();
+        location_.path = bytes.path();
+    }
+
     ClipInfo clip_;
     std::vector<system::FileId> files_;
     Notices notices_;
+    bool live_ = false;
+    FrameLocation location_;
 };
 
-// What the flags say about an input. A header fills in the rest.
+// What the user says about an input. A header fills in the rest.
 struct InputSettings {
     Image image;
-    std::vector<int64_t> strides;
+    Padding padding;
     bool interlaced = false;
     bool raw = false;
     int64_t start = 0;
+    int target_depth = 0;  // The output's bits per sample, or 0. A PNG's sBIT acts only where the file has more.
 };
 
 // An input that has been recognised by its first bytes, but not yet read.
@@ -60,5 +82,8 @@ private:
     std::unique_ptr<ByteReader> bytes_;  // Null for a numbered sequence.
     Container container_ = Container::raw;
 };
+
+// Whether the path names a pipe or a device.
+bool reads_only_once(const std::string& path);
 
 }  // namespace pixmill::apps

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "clips/layout_hints.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
@@ -93,16 +94,66 @@ void read_scan(std::string_view tag, Header& header) {
     } else if (tag != "Ip" && tag != "It" && tag != "Ib") {
         reject(tag, "is not Ip, It, Ib, Im or I?");
     }
-    header.labels.scan = tag == "It" ? Scan::top_first : tag == "Ib" ? Scan::bottom_first : Scan::progressive;
+    header.metadata.scan = tag == "It" ? Scan::top_first : tag == "Ib" ? Scan::bottom_first : Scan::progressive;
+    header.metadata.field_order_known = header.metadata.scan != Scan::progressive;
 }
 
-Range read_range(std::string_view tag) {
-    const std::string value = lower_case(tag.substr(tag.find('=') + 1));
-    return value == "full" ? Range::full : value == "limited" ? Range::limited : Range::unspecified;
+std::string value_of(std::string_view tag) { return lower_case(trimmed(tag.substr(tag.find('=') + 1))); }
+
+void ignore(std::string_view tag, std::string_view reason, Header& header) {
+    constexpr size_t kMostNotices = 8;
+    if (header.notices.size() >= kMostNotices) return;
+    header.notices.push_back({Notice::warning, text("the Y4M header's tag {} is ignored: {}", printable(tag), reason)});
 }
+
+void read_range(std::string_view tag, Header& header) {
+    const std::string value = value_of(tag);
+    if (value == "full" || value == "pc" || value == "jpeg") {
+        header.image.range = Range::full;
+    } else if (value == "limited" || value == "tv" || value == "mpeg") {
+        header.image.range = Range::limited;
+    } else {
+        ignore(tag, text("the range is FULL or LIMITED; {} gives it", setting("in-range")), header);
+    }
+}
+
+// Needs the header's format.
+void read_cicp(std::string_view tag, Header& header) {
+    const std::string value = value_of(tag);
+    std::vector<int> codes;
+    for (const std::string_view part : split(value, ',')) {
+        codes.push_back(static_cast<int>(std::min<int64_t>(read_digits(part).value_or(-1), Cicp::kLargest + 1)));
+    }
+    if (codes.size() != 3 || std::ranges::min(codes) < 0 || std::ranges::max(codes) > Cicp::kLargest) {
+        return ignore(tag, "it takes H.273's primaries, transfer and matrix, as in XCICP=1,1,1", header);
+    }
+    const Cicp cicp{codes[0], codes[1], codes[2]};
+    const Matrix matrix = matrix_of_code(cicp.matrix);
+    const FormatInfo info = format_info(header.image.format);
+    if (matrix == Matrix::identity && info.subsampling_x * info.subsampling_y > 1) {
+        return ignore(tag, "the identity matrix needs 4:4:4", header);
+    }
+    header.metadata.cicp = cicp;
+    if (info.model != PIXMILL_MODEL_YUV) return;
+    header.image.matrix = matrix;
+    if (matrix != Matrix::unspecified || cicp.matrix == Cicp::kUnspecified) return;
+    header.notices.push_back({Notice::warning, text("the Y4M header names H.273's matrix {}, which pixmill lacks; "
+                                                    "colours will be wrong in any other matrix or in RGB",
+                                                    cicp.matrix)});
+}
+
+void keep_extension(std::string_view tag, Header& header) {
+    // Bytes from 0xA0 on are left out of the test, since they are letters in Latin-1.
+    const bool control =
+        std::ranges::any_of(tag, [](unsigned char byte) { return byte < 0xA0 && (byte < ' ' || byte > '~'); });
+    if (control && escaped(tag) != tag) return ignore(tag, "it holds control characters", header);
+    header.metadata.extensions.emplace_back(tag);
+}
+
+Ratio halved(Ratio ratio) { return {ratio.numerator - ratio.numerator / 2, ratio.denominator - ratio.denominator / 2}; }
 
 void read_colourspace(std::string_view tag, Image& image) {
-    const std::string value = lower_case(tag.substr(tag[0] == 'C' ? 1 : tag.find('=') + 1));
+    const std::string value = tag[0] == 'C' ? lower_case(tag.substr(1)) : value_of(tag);
     const auto found = std::ranges::find(colourspaces(), value, &Colourspace::tag);
     if (found == colourspaces().end() || !is_known_format(found->format)) {
         reject(tag, "names a pixel format that pixmill does not have");
@@ -111,30 +162,24 @@ void read_colourspace(std::string_view tag, Image& image) {
     image.siting = found->siting;
 }
 
+std::string raw_settings(const Image& image) {
+    return text("{} {}", setting("from", image.format), setting("size", text("{}x{}", image.width, image.height)));
+}
+
 // FFmpeg 5 halves a chroma row's bytes where it should halve its samples.
 WriterFault short_chroma_rows(const Image& image, const Layout& right) {
     return {
         static_cast<size_t>(right.frame_bytes - right.rows[1] - right.rows[2]),
         text("FFmpeg 5 writes each chroma row one byte short at odd widths above 8 bits. Have it write -f rawvideo, "
-             "and read that with --from {} --size {}x{}",
-             image.format, image.width, image.height)};
+             "and read that with {}",
+             raw_settings(image))};
 }
 
-// GStreamer keeps rows at multiples of 4 bytes, and 4:2:0 at an even height.
-WriterFault padded_rows(const Image& image, const FormatInfo& info, const Layout& right) {
-    int64_t bytes = 0;
-    std::vector<std::string> strides;
-    for (int plane = 0; plane < right.planes; ++plane) {
-        const int64_t stride = (right.row_bytes[plane] + 3) / 4 * 4;
-        bytes += stride * (plane == 0 ? right.rows[1] * info.subsampling_y : right.rows[plane]);
-        strides.push_back(std::to_string(stride));
-    }
-    const int height = right.rows[1] * info.subsampling_y;
-    return {static_cast<size_t>(bytes),
+WriterFault padded_rows(const Image& image, const Padding& padding) {
+    return {static_cast<size_t>(padded_layout(image, padding).frame_bytes),
             text("GStreamer's y4menc (1.22) leaves its row padding in the file. Leave y4menc out, and read the raw "
-                 "frames with --from {} --size {}x{} --in-stride {}{}",
-                 image.format, image.width, height, join(strides, ","),
-                 height == image.height ? "" : ", where the last row is padding")};
+                 "frames with {} {}",
+                 raw_settings(image), padding_settings("in", padding))};
 }
 
 }  // namespace
@@ -149,24 +194,33 @@ Header parse_header(std::string_view line) {
     Header header;
     std::string_view colourspace;
     std::string_view older_colourspace = "C420";
+    std::string_view cicp;
     for (const std::string_view tag : std::span(tags).subspan(1)) {
-        if (tag.starts_with('W')) header.image.width = read_side(tag);
-        if (tag.starts_with('H')) header.image.height = read_side(tag);
-        if (tag.starts_with('F')) header.labels.rate = read_ratio(tag);
-        if (tag.starts_with('A')) header.labels.aspect = read_ratio(tag);
-        if (tag.starts_with('I')) read_scan(tag, header);
-        if (tag.starts_with('C')) colourspace = tag;
-        if (tag.starts_with("XYSCSS=")) {
+        if (tag.empty()) continue;
+        const std::string lower = lower_case(tag);
+        if (lower.starts_with("xyscss=")) {
             older_colourspace = tag;
-        } else if (tag.starts_with("XCOLORRANGE=")) {
-            header.image.range = read_range(tag);
-        } else if (tag.starts_with('X') && !tag.starts_with("XLENGTH=")) {  // The output's length may differ.
-            header.labels.extensions.emplace_back(tag);
+        } else if (lower.starts_with("xcolorrange=")) {
+            read_range(tag, header);
+        } else if (lower.starts_with("xcicp=")) {
+            cicp = tag;
+        } else if (!lower.starts_with("xlength=")) {  // That one is dropped, as the output's length may differ.
+            switch (tag[0]) {
+            case 'W': header.image.width = read_side(tag); break;
+            case 'H': header.image.height = read_side(tag); break;
+            case 'F': header.metadata.rate = read_ratio(tag); break;
+            case 'A': header.metadata.aspect = read_ratio(tag); break;
+            case 'I': read_scan(tag, header); break;
+            case 'C': colourspace = tag; break;
+            case 'X': keep_extension(tag, header); break;
+            default: ignore(tag, "tags start with W, H, F, I, A, C or X", header);
+            }
         }
     }
     if (header.image.width == 0) throw Failure("the Y4M header has no width (W)");
     if (header.image.height == 0) throw Failure("the Y4M header has no height (H)");
     read_colourspace(colourspace.empty() ? older_colourspace : colourspace, header.image);
+    if (!cicp.empty()) read_cicp(cicp, header);
     return header;
 }
 
@@ -191,22 +245,28 @@ bool labels_siting(const Image& image) {
     return image.siting == Siting::unspecified || find_colourspace(image.format, image.siting)->siting == image.siting;
 }
 
-std::string header_line(const Image& image, const Labels& labels) {
-    const Ratio rate = labels.rate.numerator > 0 ? labels.rate : kDefaultRate;
-    const char scan = labels.scan == Scan::progressive ? 'p' : labels.scan == Scan::top_first ? 't' : 'b';
-    const std::string start =
-        text("{} W{} H{} F{}:{} I{}", kSignature, image.width, image.height, rate.numerator, rate.denominator, scan);
-    std::string end = " C" + find_colourspace(image.format, image.siting)->tag;
-    if (image.range != Range::unspecified)
+std::string header_line(const Image& image, const Metadata& metadata) {
+    const char scan = metadata.scan == Scan::progressive ? 'p' : metadata.scan == Scan::bottom_first ? 'b' : 't';
+    std::string end = "C" + find_colourspace(image.format, image.siting)->tag;
+    if (image.range != Range::unspecified) {
         end += image.range == Range::full ? " XCOLORRANGE=FULL" : " XCOLORRANGE=LIMITED";
-
-    // Only terms of nine digits or so can crowd the aspect out, and halving those barely changes it.
-    std::string line;
-    for (Ratio aspect = labels.aspect; line.empty() || line.size() >= kMostWrittenBytes;) {
-        line = text("{} A{}:{}{}", start, aspect.numerator, aspect.denominator, end);
-        aspect = {aspect.numerator - aspect.numerator / 2, aspect.denominator - aspect.denominator / 2};
     }
-    for (const std::string& tag : labels.extensions) {
+    const Cicp& cicp = metadata.cicp;
+    if (cicp != Cicp{}) end += text(" XCICP={},{},{}", cicp.primaries, cicp.transfer, cicp.matrix);
+
+    // Only ratios with very large terms can make the line too long, and halving both terms barely changes those.
+    constexpr int kLargestUsualAspectTerm = 999;
+    Ratio rate = metadata.rate.numerator > 0 ? metadata.rate : kDefaultRate;
+    Ratio aspect = metadata.aspect;
+    std::string line;
+    while (true) {
+        line = text("{} W{} H{} F{}:{} I{} A{}:{} {}", kSignature, image.width, image.height, rate.numerator,
+                    rate.denominator, scan, aspect.numerator, aspect.denominator, end);
+        if (line.size() < kMostWrittenBytes) break;
+        Ratio& shortened = std::max(aspect.numerator, aspect.denominator) > kLargestUsualAspectTerm ? aspect : rate;
+        shortened = halved(shortened);
+    }
+    for (const std::string& tag : metadata.extensions) {
         if (line.size() + 1 + tag.size() < kMostWrittenBytes) line += " " + tag;
     }
     return line + "\n";
@@ -220,9 +280,9 @@ std::optional<WriterFault> known_fault(const Image& image) {
         if (info.subsampling_x == 1 || image.width % 2 == 0) return std::nullopt;
         return short_chroma_rows(image, right);
     }
-    WriterFault fault = padded_rows(image, info, right);
-    if (fault.frame_bytes == static_cast<size_t>(right.frame_bytes)) return std::nullopt;
-    return fault;
+    const Padding padding = gstreamer_padding(image, false);
+    if (padding.empty()) return std::nullopt;
+    return padded_rows(image, padding);
 }
 
 }  // namespace pixmill::apps::y4m

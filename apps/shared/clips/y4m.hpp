@@ -14,7 +14,7 @@ constexpr size_t kMostLineBytes = 65536;
 
 struct Header {
     Image image;
-    Labels labels;
+    Metadata metadata;
     Notices notices;
 };
 
@@ -34,7 +34,7 @@ std::string nearest_format(const std::string& format);
 bool labels_siting(const Image& image);
 
 // With its line feed, and short enough for every known reader.
-std::string header_line(const Image& image, const Labels& labels);
+std::string header_line(const Image& image, const Metadata& metadata);
 
 // A frame length that a known program writes in place of the right one.
 struct WriterFault {

@@ -17,11 +17,11 @@ public:
         } catch (const Failure& error) {
             fail(error.what());
         }
-        clip_ = {Container::y4m, merge_with_header(header.image, settings, bytes_->name()), {}, header.labels, {}};
+        clip_ = {Container::y4m, merge_with_header(header.image, settings, bytes_->name()), {}, header.metadata};
         if (const auto length = bytes_->remaining()) {
             clip_.frames = *length / static_cast<int64_t>(frame_bytes_ + y4m::kFrameMarker.size() + 1);
         }
-        files_ = {bytes_->id()};
+        attach(*bytes_);
         notices_ = header.notices;
     }
 
@@ -60,6 +60,7 @@ private:
                      offset, counted(frames_, "frame"), frame_bytes_, printable(found)));
         }
         take_line("a FRAME line");
+        location_.offset = bytes_->consumed();
         if (frames_ == 0) check_writer();
         return true;
     }

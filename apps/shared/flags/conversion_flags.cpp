@@ -77,11 +77,17 @@ Flag size_flag(std::string help, Image& image, bool* interlaced) {
     return {"--size", "WxH", std::move(help), set, {"720p", "1080p", "2160p", "2k", "4k", "uhd", "pal", "ntsc"}};
 }
 
-Flag stride_flag(const std::string& side, std::vector<int64_t>& strides) {
+Flags padding_flags(const std::string& side, Padding& padding) {
     return {
-        "--" + side + "-stride", "BYTES[,BYTES...]",
-        text("Bytes from one row of a raw {}put to the next, per plane. Planes left out follow in proportion.", side),
-        [&strides](const std::string& typed) { strides = parse_strides(typed); }};
+        {"--" + side + "-stride", "BYTES[,BYTES...]",
+         text("Bytes from one row of a raw {}put to the next, per plane. Planes left out follow in proportion; 0 is no "
+              "padding.",
+              side),
+         [&padding](const std::string& typed) { padding.strides = parse_strides(typed); }},
+        {"--" + side + "-rows", "N[,N...]",
+         text("Stored rows of a raw {}put's planes, where unused ones follow the picture's. Likewise.", side),
+         [&padding](const std::string& typed) { padding.rows = parse_rows(typed); }},
+    };
 }
 
 Flag json_flag(bool& target) { return switch_flag("--json", "Print a JSON list of objects.", target); }

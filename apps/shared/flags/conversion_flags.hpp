@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "clips/clip_info.hpp"
 #include "flags/command.hpp"
 #include "flags/values.hpp"
 #include "pixmill/types.hpp"
@@ -21,8 +22,8 @@ Flag format_flag(std::string name, std::string help, std::string& target);
 // --size, into the image's width and height. A name such as 1080i also sets `interlaced`.
 Flag size_flag(std::string help, Image& image, bool* interlaced = nullptr);
 
-// --SIDE-stride
-Flag stride_flag(const std::string& side, std::vector<int64_t>& strides);
+// --SIDE-stride and --SIDE-rows
+Flags padding_flags(const std::string& side, Padding& padding);
 
 // --json
 Flag json_flag(bool& target);

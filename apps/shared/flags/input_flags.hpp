@@ -7,15 +7,16 @@
 namespace pixmill::apps {
 
 inline Flags source_flags(InputSettings& input) {
-    return {
-        format_flag("--from", "A raw input's pixel format.", input.image.format),
-        size_flag("A raw input's size: 1920x1080, or a name such as 720p, 1080p, uhd or 4k (4096x2160). 1080i also "
-                  "means --interlaced.",
-                  input.image, &input.interlaced),
-        stride_flag("in", input.strides),
-        switch_flag("--raw", "Read raw frames even if they start like some kind of file.", input.raw),
-        count_flag("--start", "Skip this many frames.", 0, input.start),
-    };
+    return Flags{format_flag("--from", "A raw input's pixel format.", input.image.format),
+                 size_flag(
+                     "A raw input's size: 1920x1080, or a name such as 720p, 1080p, uhd or 4k (4096x2160). 1080i also "
+                     "means --interlaced.",
+                     input.image, &input.interlaced)} +
+           padding_flags("in", input.padding) +
+           Flags{
+               switch_flag("--raw", "Read raw frames even if they start like some kind of file.", input.raw),
+               count_flag("--start", "Skip this many frames.", 0, input.start),
+           };
 }
 
 inline Flags input_flags(InputSettings& input, int64_t& frames) {

@@ -23,31 +23,39 @@ int run(Commands (*make_commands)(), const std::vector<std::string>& arguments) 
     return status;
 }
 
-int report(std::string_view message, int status) {
-    note(message);
-    return status;
-}
-
-bool blames_the_call(Status status) {
-    return status == Status::invalid_argument || status == Status::unknown_format || status == Status::unsupported;
+bool blames_the_call(const std::exception& error) {
+    if (const auto* refusal = dynamic_cast<const Error*>(&error)) {
+        const Status status = refusal->status();
+        return status == Status::invalid_argument || status == Status::unknown_format || status == Status::unsupported;
+    }
+    return dynamic_cast<const UsageError*>(&error) != nullptr;
 }
 
 }  // namespace
 
-int run_program(Commands (*make_commands)(), const std::vector<std::string>& arguments) {
-    try {
-        return run(make_commands, arguments);
-    } catch (const ClosedPipe&) {
-        return 0;
-    } catch (const UsageError& error) {
-        return report(error.what(), kWrongCall);
-    } catch (const Error& error) {
-        return report(error.what(), blames_the_call(error.status()) ? kWrongCall : kFailed);
-    } catch (const std::bad_alloc&) {
-        return report("out of memory", kFailed);
-    } catch (const std::exception& error) {
-        return report(error.what(), kFailed);
+std::string message_of(const std::exception& error) {
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "out of memory";
+    if (dynamic_cast<const Error*>(&error) != nullptr) return escaped(error.what());
+    // The programs meet this code only in std::thread.
+    const auto* refusal = dynamic_cast<const std::system_error*>(&error);
+    if (refusal != nullptr && refusal->code() == std::errc::resource_unavailable_try_again) {
+        return "cannot start a thread: the limit on processes (ulimit -u) or on memory (ulimit -v) has been reached";
     }
+    return error.what();
+}
+
+int run_program(Commands (*make_commands)(), const std::vector<std::string>& arguments) {
+    int status = 0;
+    try {
+        status = run(make_commands, arguments);
+    } catch (const ClosedPipe&) {
+        status = 0;
+    } catch (const std::exception& error) {
+        note(message_of(error));
+        status = blames_the_call(error) ? kWrongCall : kFailed;
+    }
+    system::end_if_interrupted();
+    return status;
 }
 
 }  // namespace pixmill::apps

@@ -8,4 +8,7 @@ namespace pixmill::apps {
 // `arguments` follow the program's name.
 int run_program(Commands (*make_commands)(), const std::vector<std::string>& arguments);
 
+// What to tell the user about an exception.
+std::string message_of(const std::exception& error);
+
 }  // namespace pixmill::apps

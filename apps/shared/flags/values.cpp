@@ -161,6 +161,16 @@ std::vector<int64_t> parse_strides(std::string_view typed) {
     return strides;
 }
 
+std::vector<int64_t> parse_rows(std::string_view typed) {
+    constexpr int64_t kMostRows = int64_t{2} * PIXMILL_MAX_SIDE;
+    const auto parts = split(typed, ',');
+    if (parts.size() > PIXMILL_MAX_PLANES) reject(typed, "one to four counts of rows, one per plane");
+    std::vector<int64_t> rows;
+    rows.reserve(parts.size());
+    for (const std::string_view part : parts) rows.push_back(parse_integer(part, 0, kMostRows));
+    return rows;
+}
+
 std::array<float, 4> parse_channels(std::string_view typed, float alpha) {
     constexpr std::string_view kExpected = "one number, or three or four with commas between";
     auto parts = split(typed, ',');

@@ -27,6 +27,9 @@ Ratio parse_rate(std::string_view typed);
 // One to four byte counts.
 std::vector<int64_t> parse_strides(std::string_view typed);
 
+// One to four counts of rows.
+std::vector<int64_t> parse_rows(std::string_view typed);
+
 // R,G,B[,A], or one number for R, G and B. Without A, the fourth value is `alpha`.
 std::array<float, 4> parse_channels(std::string_view typed, float alpha);
 

@@ -1,7 +1,8 @@
-// The ways in which a command fails. main prints the message and ends with the status.
+// The ways in which a command fails. run_program prints the message and ends with the status.
 #pragma once
 
 #include <stdexcept>
+#include <system_error>
 
 namespace pixmill::apps {
 
@@ -14,10 +15,17 @@ public:
 // Anything else: status 1.
 class Failure : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    explicit Failure(const std::string& message, std::error_code code = {}) : runtime_error(message), code_(code) {}
+    Failure(const std::string& message, std::errc code) : Failure(message, std::make_error_code(code)) {}
+
+    // Set where a file could not be used; not where its contents are wrong.
+    [[nodiscard]] std::error_code code() const { return code_; }
+
+private:
+    std::error_code code_;
 };
 
-// Whoever reads our output has had enough: no message, and status 0.
+// The reader of our output has closed it: no message, and status 0.
 class ClosedPipe : public std::exception {};
 
 }  // namespace pixmill::apps

@@ -7,7 +7,11 @@ void put(std::FILE* stream, std::string_view characters) {
     static_cast<void>(std::fwrite(characters.data(), 1, characters.size(), stream));
 }
 
-void note(std::string_view line) { put(stderr, text("{}: {}\n", this_program.name, line)); }
+void note(std::string_view message) {
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(message, '\n')) lines.push_back(escaped(line));
+    put(stderr, text("{}: {}\n", this_program.name, join(lines, "\n")));
+}
 
 void show(const Notices& notices, bool quiet) {
     for (const Notice& notice : notices) {

@@ -24,8 +24,8 @@ void print(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
     put(stdout, format_erased(pattern, fmt::make_format_args(arguments...)));
 }
 
-// One line to standard error, under the program's name.
-void note(std::string_view line);
+// To standard error, under the program's name. Control characters other than line feeds are escaped.
+void note(std::string_view message);
 
 void show(const Notices& notices, bool quiet = false);
 

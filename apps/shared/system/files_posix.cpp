@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -25,18 +26,29 @@ namespace {
 
 std::atomic<bool> reads_cancelled;
 
-// The signal handler may not allocate or lock, so the temporary file's path waits for it here.
-std::array<char, PATH_MAX> path_to_remove;
-std::atomic<bool> has_path_to_remove;
+std::atomic<int> deferrals;
+std::atomic<int> deferred_signal;
 
-[[noreturn]] void fail(std::string_view action, const std::string& name) {
-    throw Failure(text("cannot {} {}: {}", action, name, std::generic_category().message(errno)));
+// `name` may be a path as it was given.
+[[noreturn]] void fail(std::string_view action, const std::string& name, int error = errno) {
+    const std::error_code code(error, std::generic_category());
+    throw Failure(text("cannot {} {}: {}", action, escaped(name), code.message()), code);
 }
 
-void remove_temporary_and_die(int number) {
-    if (has_path_to_remove) unlink(path_to_remove.data());
+void die_of(int number) {
     std::signal(number, SIG_DFL);
     std::raise(number);
+}
+
+// One request often arrives twice, from the terminal and from a parent, so a second one is deferred like the first.
+void on_interrupt(int number) {
+    if (deferrals == 0 && deferred_signal == 0) return die_of(number);
+    deferred_signal = number;
+}
+
+size_t bytes_waiting(int descriptor) {
+    int count = 0;
+    return ioctl(descriptor, FIONREAD, &count) == 0 ? count : 0;
 }
 
 FileStatus describe(const struct stat& found) {
@@ -61,9 +73,9 @@ std::optional<int> output_descriptor(std::string_view path) {
 std::string folder_of(const std::string& path) { return path.substr(0, name_start(path)); }
 
 bool becomes_ready(int descriptor, short event) {
-    constexpr int kPatienceMs = 50;
+    constexpr int kTimeoutMs = 50;
     pollfd watched{descriptor, event, 0};
-    return poll(&watched, 1, kPatienceMs) > 0;
+    return poll(&watched, 1, kTimeoutMs) > 0;
 }
 
 // The usual 64 KiB would wake both ends hundreds of times a frame. A refusal only costs speed.
@@ -74,12 +86,17 @@ void enlarge_pipe([[maybe_unused]] int descriptor) {
 #endif
 }
 
-// Whether a write that just failed is worth another try, which it then waits for.
+// Whether a write that just failed should be tried again. Waits first if the pipe is full.
 bool may_retry_write(int descriptor) {
     if (errno == EPIPE) throw ClosedPipe();
     if (errno != EAGAIN) return errno == EINTR;
     becomes_ready(descriptor, POLLOUT);
     return true;
+}
+
+int create_new(const std::string& path) {
+    constexpr mode_t kEveryoneMayWrite = 0666;
+    return open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kEveryoneMayWrite);
 }
 
 int rename_unless_taken(const char* from, const char* to) {
@@ -99,15 +116,25 @@ int rename_unless_taken(const char* from, const char* to) {
 std::vector<std::string> arguments(int count, char** values) { return {values + 1, values + count}; }
 
 void prepare_process() {
-    // A standard stream that was left closed would lend its number to a file, and get messages written into it.
+    // If a standard stream is closed, the next file to be opened gets its number, and messages would be written into
+    // it.
     for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
         if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);
     }
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) {
-        if (std::signal(number, remove_temporary_and_die) == SIG_IGN) std::signal(number, SIG_IGN);  // As under nohup.
+        if (std::signal(number, on_interrupt) == SIG_IGN) std::signal(number, SIG_IGN);  // As under nohup.
     }
+}
+
+DeferredInterrupts::DeferredInterrupts() { ++deferrals; }
+DeferredInterrupts::~DeferredInterrupts() { --deferrals; }
+
+bool interrupted() { return deferred_signal != 0; }
+
+void end_if_interrupted() {
+    if (interrupted()) die_of(deferred_signal);
 }
 
 void flush_standard_output() {
@@ -156,14 +183,14 @@ std::string link_target(std::string path) {
     fail("write", path);
 }
 
-File::File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
+File::File(int descriptor, const std::string& name) : descriptor_(descriptor), name_(escaped(name)) {
     kind_ = isatty(descriptor_) != 0 ? Kind::terminal : status().kind;
     if (kind_ == Kind::pipe) enlarge_pipe(descriptor_);
 }
 
 File File::open_to_read(const std::string& path) {
     const std::string name = path == "-" ? "standard input" : path;
-    const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_NOCTTY);
+    const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_NOCTTY | O_CLOEXEC);
     if (descriptor < 0) fail("read", name);
     return {descriptor, name};
 }
@@ -171,9 +198,15 @@ File File::open_to_read(const std::string& path) {
 File File::open_to_write(const std::string& path) {
     const std::string name = path == "-" ? "standard output" : path;
     const auto opened = output_descriptor(path);
-    const int descriptor = opened ? dup(*opened) : open(path.c_str(), O_WRONLY | O_NOCTTY);
+    const int descriptor = opened ? dup(*opened) : open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC);
     if (descriptor < 0) fail("write", name);
     return {descriptor, name};
+}
+
+File File::create(const std::string& path) {
+    const int descriptor = create_new(path);
+    if (descriptor < 0) fail("create", path);
+    return {descriptor, path};
 }
 
 File::~File() {
@@ -198,10 +231,23 @@ void File::seek(int64_t position) {
     if (lseek(descriptor_, position, SEEK_SET) < 0) fail("seek in", name_);
 }
 
+void File::resize(int64_t size) {
+    if (ftruncate(descriptor_, size) != 0) fail("write", name_);
+}
+
+void File::sync() {
+    if (fsync(descriptor_) != 0) fail("write", name_);
+}
+
 size_t File::read_some(std::span<std::byte> bytes) {
     while (!reads_cancelled) {
+        if (kind_ != Kind::regular && interrupted()) {
+            if (!left_at_interrupt_) left_at_interrupt_ = bytes_waiting(descriptor_);
+            if (*left_at_interrupt_ == 0 || bytes_waiting(descriptor_) == 0) break;
+        }
         if (kind_ != Kind::regular && !becomes_ready(descriptor_, POLLIN)) continue;
         const ssize_t count = read(descriptor_, bytes.data(), bytes.size());
+        if (count > 0 && left_at_interrupt_) *left_at_interrupt_ -= std::min<size_t>(count, *left_at_interrupt_);
         if (count >= 0) return count;
         if (errno != EINTR && errno != EAGAIN) fail("read", name_);
     }
@@ -216,7 +262,7 @@ void File::write(std::span<const std::byte> bytes) {
     }
 }
 
-void File::give(std::span<const std::byte> bytes) {
+void File::splice(std::span<const std::byte> bytes) {
 #ifdef __linux__
     while (kind_ == Kind::pipe && !bytes.empty()) {
         const iovec part{const_cast<std::byte*>(bytes.data()), bytes.size()};
@@ -233,7 +279,6 @@ void File::close() {
 }
 
 TemporaryFile::TemporaryFile(const std::string& path) {
-    constexpr mode_t kEveryoneMayWrite = 0666;
     constexpr mode_t kPermissions = 0777;
     struct stat earlier {};
     const bool replaces = stat(path.c_str(), &earlier) == 0;
@@ -242,29 +287,24 @@ TemporaryFile::TemporaryFile(const std::string& path) {
     int descriptor = -1;
     for (int attempt = 0; descriptor < 0; ++attempt) {
         temporary_path_ = text("{}.pixmill-{}-{}.tmp", folder_of(path), getpid(), attempt);
-        descriptor = open(temporary_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL, kEveryoneMayWrite);
-        if (descriptor < 0 && errno != EEXIST) fail("write", path);
+        descriptor = create_new(temporary_path_);
+        if (descriptor >= 0 || errno == EEXIST) continue;
+        const int error = errno;
+        fail(creating_beside(path), path, error);
     }
-    path_to_remove[temporary_path_.copy(path_to_remove.data(), path_to_remove.size() - 1)] = '\0';
-    has_path_to_remove = true;
     if (replaces) fchmod(descriptor, earlier.st_mode & kPermissions);
     file_ = File(descriptor, path);
 }
 
 TemporaryFile::~TemporaryFile() {
     if (!temporary_path_.empty()) unlink(temporary_path_.c_str());
-    has_path_to_remove = false;
 }
 
-bool TemporaryFile::publish(const std::string& path, bool replace) {
-    file_.close();
-    const char* from = temporary_path_.c_str();
-    if ((replace ? std::rename(from, path.c_str()) : rename_unless_taken(from, path.c_str())) != 0) {
-        if (!replace && errno == EEXIST) return false;
-        fail("write", path);
-    }
-    temporary_path_.clear();
-    return true;
+bool rename_file(const std::string& from, const std::string& to, bool replace) {
+    if ((replace ? std::rename(from.c_str(), to.c_str()) : rename_unless_taken(from.c_str(), to.c_str())) == 0)
+        return true;
+    if (!replace && errno == EEXIST) return false;
+    fail("write", to);
 }
 
 }  // namespace pixmill::apps::system

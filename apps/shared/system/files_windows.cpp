@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
-#include <mutex>
 
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
@@ -21,9 +20,8 @@ constexpr size_t kLargestTransfer = size_t{16} << 20;  // Network drives refuse 
 std::atomic<bool> reads_cancelled;
 std::atomic<HANDLE> being_read;
 
-// The handler for Ctrl-C runs on a thread of its own.
-std::mutex removal_mutex;
-std::wstring path_to_remove;
+std::atomic<int> deferrals;
+std::atomic<bool> interrupt_deferred;
 
 std::wstring widen(std::string_view bytes) {
     std::wstring wide(bytes.size(), L'\0');
@@ -44,7 +42,9 @@ std::string narrow(std::wstring_view wide) {
     cause.resize(FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr, error, 0,
                                 cause.data(), static_cast<DWORD>(cause.size()), nullptr));
     cause.erase(cause.find_last_not_of(L". \r\n") + 1);
-    throw Failure(text("cannot {} {}: {}", action, name, cause.empty() ? text("error {}", error) : narrow(cause)));
+    throw Failure(
+        text("cannot {} {}: {}", action, escaped(name), cause.empty() ? text("error {}", error) : narrow(cause)),
+        std::error_code(static_cast<int>(error), std::system_category()));
 }
 
 bool other_end_left(DWORD error) {
@@ -98,17 +98,17 @@ bool names_pipe(std::string path) {
     return lower_case(path).starts_with("//./pipe/");
 }
 
-void remove_on_interrupt(const std::string& path) {
-    const std::lock_guard lock(removal_mutex);
-    path_to_remove = widen(path);
-}
-
 UINT earlier_code_page = 0;
 void restore_code_page() { SetConsoleOutputCP(earlier_code_page); }
 
-BOOL WINAPI clean_up_and_die(DWORD /*event*/) {
-    const std::lock_guard lock(removal_mutex);
-    if (!path_to_remove.empty()) DeleteFileW(path_to_remove.c_str());
+// Runs on a thread of its own. When the console closes, Windows ends the process as soon as this returns, so it waits
+// for end_if_interrupted instead.
+BOOL WINAPI on_interrupt(DWORD /*event*/) {
+    if (deferrals > 0 || interrupt_deferred) {
+        interrupt_deferred = true;
+        cancel_reads();
+        Sleep(INFINITE);
+    }
     restore_code_page();
     return FALSE;
 }
@@ -127,7 +127,18 @@ std::vector<std::string> arguments(int /*count*/, char** /*values*/) {
 void prepare_process() {
     earlier_code_page = GetConsoleOutputCP();
     if (SetConsoleOutputCP(CP_UTF8) != 0) std::atexit(restore_code_page);
-    SetConsoleCtrlHandler(clean_up_and_die, TRUE);
+    SetConsoleCtrlHandler(on_interrupt, TRUE);
+}
+
+DeferredInterrupts::DeferredInterrupts() { ++deferrals; }
+DeferredInterrupts::~DeferredInterrupts() { --deferrals; }
+
+bool interrupted() { return interrupt_deferred; }
+
+void end_if_interrupted() {
+    if (!interrupted()) return;
+    restore_code_page();
+    ExitProcess(STATUS_CONTROL_C_EXIT);
 }
 
 void flush_standard_output() {
@@ -184,7 +195,7 @@ std::string link_target(std::string path) {
     return target.empty() ? path : narrow(target);
 }
 
-File::File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
+File::File(int descriptor, const std::string& name) : descriptor_(descriptor), name_(escaped(name)) {
     kind_ = status().kind;
 }
 
@@ -198,6 +209,10 @@ File File::open_to_write(const std::string& path) {
     const std::string name = path == "-" ? "standard output" : path;
     const HANDLE handle = path == "-" ? open_standard(STD_OUTPUT_HANDLE) : open_path(path, GENERIC_WRITE);
     return {descriptor_of(handle, "write", name), name};
+}
+
+File File::create(const std::string& path) {
+    return {descriptor_of(open_path(path, GENERIC_WRITE, CREATE_NEW), "create", path), path};
 }
 
 File::~File() {
@@ -216,6 +231,15 @@ void File::seek(int64_t position) {
     LARGE_INTEGER offset{};
     offset.QuadPart = position;
     if (SetFilePointerEx(handle_of(descriptor_), offset, nullptr, FILE_BEGIN) == 0) fail("seek in", name_);
+}
+
+void File::resize(int64_t size) {
+    seek(size);
+    if (SetEndOfFile(handle_of(descriptor_)) == 0) fail("write", name_);
+}
+
+void File::sync() {
+    if (FlushFileBuffers(handle_of(descriptor_)) == 0) fail("write", name_);
 }
 
 size_t File::read_some(std::span<std::byte> bytes) {
@@ -249,7 +273,7 @@ void File::write(std::span<const std::byte> bytes) {
     }
 }
 
-void File::give(std::span<const std::byte> bytes) { write(bytes); }
+void File::splice(std::span<const std::byte> bytes) { write(bytes); }
 
 void File::close() {
     if (descriptor_ >= 0 && _close(std::exchange(descriptor_, -1)) != 0) fail("write", name_, _doserrno);
@@ -261,29 +285,25 @@ TemporaryFile::TemporaryFile(const std::string& path) {
         temporary_path_ =
             text("{}.pixmill-{}-{}.tmp", path.substr(0, name_start(path)), GetCurrentProcessId(), attempt);
         handle = open_path(temporary_path_, GENERIC_WRITE, CREATE_NEW);
-        if (handle == INVALID_HANDLE_VALUE && GetLastError() != ERROR_FILE_EXISTS) fail("write", path);
+        const DWORD error = GetLastError();
+        if (handle != INVALID_HANDLE_VALUE || error == ERROR_FILE_EXISTS) continue;
+        fail(creating_beside(path), path, error);
     }
-    remove_on_interrupt(temporary_path_);
     file_ = File(descriptor_of(handle, "write", path), path);
 }
 
 TemporaryFile::~TemporaryFile() {
     file_ = File();
     if (!temporary_path_.empty()) DeleteFileW(widen(temporary_path_).c_str());
-    remove_on_interrupt("");
 }
 
-bool TemporaryFile::publish(const std::string& path, bool replace) {
-    file_.close();
-    const std::wstring from = widen(temporary_path_);
-    const std::wstring to = widen(path);
-    if (MoveFileExW(from.c_str(), to.c_str(), replace ? MOVEFILE_REPLACE_EXISTING : 0) == 0) {
-        const DWORD error = GetLastError();
-        if (!replace && (error == ERROR_ALREADY_EXISTS || error == ERROR_FILE_EXISTS)) return false;
-        fail("write", path, error);
-    }
-    temporary_path_.clear();
-    return true;
+bool rename_file(const std::string& from, const std::string& to, bool replace) {
+    const std::wstring wide_from = widen(from);
+    const std::wstring wide_to = widen(to);
+    if (MoveFileExW(wide_from.c_str(), wide_to.c_str(), replace ? MOVEFILE_REPLACE_EXISTING : 0) != 0) return true;
+    const DWORD error = GetLastError();
+    if (!replace && (error == ERROR_ALREADY_EXISTS || error == ERROR_FILE_EXISTS)) return false;
+    fail("write", to, error);
 }
 
 }  // namespace pixmill::apps::system

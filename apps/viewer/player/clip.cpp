@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clips/stray_bits.hpp"
 #include "messages/errors.hpp"
 #include "messages/print.hpp"
 #include "pixmill/pixmill.hpp"
@@ -9,28 +10,23 @@
 namespace pixmill::view {
 namespace {
 
-// A path that names nothing may be the pattern of a numbered sequence.
-bool reads_only_once(const std::string& path) {
-    const auto kind = apps::system::status_of(path).kind;
-    return path == "-" || apps::system::names_open_file(path) ||
-           (kind != apps::system::Kind::regular && kind != apps::system::Kind::missing);
-}
-
 std::string describe_frames(const apps::Source& source) { return apps::describe(source.clip().image); }
 
 }  // namespace
 
 Clip::Clip(std::string path, apps::InputSettings settings)
-    : path_(std::move(path)), settings_(std::move(settings)), pipe_(reads_only_once(path_)) {
+    : path_(std::move(path)), settings_(std::move(settings)), pipe_(apps::reads_only_once(path_)) {
     open(settings_.start);
     info_ = source_->clip();
     count_ = pipe_ ? std::nullopt : info_.frames;
     settings_.raw = info_.container == apps::Container::raw;  // Any warning about that has been given.
     apps::show(source_->notices());
-    if (!read_ahead()) throw apps::Failure(path_ + " holds no frames");
+    if (!read_ahead()) throw apps::Failure(apps::escaped(path_) + " holds no frames");
     frame_.swap(ahead_);
     ++index_;
     note_fault(source_->length_warning());
+    const std::string warning = apps::StrayBits(info_).check(frame_.data());
+    if (!warning.empty()) apps::note("warning: " + warning);
 }
 
 Clip::~Clip() {
@@ -42,7 +38,8 @@ void Clip::open(int64_t start) {
     settings.start = start;
     auto opened = apps::Input(path_, settings.raw).open(settings);
     if (source_ && !settings.raw && describe_frames(*opened) != describe_frames(*source_)) {
-        throw apps::Failure(apps::text("{} has changed, and now holds {}", path_, describe_frames(*opened)));
+        throw apps::Failure(
+            apps::text("{} has changed, and now holds {}", apps::escaped(path_), describe_frames(*opened)));
     }
     source_ = std::move(opened);
     input_ = std::make_unique<apps::InputFrame>();
@@ -52,7 +49,8 @@ void Clip::open(int64_t start) {
 // The copy keeps a frame whole, whatever happens to its file or to the frame after it.
 bool Clip::read_ahead() {
     if (!source_->read(*input_)) return false;
-    ahead_.assign(input_->data, input_->data + frame_bytes(source_->clip().image, source_->clip().strides));
+    ahead_.assign(input_->data,
+                  input_->data + apps::checked_frame_bytes(source_->clip().image, source_->clip().padding));
     input_->confirm();
     return true;
 }
@@ -105,14 +103,13 @@ void Clip::seek(int64_t wanted) {
     // The clip is shorter than it seemed, and its last frame has been skipped.
     count_ = index_ + 1;
     if (index_ >= 0) open(index_);
-    if (!take_next()) throw apps::Failure(path_ + " has lost its frames");
+    if (!take_next()) throw apps::Failure(apps::escaped(path_) + " has lost its frames");
 }
 
 apps::ClipInfo Clip::info_as(const std::string& format) const {
     apps::ClipInfo changed = info_;
     changed.image.format = format;
-    changed.strides = apps::complete_strides(changed.image, settings_.strides);
-    const auto needed = static_cast<int64_t>(apps::checked_frame_bytes(changed.image, changed.strides));
+    const auto needed = static_cast<int64_t>(apps::checked_frame_bytes(changed.image, changed.padding));
     const int64_t present = is_raw_file() ? apps::system::status_of(path_).size : std::ssize(frame_);
     if (needed > present) {
         throw apps::Failure(apps::text("{} takes {} bytes, but the {} has {}", apps::describe(changed.image), needed,
@@ -125,10 +122,10 @@ void Clip::set_format(const std::string& format) {
     const apps::ClipInfo changed = info_as(format);
     if (is_raw_file()) {
         settings_.image.format = format;
-        count_ =
-            apps::system::status_of(path_).size / static_cast<int64_t>(frame_bytes(changed.image, changed.strides));
+        count_ = apps::system::status_of(path_).size /
+                 static_cast<int64_t>(apps::checked_frame_bytes(changed.image, changed.padding));
         open(std::min(index_, *count_ - 1));
-        if (!take_next()) throw apps::Failure(path_ + " has lost its frames");
+        if (!take_next()) throw apps::Failure(apps::escaped(path_) + " has lost its frames");
         fault_ = source_->length_warning();
     }
     info_ = changed;

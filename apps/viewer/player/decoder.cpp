@@ -39,7 +39,8 @@ int Decoder::column_of(size_t component, int x) const {
 
 void Decoder::decode(std::optional<size_t> component, std::span<std::byte> rgba) {
     if (!component) {
-        return to_rgba_(wrap(clip_.image, frame_, clip_.strides), wrap(to_rgba_.destination(), rgba.data()));
+        return to_rgba_(apps::frame_at(apps::padded_layout(clip_.image, clip_.padding), frame_),
+                        wrap(to_rgba_.destination(), rgba.data()));
     }
     const bool real = info_.sample == PIXMILL_SAMPLE_HALF || info_.sample == PIXMILL_SAMPLE_FLOAT;
     const auto scale = static_cast<float>(255 / components()[*component].peak);

@@ -26,7 +26,7 @@ double value_of(apps::Ratio ratio, double unknown) {
                                                         : unknown;
 }
 
-double aspect_of(const apps::ClipInfo& clip) { return std::clamp(value_of(clip.labels.aspect, 1), 0.125, 8.0); }
+double aspect_of(const apps::ClipInfo& clip) { return std::clamp(value_of(clip.metadata.aspect, 1), 0.125, 8.0); }
 
 // Those whose frames are as large come first: a wrong guess is most likely one of them.
 std::vector<std::string> formats_to_try(const Image& image) {
@@ -48,8 +48,8 @@ public:
           image_(clip_->info().image),
           size_{image_.width, image_.height},
           formats_(formats_to_try(image_)),
-          interlaced_(settings.input.interlaced || clip_->info().labels.scan != apps::Scan::progressive),
-          period_(1 / value_of(settings.rate.value_or(clip_->info().labels.rate), kDefaultRate)),
+          interlaced_(settings.input.interlaced || clip_->info().metadata.scan != apps::Scan::progressive),
+          period_(1 / value_of(settings.rate.value_or(clip_->info().metadata.rate), kDefaultRate)),
           paused_(settings.paused),
           decoder_(std::make_unique<Decoder>(clip_->info(), interlaced_)),
           viewport_(size_, aspect_of(clip_->info())),

@@ -1,0 +1,126 @@
+#include "pipeline/advice.hpp"
+
+#include <algorithm>
+
+#include "clips/layout_hints.hpp"
+#include "clips/y4m.hpp"
+#include "messages/text.hpp"
+
+namespace pixmill::apps {
+namespace {
+
+// Indexed by Matrix. Identity is a matter of the pixel format there.
+constexpr auto kFfmpegMatrices =
+    std::to_array<std::string_view>({"", "smpte170m", "bt709", "bt2020nc", "smpte240m", "fcc"});
+
+// Formats whose names start like this are FFmpeg's too, but for the exceptions.
+constexpr auto kFfmpegFamilies = std::to_array<std::string_view>(
+    {"yuv4", "yuva4", "nv", "p0",  "p2",  "p4",   "uyv",  "yuyv", "yvyu", "y21", "ayuv", "vuy",
+     "vyu4", "v30x",  "xv", "rgb", "bgr", "argb", "abgr", "0rgb", "0bgr", "x2",  "gbr",  "gray"});
+constexpr auto kFfmpegExceptions =
+    std::to_array<std::string_view>({"_4444_", "4pf32", "nv61", "vuyaf32", "rgb12msb", "rgbp", "rgbap", "bgrp"});
+
+bool is_ffmpeg_format(std::string_view format) {
+    return std::ranges::any_of(kFfmpegFamilies, [&](std::string_view start) { return format.starts_with(start); }) &&
+           std::ranges::none_of(kFfmpegExceptions,
+                                [&](std::string_view part) { return format.find(part) != std::string_view::npos; });
+}
+
+bool is_yuv(const Image& image) {
+    return !image.format.empty() && format_info(image.format).model == PIXMILL_MODEL_YUV;
+}
+
+// RGB and gray are full range in all but a few formats, so that default is not worth a note.
+void add_assumed_tags(std::string_view side, const Image& image, int assumed, std::vector<std::string>& flags) {
+    const bool range_is_open = is_yuv(image) || image.range == Range::limited;
+    if ((assumed & PIXMILL_TAG_MATRIX) != 0) flags.push_back(text("--{}-matrix {}", side, name(image.matrix)));
+    if ((assumed & PIXMILL_TAG_RANGE) != 0 && range_is_open)
+        flags.push_back(text("--{}-range {}", side, name(image.range)));
+    if ((assumed & PIXMILL_TAG_SITING) != 0) flags.push_back(text("--{}-siting {}", side, name(image.siting)));
+}
+
+// The library gives planes without a stride no padding, so the command line says what it gave them.
+void add_assumed_strides(std::string_view side, const ClipInfo& clip, std::vector<std::string>& flags) {
+    if (clip.padding.strides.empty()) return;
+    const Layout planes = padded_layout(clip.image, clip.padding);
+    if (std::ssize(clip.padding.strides) == planes.planes) return;
+    flags.push_back(padding_settings(side, {{planes.strides, planes.strides + planes.planes}}));
+}
+
+bool may_be_jpeg(const Image& image, int assumed) {
+    return (assumed & PIXMILL_TAG_MATRIX) != 0 && is_yuv(image) && image.range == Range::full &&
+           format_info(image.format).depths[0] == 8;
+}
+
+std::string assumptions(const Converter& converter, const ClipInfo& input, const ClipInfo& output) {
+    const ConverterInfo info = converter.info();
+    const Image source = converter.source();
+    // An output's range and siting get the values that readers expect. Its matrix is a choice that they must be told.
+    const int chosen = info.destination_assumed & (is_yuv(output.image) ? PIXMILL_TAG_MATRIX : ~PIXMILL_TAG_SITING);
+    std::vector<std::string> flags;
+    add_assumed_tags("in", source, info.source_assumed, flags);
+    add_assumed_strides("in", input, flags);
+    add_assumed_tags("out", output.image, chosen, flags);
+    add_assumed_strides("out", output, flags);
+    if (flags.empty()) return {};
+    const bool jpeg = may_be_jpeg(source, info.source_assumed) || may_be_jpeg(output.image, chosen);
+    return text("assumed {}{}", join(flags, " "), jpeg ? "; JPEG and MJPEG use bt601" : "");
+}
+
+// Empty where ffmpeg cannot read such frames.
+std::string ffmpeg_layout_flags(const ClipInfo& output) {
+    const Image& image = output.image;
+    if (checked_frame_bytes(image, output.padding) != frame_bytes(image)) return {};
+    const std::string size = text("-video_size {}x{}", image.width, image.height);
+    if (image.format == "v210") return "-f v210 " + size;
+    std::string format = image.format;
+    if (image.matrix == Matrix::identity) {  // Planar G, B, R is the only such layout that ffmpeg has.
+        if (!format.starts_with("yuv444p") && !format.starts_with("yuva444p")) return {};
+        format = (format[3] == 'a' ? "gbrap" : "gbrp") + format.substr(format.find('p') + 1);
+    }
+    return is_ffmpeg_format(format) ? text("-f rawvideo -pix_fmt {} {}", format, size) : "";
+}
+
+// The tags that ffmpeg would not find by itself. A matrix that was only assumed of the input is no fact to pass on.
+std::string ffmpeg_tag_flags(const ClipInfo& input, const ClipInfo& output) {
+    const Image& image = output.image;
+    const bool raw = output.container == Container::raw;
+    if (!is_yuv(image)) return raw && image.range == Range::limited ? " -color_range tv" : "";
+    if (image.matrix == Matrix::identity) return {};
+    const bool matrix_known = !is_yuv(input.image) || matrix_of_code(output.metadata.cicp.matrix) == image.matrix;
+    std::string flags;
+    if (matrix_known) flags += text(" -colorspace {}", kFfmpegMatrices[static_cast<size_t>(image.matrix)]);
+    if (raw && image.range == Range::full) flags += " -color_range pc";
+    if (image.siting != Siting::unspecified && (raw ? image.siting != Siting::left : !y4m::labels_siting(image))) {
+        flags += text(" -chroma_sample_location {}", name(image.siting));
+    }
+    return flags;
+}
+
+std::string ffmpeg_advice(const ClipInfo& input, const ClipInfo& output) {
+    const Image& image = output.image;
+    if (output.container == Container::png) return {};
+    const bool raw = output.container == Container::raw;
+    const bool identity = image.matrix == Matrix::identity;
+    const std::string layout_flags = raw ? ffmpeg_layout_flags(output) : "";
+    if (identity && layout_flags.empty())
+        return "ffmpeg cannot read the identity matrix in this form; it reads raw gbrp";
+    if (raw ? layout_flags.empty() : !y4m::ffmpeg_reads(image.format)) return {};
+    if ((identity || format_info(image.format).model == PIXMILL_MODEL_RGB) && image.range == Range::limited) {
+        return "ffmpeg would take this limited-range RGB for full range; --out-range full makes it so";
+    }
+    const std::string flags = layout_flags + ffmpeg_tag_flags(input, output);
+    return flags.empty() ? "" : text("ffmpeg reads the output with {}", trimmed(flags));
+}
+
+}  // namespace
+
+Notices advice(const Converter& converter, const ClipInfo& input, const ClipInfo& output) {
+    Notices notes;
+    for (const std::string& line : {assumptions(converter, input, output), ffmpeg_advice(input, output)}) {
+        if (!line.empty()) notes.push_back({Notice::note, line});
+    }
+    return notes;
+}
+
+}  // namespace pixmill::apps

@@ -1,0 +1,176 @@
+#include "clips/output_plan.hpp"
+
+#include "clips/layout_hints.hpp"
+#include "clips/png.hpp"
+#include "clips/sequence.hpp"
+#include "clips/signatures.hpp"
+#include "clips/y4m.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
+
+namespace pixmill::apps {
+namespace {
+
+// Whether a pipe that got the input as Y4M can get the output as Y4M too.
+bool can_stay_y4m(const OutputSettings& settings, const ClipInfo& input) {
+    const std::string& format = settings.image.format;
+    if (input.container != Container::y4m || format.empty() || !settings.padding.empty()) return false;
+    return y4m::ffmpeg_reads(format) || format == input.image.format;
+}
+
+Container choose_container(const OutputSettings& settings, const ClipInfo& input) {
+    if (settings.container) return *settings.container;
+    const std::string extension = extension_of(settings.path);
+    if (extension == "y4m") return Container::y4m;
+    if (extension == "png") return Container::png;
+    return settings.path == "-" && can_stay_y4m(settings, input) ? Container::y4m : Container::raw;
+}
+
+std::string png_format(const std::string& asked, const ClipInfo& input) {
+    if (asked.empty()) return png::kind_for(input.image.format).format();
+    if (png::holds(asked)) return png::kind_for(asked).format();
+    throw UsageError(text("PNG cannot hold {}; leave {} out, or give gray, gray16, rgb24, rgba, rgb48 or rgba64", asked,
+                          setting("to")));
+}
+
+std::string choose_format(const std::string& asked, Container container, const ClipInfo& input) {
+    if (container == Container::png) return png_format(asked, input);
+    if (asked.empty()) {
+        throw UsageError(text("{} is needed, except for PNG output (OUT.png); `pixmill formats` lists the formats",
+                              setting("to", "FORMAT")));
+    }
+    if (container == Container::y4m && !y4m::holds(asked)) {
+        throw UsageError(text("Y4M cannot hold {}, only planar YUV and gray; use {}, or write raw frames", asked,
+                              setting("to", y4m::nearest_format(asked))));
+    }
+    return asked;
+}
+
+// Only a matrix that was given or read is recorded, so that a default never becomes a fact downstream.
+int matrix_code(const ClipInfo& input, const Image& output) {
+    const FormatInfo written = format_info(output.format);
+    if (written.model != PIXMILL_MODEL_YUV) return Cicp::kUnspecified;
+    const bool inherits = format_info(input.image.format).model == PIXMILL_MODEL_YUV;
+    Matrix matrix = with_implied_tags(output).matrix;
+    if (matrix == Matrix::unspecified && inherits) matrix = with_implied_tags(input.image).matrix;
+    if (matrix == Matrix::identity && written.subsampling_x * written.subsampling_y > 1) return Cicp::kUnspecified;
+    const int read = input.metadata.cicp.matrix;
+    return inherits && matrix_of_code(read) == matrix ? read : code_of_matrix(matrix);
+}
+
+void add_name_warnings(const OutputSettings& settings, const ClipInfo& input, Container container, Notices& notices) {
+    const std::string name = escaped(settings.path);
+    const std::string extension = extension_of(settings.path);
+    if (!settings.container && is_other_types_extension(extension)) {
+        notices.push_back({Notice::warning, text("{} gets raw frames, whatever its name; to make a real .{} file, pipe "
+                                                 "them to ffmpeg",
+                                                 name, extension)});
+    }
+    if (container != Container::png && Sequence::parse(settings.path)) {
+        notices.push_back(
+            {Notice::warning, text("all frames go to one file named {}, since only PNG files are numbered", name)});
+    }
+    if (!settings.container && container == Container::raw && system::names_open_file(settings.path) &&
+        can_stay_y4m(settings, input)) {
+        notices.push_back({Notice::warning, text("{} gets raw frames, where - would get Y4M; {} or raw chooses", name,
+                                                 setting("container", "y4m"))});
+    }
+}
+
+// The defaults of 25 fps and top field first are those of 625-line video.
+void add_ntsc_warning(const ClipInfo& output, Notices& notices) {
+    const Image& image = output.image;
+    if ((image.width != 720 && image.width != 704) || (image.height != 480 && image.height != 486)) return;
+    std::vector<std::string> labels;
+    std::vector<std::string> usual;
+    if (output.metadata.rate.numerator == 0) {
+        labels.emplace_back("25 fps");
+        usual.push_back(setting("fps", "30000/1001"));
+    }
+    if (output.metadata.scan == Scan::top_first && !output.metadata.field_order_known) {
+        labels.emplace_back("top field first");
+        usual.push_back(setting("field-order", "bottom"));
+    }
+    if (labels.empty()) return;
+    notices.push_back({Notice::warning, text("the output is labelled {}, but NTSC usually needs {}", join(labels, ", "),
+                                             join(usual, " "))});
+}
+
+void add_y4m_notes(const OutputSettings& settings, const ClipInfo& output, Notices& notices) {
+    if (settings.field_order && output.metadata.scan == Scan::progressive) {
+        notices.push_back({Notice::note, text("the output is labelled progressive, since {} counts only with {}",
+                                              setting("field-order"), setting("interlaced"))});
+    }
+    if (!y4m::ffmpeg_reads(output.image.format)) {
+        notices.push_back({Notice::note, text("ffmpeg, x264 and x265 do not read {} in Y4M", output.image.format)});
+    }
+    if (!y4m::labels_siting(output.image)) {
+        notices.push_back(
+            {Notice::note, text("Y4M cannot say that this {} is sited {}, and readers take it as left; {} "
+                                "makes it so",
+                                output.image.format, name(output.image.siting), setting("out-siting", "left"))});
+    }
+}
+
+}  // namespace
+
+int target_depth(const OutputSettings& settings) {
+    return settings.image.format.empty() ? 0 : format_info(settings.image.format).depths[0];
+}
+
+ClipInfo converted_part(const ClipInfo& stored, const Crop& area, const Options& options) {
+    ClipInfo part = stored;
+    part.image.width = area.width;
+    part.image.height = area.height;
+    Scan& scan = part.metadata.scan;
+    // A header's field order is that of the stored rows, so it changes where the output starts on an odd one.
+    const int first_row = options.flip ? area.y + area.height - 1 : area.y;
+    if (!options.interlaced) {
+        scan = Scan::progressive;
+    } else if (scan == Scan::progressive) {
+        scan = Scan::top_first;
+    } else if (first_row % 2 != 0) {
+        scan = scan == Scan::top_first ? Scan::bottom_first : Scan::top_first;
+    }
+    return part;
+}
+
+ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input) {
+    ClipInfo output{choose_container(settings, input), settings.image, settings.padding, input.metadata};
+    output.image.format = choose_format(settings.image.format, output.container, input);
+    output.image.width = input.image.width;
+    output.image.height = input.image.height;
+    if (output.container != Container::raw && !settings.padding.empty()) {
+        throw UsageError(text("{} is for raw output; Y4M and PNG have no padding",
+                              setting(settings.padding.strides.empty() ? "out-rows" : "out-stride")));
+    }
+    checked_frame_bytes(output.image, output.padding);
+
+    Metadata& metadata = output.metadata;
+    metadata.cicp.matrix = matrix_code(input, output.image);
+    if (settings.rate) metadata.rate = *settings.rate;
+    if (settings.field_order && metadata.scan != Scan::progressive) {
+        metadata.scan = *settings.field_order;
+        metadata.field_order_known = true;
+    }
+    if (settings.frames != kAllFrames) output.frames = settings.frames;
+    if (input.frames) output.frames = std::min(*input.frames, settings.frames);
+    return output;
+}
+
+Notices output_notices(const OutputSettings& settings, const ClipInfo& input, const ClipInfo& output) {
+    Notices notices;
+    add_name_warnings(settings, input, output.container, notices);
+    ClipInfo as_named = output;
+    if (output.container == Container::raw) as_named.image.format = settings.image.format;
+    if (const std::string warning = gstreamer_warning("out", as_named, std::nullopt); !warning.empty()) {
+        notices.push_back({Notice::warning, warning});
+    }
+    if (output.container == Container::y4m) {
+        add_ntsc_warning(output, notices);
+        add_y4m_notes(settings, output, notices);
+    }
+    return notices;
+}
+
+}  // namespace pixmill::apps

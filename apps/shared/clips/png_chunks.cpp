@@ -1,0 +1,46 @@
+#include "clips/png_chunks.hpp"
+
+#include <png.h>
+
+#include <algorithm>
+
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
+
+namespace pixmill::apps::png {
+
+void Ancillary::read(std::string_view name, std::span<const uint8_t> data) {
+    if (name == "acTL") animated = true;
+    if (name == "cICP" && data.size() == 4) {
+        cicp = {.primaries = data[0], .transfer = data[1]};
+        range = data[3] == 0 ? Range::limited : Range::full;
+    }
+    if (name == "sBIT" && data.size() <= significant_bits.size()) std::ranges::copy(data, significant_bits.begin());
+}
+
+void ChunkStream::read(std::span<std::byte> wanted, bool at_chunk_start) {
+    if (at_chunk_start && !at_pixels_) look_at_next_chunk();
+    if (!at_pixels_ || held_.empty()) return read_exactly(wanted);
+    held_.erase(0, held_.copy(reinterpret_cast<char*>(wanted.data()), wanted.size()));
+}
+
+void ChunkStream::look_at_next_chunk() {
+    constexpr size_t kHeaderBytes = 8;  // The length, then the name.
+    constexpr size_t kCrcBytes = 4;
+    std::string_view header = bytes_.peek(kHeaderBytes);
+    if (header.size() == kHeaderBytes && header.ends_with("tRNS") && held_.empty()) {
+        const uint32_t length = png_get_uint_32(reinterpret_cast<png_const_bytep>(header.data()));
+        if (length > PNG_MAX_PALETTE_LENGTH) return;
+        held_.resize(kHeaderBytes + length + kCrcBytes);
+        read_exactly(std::as_writable_bytes(std::span(held_)));
+        header = bytes_.peek(kHeaderBytes);
+    }
+    at_pixels_ = header.ends_with("IDAT");
+}
+
+void ChunkStream::read_exactly(std::span<std::byte> wanted) {
+    if (wanted.empty() || bytes_.read(wanted) == wanted.size()) return;
+    throw Failure(text("{} ends in the middle of a PNG picture, after {} bytes", bytes_.name(), bytes_.consumed()));
+}
+
+}  // namespace pixmill::apps::png
