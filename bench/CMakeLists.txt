@@ -1,9 +1,8 @@
 # pixmill-peers compares pixmill with whichever other converters are found. Nothing else depends on them.
-find_package(fmt REQUIRED)
-add_executable(pixmill_peers contest.cpp main.cpp peers.cpp pictures.cpp)
-set_target_properties(pixmill_peers PROPERTIES OUTPUT_NAME pixmill-peers UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+add_executable(pixmill_peers accuracy.cpp comparison.cpp jobs.cpp libraries.cpp listing.cpp main.cpp)
+set_target_properties(pixmill_peers PROPERTIES OUTPUT_NAME pixmill-peers)
 target_link_libraries(pixmill_peers PRIVATE pixmill_bench)
-target_compile_options(pixmill_peers PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+pixmill_build_quickly(pixmill_peers)
 
 # add_peer(NAME FOUND LIBRARIES...) builds NAME.cpp in, if the variable FOUND is true.
 function(add_peer name found)
@@ -30,11 +29,22 @@ add_peer(zimg ZIMG_FOUND PkgConfig::ZIMG)
 find_library(PIXMILL_LIBYUV yuv)
 find_path(PIXMILL_LIBYUV_INCLUDE libyuv.h)
 if(PIXMILL_LIBYUV AND PIXMILL_LIBYUV_INCLUDE)
-  # Older releases lack the 10-bit conversions.
-  file(STRINGS ${PIXMILL_LIBYUV_INCLUDE}/libyuv/convert.h libyuv_usable REGEX I010ToP010)
+  # Releases before 2023 lack some of the conversions.
+  file(STRINGS ${PIXMILL_LIBYUV_INCLUDE}/libyuv/convert.h libyuv_usable REGEX I410ToI420)
   target_include_directories(pixmill_peers SYSTEM PRIVATE ${PIXMILL_LIBYUV_INCLUDE})
 endif()
 add_peer(libyuv libyuv_usable ${PIXMILL_LIBYUV})
+set_source_files_properties(libyuv.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It opens libyuv's namespace.
+
+# OpenCV's own CMake files come only with all of its modules.
+find_library(PIXMILL_OPENCV_CORE opencv_core)
+find_library(PIXMILL_OPENCV_IMGPROC opencv_imgproc)
+find_path(PIXMILL_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
+if(PIXMILL_OPENCV_CORE AND PIXMILL_OPENCV_IMGPROC AND PIXMILL_OPENCV_INCLUDE)
+  set(opencv_found TRUE)
+  target_include_directories(pixmill_peers SYSTEM PRIVATE ${PIXMILL_OPENCV_INCLUDE})
+endif()
+add_peer(opencv opencv_found ${PIXMILL_OPENCV_IMGPROC} ${PIXMILL_OPENCV_CORE})
 
 set(PIXMILL_NPP_ROOT "" CACHE PATH "A CUDA toolkit or a conda environment that has NPP")
 find_path(PIXMILL_NPP_INCLUDE npp.h

@@ -1,13 +1,15 @@
-// What the entries of swscale and libavcodec share.
+// What swscale and libavcodec share.
 #pragma once
 
 #include <memory>
 
-#include "entry.hpp"
+#include "implementation.hpp"
+#include "jobs.hpp"
 #include "pixmill/pixmill.hpp"
 
 extern "C" {
 #include <libavutil/avutil.h>
+#include <libavutil/cpu.h>
 #include <libavutil/frame.h>
 #include <libavutil/pixdesc.h>
 }
@@ -15,6 +17,19 @@ extern "C" {
 namespace pixmill::bench {
 
 inline std::string ffmpeg_version() { return std::string("FFmpeg ") + av_version_info(); }
+
+// Affects the contexts that are made afterwards.
+inline void limit_ffmpeg(InstructionSet limit) {
+    constexpr int kAvx = AV_CPU_FLAG_AVX | AV_CPU_FLAG_AVX2 | AV_CPU_FLAG_FMA3 | AV_CPU_FLAG_FMA4 | AV_CPU_FLAG_XOP;
+    constexpr int kAvx512 = AV_CPU_FLAG_AVX512 | AV_CPU_FLAG_AVX512 << 1;  // The second is Ice Lake's, from FFmpeg 5.1.
+    static const int kDetected = av_get_cpu_flags();
+    switch (limit) {
+    case InstructionSet::portable: return av_force_cpu_flags(0);
+    case InstructionSet::sse4: return av_force_cpu_flags(kDetected & ~kAvx & ~kAvx512);
+    case InstructionSet::avx2: return av_force_cpu_flags(kDetected & ~kAvx512);
+    case InstructionSet::all: return av_force_cpu_flags(kDetected);
+    }
+}
 
 inline void check_ffmpeg(int result) {
     if (result >= 0) return;
@@ -41,13 +56,16 @@ inline std::shared_ptr<AVFrame> empty_av_frame() {
     return {av_frame_alloc(), [](AVFrame* frame) { av_frame_free(&frame); }};
 }
 
-// An image in FFmpeg's terms, BT.709 where it is YUV.
+// An image in FFmpeg's terms.
 struct AvImage {
     explicit AvImage(const Image& image)
         : format(av_get_pix_fmt(image.format.c_str())),
           width(image.width),
           height(image.height),
-          rgb(format_info(image.format).model == PIXMILL_MODEL_RGB),
+          matrix(is_rgb(image)                   ? AVCOL_SPC_RGB
+                 : image.matrix == Matrix::bt601 ? AVCOL_SPC_BT470BG
+                                                 : AVCOL_SPC_BT709),
+          full_range(is_rgb(image) || image.range == Range::full),
           bytes(frame_bytes(image)) {}
 
     [[nodiscard]] std::shared_ptr<AVFrame> wrap(const Frame& frame) const {
@@ -55,8 +73,8 @@ struct AvImage {
         result->format = format;
         result->width = width;
         result->height = height;
-        result->colorspace = rgb ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
-        result->color_range = rgb ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+        result->colorspace = matrix;
+        result->color_range = full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
         attach(*result, frame, bytes);
         return result;
     }
@@ -64,7 +82,8 @@ struct AvImage {
     AVPixelFormat format;
     int width;
     int height;
-    bool rgb;
+    AVColorSpace matrix;
+    bool full_range;
     size_t bytes;
 };
 

@@ -65,9 +65,8 @@ private:
     Frame destination_;
 };
 
-}  // namespace
-
-Entries libavcodec_entries(const Case& job) {
+Implementations libavcodec_implementations(const Case& job, InstructionSet limit) {
+    limit_ffmpeg(limit);
     Convert convert;
     if (is_pair(job, "v210", "yuv422p10le")) {
         const AVCodec* decoder = avcodec_find_decoder(AV_CODEC_ID_V210);
@@ -82,5 +81,9 @@ Entries libavcodec_entries(const Case& job) {
     }
     return {{"libavcodec", ffmpeg_version(), "", job, convert}};
 }
+
+}  // namespace
+
+Library libavcodec_library() { return {"libavcodec", libavcodec_implementations}; }
 
 }  // namespace pixmill::bench

@@ -1,139 +1,184 @@
-// pixmill-peers: the headline cases through pixmill and other converters, as JSON on standard output.
+// pixmill-peers: times pixmill beside other converters.
 #include <algorithm>
+#include <regex>
 
-#include "bench/cuda_rig.hpp"
+#include "bench/cuda_platform.hpp"
 #include "bench/flags.hpp"
-#include "bench/host_rig.hpp"
-#include "contest.hpp"
+#include "bench/host_platform.hpp"
 #include "flags/conversion_flags.hpp"
+#include "flags/run.hpp"
+#include "jobs.hpp"
+#include "libraries.hpp"
+#include "listing.hpp"
 #include "messages/errors.hpp"
-#include "messages/json.hpp"
 #include "messages/print.hpp"
-#include "peers.hpp"
-#include "pictures.hpp"
 
 namespace pixmill::bench {
 namespace {
 
-// zimg demands 64-byte rows, in chroma planes too.
-constexpr int kWidthMultiple = 128;
-
 struct Request {
-    Case model;
+    bool headline = false;
+    std::vector<apps::Size> sizes;  // None leaves each headline case its own.
+    std::vector<bool> warm;
+    std::vector<Library> libraries = cpu_libraries();
+    std::regex filter{""};
+    Options options{.backend = Backend::cpu, .threads = 1};
     Settings settings;
     Slice slice;
+    bool json = false;
 };
 
+std::vector<std::string> library_names(const std::vector<Library>& libraries) {
+    std::vector<std::string> names(libraries.size());
+    std::ranges::transform(libraries, names.begin(), &Library::name);
+    return names;
+}
+
+// Its value is a list with commas, which replaces `target`.
+template <class Value, class Parse>
+apps::Flag list_flag(std::string name, std::string help, std::vector<Value>& target, Parse parse) {
+    return {std::move(name), "LIST", std::move(help), [&target, parse](const std::string& typed) {
+                target.clear();
+                for (const std::string_view word : apps::split(typed, ','))
+                    target.push_back(parse(apps::trimmed(word)));
+            }};
+}
+
+apps::Size parse_even_size(std::string_view typed) {
+    const apps::Size size = apps::parse_size(typed);
+    if (size.width % 2 != 0 || size.height % 2 != 0) throw apps::UsageError("the peers need an even width and height");
+    return size;
+}
+
 apps::Flags request_flags(Request& request) {
-    apps::Flags flags =
-        apps::backend_flags(request.model.options) + timing_flags(request.settings, "2, or 0.2 on a GPU");
+    using apps::operator+;
+    const std::vector<std::string> peers = library_names(request.libraries);
+    apps::Flags flags{
+        {"--only", "REGEX", "Run the pairs in whose name, such as `nv12 to bgra`, this is found.",
+         [&request](const std::string& typed) { request.filter.assign(typed, std::regex::icase); }},
+        list_flag("--size", request.headline ? "Default: each case's own." : "Default: 360p,720p,1080p.", request.sizes,
+                  parse_even_size),
+        list_flag("--cache", apps::text("warm, cold or both. Default: {}.", request.headline ? "cold" : "warm"),
+                  request.warm,
+                  [](std::string_view word) {
+                      return apps::parse_choice(word, {"warm", "cold"}) == 0;
+                  }),
+        list_flag("--peers", "Default: " + apps::join(peers, ",") + ".", request.libraries,
+                  [peers](std::string_view word) { return cpu_libraries()[apps::parse_choice(word, peers)]; }),
+        slice_flag(request.slice),
+        apps::json_flag(request.json),
+    };
+    flags = flags + timing_flags(request.settings, request.headline ? "2, or 0.2 on a GPU" : "0.08") +
+            apps::backend_flags(request.options);
     std::erase_if(flags, [](const apps::Flag& flag) { return flag.name == "--threads"; });
-    flags.push_back(apps::size_flag("The size of every case, in place of its own.", request.model.source));
-    flags.push_back(slice_flag(request.slice));
     return flags;
 }
 
-// Returns false if help was asked for, and given.
-bool read_arguments(const apps::Flags& flags, const std::vector<std::string>& arguments) {
-    for (size_t index = 0; index < arguments.size(); index += 2) {
-        const std::string& word = arguments[index];
-        if (word == "--help") {
-            apps::print("Times pixmill beside other converters, on one core or on a GPU, and prints JSON.\n\n");
-            for (const apps::Flag& flag : flags) apps::print("  {} {}\n      {}\n", flag.name, flag.value, flag.help);
-            return false;
-        }
-        const auto flag =
-            std::find_if(flags.begin(), flags.end(), [&](const auto& known) { return known.name == word; });
-        if (flag == flags.end()) throw apps::UsageError("unknown flag " + word + "; --help lists them");
-        if (index + 1 == arguments.size()) throw apps::UsageError(word + " needs a value");
-        flag->set(arguments[index + 1]);
-    }
-    return true;
-}
-
-// Null where the entry does the case itself.
-apps::JsonValue nearby_job(const Case& job, const Case& done) {
-    if (done.destination.matrix != job.destination.matrix) return std::string(name(done.destination.matrix));
-    if (is_pair(done, job.source.format, job.destination.format)) return nullptr;
-    return done.source.format + " to " + done.destination.format;
-}
-
-apps::JsonObject score_object(const Case& job, const Score& score, Timing copy, const Conditions& conditions) {
-    const auto text_or_null = [](const std::string& words) { return words.empty() ? nullptr : apps::JsonValue(words); };
-    return {
-        {"from", job.source.format},
-        {"to", job.destination.format},
-        {"width", int64_t{job.source.width}},
-        {"height", int64_t{job.source.height}},
-        {"backend", std::string(name(job.options.backend))},
-        {"cpu_target", text_or_null(job.options.cpu_target)},
-        {"program", score.entry.program},
-        {"version", score.entry.version},
-        {"settings", score.entry.settings},
-        {"nearby", nearby_job(job, score.entry.job)},
-        {"ms", score.timing.ms},
-        {"copy_ms", copy.ms},
-        {"min_ms", score.timing.min_ms},
-        {"min_copy_ms", copy.min_ms},
-        {"largest_error", score.largest_error ? apps::JsonValue(*score.largest_error) : nullptr},
-        {"machine", conditions.machine},
-        {"card", text_or_null(conditions.card)},
-        {"method", conditions.method},
-    };
-}
-
 void complete(Request& request) {
-    const Image& size = request.model.source;
-    if (size.width != 0 && (size.width % kWidthMultiple != 0 || size.height % 2 != 0 || size.height < kPatchSide)) {
-        throw apps::UsageError(apps::text("the peers need a width that is a multiple of {}, and an even height from {}",
-                                          kWidthMultiple, kPatchSide));
+    Options& options = request.options;
+    const bool cuda = request.headline && options.backend == Backend::cuda;
+    if (options.backend != Backend::cpu && !cuda) {
+        throw apps::UsageError("--backend is cpu, or cuda for the headline cases");
     }
-    Options& options = request.model.options;
-    options.threads = 1;
-    if (options.backend == Backend::automatic) options.backend = Backend::cpu;
-    if (options.backend == Backend::cpu && options.cpu_target.empty())
-        options.cpu_target = devices(Backend::cpu)[0].name;
-    if (request.settings.seconds == 0) request.settings.seconds = options.backend == Backend::cuda ? 0.2 : 2;
+    if (!cuda && options.cpu_target.empty()) options.cpu_target = devices(Backend::cpu)[0].name;
+    if (request.settings.seconds == 0) request.settings.seconds = !request.headline ? 0.08 : cuda ? 0.2 : 2;
+    if (request.warm.empty()) request.warm = {!request.headline};
+    if (request.sizes.empty() && !request.headline) request.sizes = {{640, 360}, {1280, 720}, {1920, 1080}};
 }
 
-void run_cases(const Request& request, Rig& rig, const std::function<Entries(const Case&)>& peers) {
-    const auto cases = slice(headline_cases(request.model), request.slice.part, request.slice.parts);
-    const Conditions conditions = describe_conditions(rig, request.settings);
-    Contest contest(rig, cases, request.settings);
+std::vector<Case> chosen_cases(const Request& request) {
+    // The list is the same whichever peers are chosen, so that any of them can be timed on all of it.
+    std::vector<Case> jobs = listed_pairs(cpu_libraries());
+    if (request.headline) {
+        jobs = headline_cases({});
+        for (Case& job : jobs) {
+            job = with_size(tagged_case(job.source.format, job.destination.format, {}), job.source.width,
+                            job.source.height);
+        }
+    }
+    std::erase_if(jobs, [&](const Case& job) { return !std::regex_search(pair_name(job), request.filter); });
+    if (jobs.empty())
+        throw apps::UsageError("there is no such pair; `pairs` has those of libyuv and OpenCV, where built");
+
+    std::vector<Case> cases;
+    for (Case& job : slice(jobs, request.slice.part, request.slice.parts)) {
+        const ChromaUp chroma_up = job.options.chroma_up;
+        job.options = request.options;
+        job.options.chroma_up = chroma_up;
+        if (request.sizes.empty()) cases.push_back(job);
+        for (const apps::Size size : request.sizes) cases.push_back(with_size(job, size.width, size.height));
+    }
+    return cases;
+}
+
+void compare(const Request& request, Platform& platform, const Comparer::Peers& peers) {
+    const std::vector<Case> cases = chosen_cases(request);
+    const bool cuda = platform.memory() == Memory::cuda;
+    const std::vector<std::string> columns = cuda ? std::vector<std::string>{"NPP"} : library_names(request.libraries);
+    std::FILE* const table = request.json ? stderr : stdout;
+    peers(cases[0]);  // Limiting OpenCV may restart the program, which must come before any output.
+
+    std::vector<Comparison> comparisons;
     std::vector<apps::JsonObject> objects;
-    for (const Case& job : cases) {
-        apps::put(stderr, apps::text("  {} to {}\n", job.source.format, job.destination.format));
-        const Outcome outcome = contest.run(job, peers(job));
-        for (const Score& score : outcome.scores) objects.push_back(score_object(job, score, outcome.copy, conditions));
+    for (const bool warm : request.warm) {
+        Comparer comparer(platform, cases, request.settings, warm, peers);
+        const Conditions conditions = comparer.conditions();
+        apps::put(table, listing_head(conditions, cuda ? conditions.card : request.options.cpu_target, columns));
+        for (const Case& job : cases) {
+            const Comparison& comparison = comparisons.emplace_back(comparer.run(job));
+            apps::put(table, listing_row(comparison, columns));
+            std::fflush(table);
+            for (apps::JsonObject& object : json_objects(comparison, conditions)) objects.push_back(std::move(object));
+        }
     }
-    apps::put(stdout, apps::to_json(objects));
+    apps::put(table, listing_summary(comparisons));
+    if (request.json) apps::put(stdout, apps::to_json(objects));
 }
 
-void run_peers(const std::vector<std::string>& arguments) {
-    Request request;
-    if (!read_arguments(request_flags(request), arguments)) return;
+int run(Request request) {
     complete(request);
-    if (request.model.options.backend == Backend::cuda) {
-        CudaRig rig(request.model.options.device);
-        run_cases(request, rig, [&](const Case& job) { return cuda_peers(job, rig); });
-    } else {
-        HostRig rig(1);
-        run_cases(request, rig, cpu_peers);
+    if (request.options.backend == Backend::cuda) {
+        CudaPlatform platform(request.options.device);
+        compare(request, platform, [&](const Case& job) { return cuda_peers(job, platform); });
+        return 0;
     }
+    HostPlatform platform(1);
+    compare(request, platform, [&](const Case& job) {
+        Implementations peers = cpu_peers(request.libraries, job);
+        // Some headline formats have no peer, so a nearby job is better than none there.
+        if (!request.headline) std::erase_if(peers, [&](const auto& peer) { return !is_same_job(peer.job, job); });
+        return peers;
+    });
+    return 0;
+}
+
+apps::Command command(bool headline) {
+    auto request = std::make_shared<Request>();
+    request->headline = headline;
+    return {
+        .name = headline ? "headline" : "pairs",
+        .summary = headline ? "Time the headline cases of `pixmill bench`, on one core or on a GPU"
+                            : "Time every pair that libyuv or OpenCV has, on one core",
+        .description =
+            "`pixmill` has the peers' matrix, range, siting and chroma filter, and `default` has its own siting and "
+            "filter. A ratio is pixmill's time over the quickest peer's. --cpu-target limits the peers too.\n"
+            "A peer whose output is far from pixmill's is a failure. With --json, the table goes to standard error.",
+        .groups = {{"Flags", request_flags(*request)}},
+        .examples = {{"From NV12, with AVX2", apps::text("pixmill-peers {} --only '^nv12 ' --cpu-target avx2",
+                                                         headline ? "headline" : "pairs")}},
+        .run = [request] { return run(*request); },
+    };
 }
 
 }  // namespace
 }  // namespace pixmill::bench
 
 int main(int argc, char** argv) {
-    try {
-        pixmill::bench::run_peers({argv + 1, argv + argc});
-        return std::fflush(stdout) == 0 ? 0 : 1;
-    } catch (const pixmill::apps::UsageError& error) {
-        pixmill::apps::note(error.what());
-        return 2;
-    } catch (const std::exception& error) {
-        pixmill::apps::note(error.what());
-        return 1;
-    }
+    using pixmill::bench::command;
+    pixmill::apps::this_program = {"pixmill-peers", "time pixmill beside other converters"};
+    return pixmill::apps::run_program(
+        [] {
+            return pixmill::apps::Commands{command(false), command(true)};
+        },
+        {argv + 1, argv + argc});
 }

@@ -2,8 +2,9 @@
 #include <dlfcn.h>
 #include <npp.h>
 
-#include "bench/cuda_rig.hpp"
-#include "entry.hpp"
+#include "bench/cuda_platform.hpp"
+#include "implementation.hpp"
+#include "jobs.hpp"
 #include "messages/print.hpp"
 
 #define PIXMILL_NPP(function) reinterpret_cast<decltype(&(function))>(npp_symbol(#function))
@@ -47,16 +48,16 @@ void* npp_symbol(const char* name) {
     return symbol;
 }
 
-NppStreamContext stream_context(const CudaRig& rig, int device) {
+NppStreamContext stream_context(const CudaPlatform& platform, int device) {
     return {
-        .hStream = rig.stream(),
+        .hStream = platform.stream(),
         .nCudaDeviceId = device,
-        .nMultiProcessorCount = rig.attribute(cudaDevAttrMultiProcessorCount),
-        .nMaxThreadsPerMultiProcessor = rig.attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
-        .nMaxThreadsPerBlock = rig.attribute(cudaDevAttrMaxThreadsPerBlock),
-        .nSharedMemPerBlock = static_cast<size_t>(rig.attribute(cudaDevAttrMaxSharedMemoryPerBlock)),
-        .nCudaDevAttrComputeCapabilityMajor = rig.attribute(cudaDevAttrComputeCapabilityMajor),
-        .nCudaDevAttrComputeCapabilityMinor = rig.attribute(cudaDevAttrComputeCapabilityMinor),
+        .nMultiProcessorCount = platform.attribute(cudaDevAttrMultiProcessorCount),
+        .nMaxThreadsPerMultiProcessor = platform.attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
+        .nMaxThreadsPerBlock = platform.attribute(cudaDevAttrMaxThreadsPerBlock),
+        .nSharedMemPerBlock = static_cast<size_t>(platform.attribute(cudaDevAttrMaxSharedMemoryPerBlock)),
+        .nCudaDevAttrComputeCapabilityMajor = platform.attribute(cudaDevAttrComputeCapabilityMajor),
+        .nCudaDevAttrComputeCapabilityMinor = platform.attribute(cudaDevAttrComputeCapabilityMinor),
         .nStreamFlags = cudaStreamNonBlocking,
         .nReserved0 = 0,
     };
@@ -75,7 +76,7 @@ struct NppPlanes {
 
 // `call` takes the NppPlanes of both frames and returns NPP's status.
 template <class Sample = Npp8u, class Call>
-Entry npp_entry(const Case& job, const char* settings, Call call) {
+Implementation npp_call(const Case& job, const char* settings, Call call) {
     const NppLibraryVersion& version = *PIXMILL_NPP(nppGetLibVersion)();
     const auto convert = [call](const Frame& source, const Frame& destination) {
         const NppStatus status = call(NppPlanes<Sample>(source), NppPlanes<Sample>(destination));
@@ -86,24 +87,26 @@ Entry npp_entry(const Case& job, const char* settings, Call call) {
 
 }  // namespace
 
-Entries npp_entries(const Case& job, const CudaRig& rig) {
+Implementations npp_implementations(const Case& job, const CudaPlatform& platform) {
     if (npp_library() == nullptr) return {};
-    const NppStreamContext stream = stream_context(rig, job.options.device);
+    const NppStreamContext stream = stream_context(platform, job.options.device);
     const NppiSize size{job.source.width, job.source.height};
-    const auto nearby = [&](const char* from, const char* to) { return pair_case(job, from, to); };
+    const auto nearby = [&](const char* from, const char* to) {
+        return with_size(tagged_case(from, to, {}), size.width, size.height);
+    };
 
     if (is_pair(job, "uyvy422", "yuyv422")) {
-        return {npp_entry(job, "", [=, run = PIXMILL_NPP(nppiCbYCr422ToYCbCr422_8u_C2R_Ctx)](auto in, auto out) {
+        return {npp_call(job, "", [=, run = PIXMILL_NPP(nppiCbYCr422ToYCbCr422_8u_C2R_Ctx)](auto in, auto out) {
             return run(in.data[0], in.steps[0], out.data[0], out.steps[0], size, stream);
         })};
     }
     if (is_pair(job, "uyvy422", "nv12")) {
-        return {npp_entry(job, "", [=, run = PIXMILL_NPP(nppiCbYCr422ToYCbCr420_8u_C2P2R_Ctx)](auto in, auto out) {
+        return {npp_call(job, "", [=, run = PIXMILL_NPP(nppiCbYCr422ToYCbCr420_8u_C2P2R_Ctx)](auto in, auto out) {
             return run(in.data[0], in.steps[0], out.data[0], out.steps[0], out.data[1], out.steps[1], size, stream);
         })};
     }
     const auto from_nv12 = [&](const Case& done, auto run) {
-        return npp_entry(done, "709CSC", [=](auto in, auto out) {
+        return npp_call(done, "709CSC", [=](auto in, auto out) {
             return run(in.data, in.steps[0], out.data[0], out.steps[0], size, stream);
         });
     };
@@ -116,13 +119,13 @@ Entries npp_entries(const Case& job, const CudaRig& rig) {
     }
     if (is_pair(job, "nv12", "rgb24")) {
         return {from_nv12(job, PIXMILL_NPP(nppiNV12ToRGB_709CSC_8u_P2C3R_Ctx)),
-                npp_entry(job, "colour twist",
-                          twist_from_yuv(PIXMILL_NPP(nppiNV12ToRGB_8u_ColorTwist32f_P2C3R_Ctx), &kYuv8ToRgb8))};
+                npp_call(job, "colour twist",
+                         twist_from_yuv(PIXMILL_NPP(nppiNV12ToRGB_8u_ColorTwist32f_P2C3R_Ctx), &kYuv8ToRgb8))};
     }
     if (is_pair(job, "p010le", "rgb48le")) {
         return {
-            npp_entry<Npp16u>(job, "colour twist",
-                              twist_from_yuv(PIXMILL_NPP(nppiNV12ToRGB_16u_ColorTwist32f_P2C3R_Ctx), &kYuv16ToRgb16))};
+            npp_call<Npp16u>(job, "colour twist",
+                             twist_from_yuv(PIXMILL_NPP(nppiNV12ToRGB_16u_ColorTwist32f_P2C3R_Ctx), &kYuv16ToRgb16))};
     }
     if (is_pair(job, "bgra", "nv12")) {
         const auto twist = [=, run = PIXMILL_NPP(nppiRGBToNV12_8u_ColorTwist32f_C3P2R_Ctx)](auto in, auto out) {
@@ -131,8 +134,8 @@ Entries npp_entries(const Case& job, const CudaRig& rig) {
         const auto planar = [=, run = PIXMILL_NPP(nppiBGRToYCbCr420_709CSC_8u_AC4P3R_Ctx)](auto in, auto out) {
             return run(in.data[0], in.steps[0], out.data, out.steps, size, stream);
         };
-        return {npp_entry(nearby("rgb24", "nv12"), "colour twist", twist),
-                npp_entry(nearby("bgra", "yuv420p"), "709CSC", planar)};
+        return {npp_call(nearby("rgb24", "nv12"), "colour twist", twist),
+                npp_call(nearby("bgra", "yuv420p"), "709CSC", planar)};
     }
     return {};
 }

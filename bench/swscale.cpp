@@ -7,14 +7,17 @@ extern "C" {
 namespace pixmill::bench {
 namespace {
 
+// It widens five bits with zeros.
+constexpr double kSwscaleTolerance = 0.03;
+
 Convert classic_scaler(const AvImage& from, const AvImage& to, int flags) {
     const std::shared_ptr<SwsContext> context(sws_getContext(from.width, from.height, from.format, to.width, to.height,
                                                              to.format, flags, nullptr, nullptr, nullptr),
                                               sws_freeContext);
     if (!context) throw std::runtime_error("swscale refused a pair that it lists");
     constexpr int kUnity = 1 << 16;
-    const int* matrix = sws_getCoefficients(SWS_CS_ITU709);
-    sws_setColorspaceDetails(context.get(), matrix, from.rgb, matrix, to.rgb, 0, kUnity, kUnity);
+    const int* matrix = sws_getCoefficients(from.matrix == AVCOL_SPC_RGB ? to.matrix : from.matrix);
+    sws_setColorspaceDetails(context.get(), matrix, from.full_range, matrix, to.full_range, 0, kUnity, kUnity);
     return [=](const Frame& source, const Frame& destination) {
         const auto in = from.wrap(source);
         const auto out = to.wrap(destination);
@@ -35,24 +38,42 @@ Convert unstable_scaler(const AvImage& from, const AvImage& to) {
 }
 #endif
 
-}  // namespace
+// Jobs that swscale accepts and, in FFmpeg 5.1 at least, does not do.
+bool is_done_wrongly(const Case& job) {
+    const std::string& from = job.source.format;
+    const bool full_range = tags_of(job).range == Range::full;
+    const bool skips_chroma = from.starts_with("nv") && from == job.destination.format;
+    const bool ignores_range =
+        (is_pair(job, "bgr24", "yuv420p") && full_range) || (from == "gray" && is_rgb(job.destination) && !full_range);
+    return skips_chroma || ignores_range;
+}
 
-Entries swscale_entries(const Case& job) {
+Implementations swscale_implementations(const Case& job, InstructionSet limit) {
     const AvImage from(job.source);
     const AvImage to(job.destination);
-    if (sws_isSupportedInput(from.format) <= 0 || sws_isSupportedOutput(to.format) <= 0) return {};
+    if (sws_isSupportedInput(from.format) <= 0 || sws_isSupportedOutput(to.format) <= 0 || is_done_wrongly(job))
+        return {};
+    limit_ffmpeg(limit);
     av_log_set_level(AV_LOG_ERROR);
-    const auto entry = [&](const char* settings, Convert convert) {
-        return Entry{"swscale", ffmpeg_version(), settings, job, std::move(convert)};
+    Implementations all;
+    const auto add = [&](const char* settings, Convert convert) {
+        all.push_back({"swscale", ffmpeg_version(), settings, job, std::move(convert), false, kSwscaleTolerance});
     };
-    return {
-        entry("point", classic_scaler(from, to, SWS_POINT)),
-            entry("fast bilinear", classic_scaler(from, to, SWS_FAST_BILINEAR)),
-            entry("bicubic", classic_scaler(from, to, SWS_BICUBIC)),
+    if (tags_of(job).chroma_up == ChromaUp::linear) {
+        // Without the last two flags, swscale repeats chroma on the way to RGB.
+        add("bilinear", classic_scaler(from, to, SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND));
+        return all;
+    }
+    add("point", classic_scaler(from, to, SWS_POINT));
+    add("fast bilinear", classic_scaler(from, to, SWS_FAST_BILINEAR));
 #if LIBSWSCALE_VERSION_MAJOR >= 9
-            entry("point, unstable, no dither", unstable_scaler(from, to)),
+    add("point, unstable, no dither", unstable_scaler(from, to));
 #endif
-    };
+    return all;
 }
+
+}  // namespace
+
+Library swscale_library() { return {"swscale", swscale_implementations}; }
 
 }  // namespace pixmill::bench

@@ -1,9 +1,10 @@
-// zimg has only planar formats, so it mostly does a nearby job: the same arithmetic, without the packing.
+// zimg has only planar formats, so for others it does a nearby job: the same arithmetic, without the packing.
 #include <zimg.h>
 
 #include <map>
 
-#include "entry.hpp"
+#include "implementation.hpp"
+#include "jobs.hpp"
 #include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
 
@@ -17,7 +18,9 @@ std::string planar_twin(const std::string& format) {
         {"p010le", "yuv420p10le"},    {"rgb24", "rgbp"},       {"rgb48le", "rgbp16le"},
         {"uyvy422", "yuv422p"},       {"v210", "yuv422p10le"}, {"vuya_4444_32f", "yuva444pf32le"},
     };
-    if (format.starts_with("yuv") || format.starts_with("gbrp") || format.starts_with("rgbp")) return format;
+    if (format.starts_with("yuv4") || format.starts_with("yuva") || format.starts_with("gray") ||
+        format.starts_with("gbr") || format.starts_with("rgbp"))
+        return format;
     return kTwins.contains(format) ? kTwins.at(format) : "";
 }
 
@@ -38,9 +41,12 @@ zimg_image_format zimg_format(const Image& image) {
     format.depth = info.depths[0];
     format.subsample_w = info.subsampling_x / 2;
     format.subsample_h = info.subsampling_y / 2;
-    format.color_family = rgb ? ZIMG_COLOR_RGB : ZIMG_COLOR_YUV;
-    format.matrix_coefficients = rgb ? ZIMG_MATRIX_RGB : ZIMG_MATRIX_BT709;
-    format.pixel_range = rgb ? ZIMG_RANGE_FULL : ZIMG_RANGE_LIMITED;
+    format.color_family = rgb ? ZIMG_COLOR_RGB : info.model == PIXMILL_MODEL_GRAY ? ZIMG_COLOR_GREY : ZIMG_COLOR_YUV;
+    format.matrix_coefficients = rgb                             ? ZIMG_MATRIX_RGB
+                                 : image.matrix == Matrix::bt601 ? ZIMG_MATRIX_BT470_BG
+                                                                 : ZIMG_MATRIX_BT709;
+    format.pixel_range = rgb || image.range == Range::full ? ZIMG_RANGE_FULL : ZIMG_RANGE_LIMITED;
+    format.chroma_location = image.siting == Siting::center ? ZIMG_CHROMA_CENTER : ZIMG_CHROMA_LEFT;
     format.alpha = info.depths[3] > 0 ? ZIMG_ALPHA_STRAIGHT : ZIMG_ALPHA_NONE;
     return format;
 }
@@ -96,24 +102,34 @@ std::string zimg_version() {
     return apps::text("{}.{}.{}", major, minor, micro);
 }
 
-}  // namespace
+zimg_cpu_type_e cpu_type(InstructionSet limit) {
+#ifdef __x86_64__
+    if (limit == InstructionSet::sse4) return ZIMG_CPU_X86_SSE42;
+    if (limit == InstructionSet::avx2) return ZIMG_CPU_X86_AVX2;
+#endif
+    return limit == InstructionSet::portable ? ZIMG_CPU_NONE : ZIMG_CPU_AUTO_64B;
+}
 
-Entries zimg_entries(const Case& job) {
+Implementations zimg_implementations(const Case& job, InstructionSet limit) {
+    constexpr int kWidthMultiple = 128;  // It demands rows of whole 64-byte vectors, in chroma planes too.
     Case planar = job;
     std::string& from = planar.source.format = planar_twin(job.source.format);
     const std::string& to = planar.destination.format = planar_twin(job.destination.format);
-    if (from.empty() || to.empty() || from == to) return {};
+    if (from.empty() || to.empty() || from == to || job.source.width % kWidthMultiple != 0) return {};
     // zimg would blend an alpha that the destination lacks, where the case drops it.
-    if (from.starts_with("yuva") && !to.starts_with("yuva")) from.replace(0, 4, "yuv");
+    if (format_info(from).depths[3] > 0 && format_info(to).depths[3] == 0) from.erase(3, 1);
 
-    const auto entry = [&](const char* settings, zimg_cpu_type_e cpu, zimg_resample_filter_e chroma) {
-        return Entry{"zimg", zimg_version(), settings, planar, zimg_graph(planar, cpu, chroma)};
+    Implementations all;
+    const auto add = [&](const char* settings, zimg_resample_filter_e chroma) {
+        all.push_back({"zimg", zimg_version(), settings, planar, zimg_graph(planar, cpu_type(limit), chroma)});
     };
-    return {
-        entry("point", ZIMG_CPU_AUTO, ZIMG_RESIZE_POINT),
-        entry("point, 64-byte vectors", ZIMG_CPU_AUTO_64B, ZIMG_RESIZE_POINT),
-        entry("bilinear, 64-byte vectors", ZIMG_CPU_AUTO_64B, ZIMG_RESIZE_BILINEAR),
-    };
+    if (tags_of(job).chroma_up == ChromaUp::nearest) add("point", ZIMG_RESIZE_POINT);
+    add("bilinear", ZIMG_RESIZE_BILINEAR);
+    return all;
 }
+
+}  // namespace
+
+Library zimg_library() { return {"zimg", zimg_implementations}; }
 
 }  // namespace pixmill::bench

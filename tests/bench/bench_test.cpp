@@ -4,9 +4,9 @@
 #include <cstring>
 #include <set>
 
-#include "bench/host_rig.hpp"
+#include "bench/host_platform.hpp"
 #include "bench/measure.hpp"
-#include "bench/trial.hpp"
+#include "bench/workload.hpp"
 
 namespace pixmill::bench {
 namespace {
@@ -25,14 +25,14 @@ Case small_case(std::string_view from, std::string_view to) {
 }
 
 // Converts, and then lets `spoil` at each destination.
-class SpoilingRig : public HostRig {
+class SpoilingPlatform : public HostPlatform {
 public:
-    explicit SpoilingRig(std::function<void(const Frame&, size_t index)> spoil)
-        : HostRig(1), spoil_(std::move(spoil)) {}
+    explicit SpoilingPlatform(std::function<void(const Frame&, size_t index)> spoil)
+        : HostPlatform(1), spoil_(std::move(spoil)) {}
 
     void convert(const Converter& converter, std::span<const Frame> sources,
                  std::span<const Frame> destinations) override {
-        HostRig::convert(converter, sources, destinations);
+        HostPlatform::convert(converter, sources, destinations);
         for (size_t index = 0; index < destinations.size(); ++index) spoil_(destinations[index], index);
     }
 
@@ -41,11 +41,11 @@ private:
 };
 
 std::string mismatch_after_flipping(const Case& job, size_t frame, int plane, int row, int byte) {
-    SpoilingRig rig([=](const Frame& destination, size_t index) {
+    SpoilingPlatform platform([=](const Frame& destination, size_t index) {
         if (index == frame)
             static_cast<uint8_t*>(destination.planes[plane])[row * destination.strides[plane] + byte] ^= 1;
     });
-    return measure(rig, {job}, kBrief).at(0).mismatch;
+    return measure(platform, {job}, kBrief).at(0).mismatch;
 }
 
 TEST(Sweep, UsesEveryFormatAtBothEndsInDifferentPairs) {
@@ -95,22 +95,22 @@ TEST(Check, ReachesTheLastFrameOfABatch) {
 }
 
 TEST(Check, IsNotFooledByAnEarlierRightAnswer) {
-    class IdleRig : public HostRig {
+    class IdlePlatform : public HostPlatform {
     public:
-        IdleRig() : HostRig(1) {}
+        IdlePlatform() : HostPlatform(1) {}
         void convert(const Converter& converter, std::span<const Frame> from, std::span<const Frame> to) override {
-            if (!idle) HostRig::convert(converter, from, to);
+            if (!idle) HostPlatform::convert(converter, from, to);
         }
         bool idle = false;
-    } rig;
+    } platform;
     const Case job = small_case("uyvy422", "yuyv422");
-    const RingSize size{kBrief.rotation, largest_piece(job)};
-    Ring sources(rig, size, random_samples(Sample::integer));
-    Ring destinations(rig, size, random_samples(Sample::integer));
-    Trial trial(rig, job, sources, destinations);
-    EXPECT_EQ(trial.find_mismatch(), "");
-    rig.idle = true;
-    EXPECT_NE(trial.find_mismatch(), "");
+    const RotatingBuffer::Size size{kBrief.rotation, largest_piece(job)};
+    RotatingBuffer sources(platform, size, random_samples(Sample::integer));
+    RotatingBuffer destinations(platform, size, random_samples(Sample::integer));
+    Workload workload(platform, job, sources, destinations);
+    EXPECT_EQ(workload.find_mismatch(), "");
+    platform.idle = true;
+    EXPECT_NE(workload.find_mismatch(), "");
 }
 
 TEST(Frames, UnalignedOnesAreOddTightAndOneWordOff) {
@@ -118,7 +118,7 @@ TEST(Frames, UnalignedOnesAreOddTightAndOneWordOff) {
                                                             {"v210", 4},  {"r12l", 4}, {"r210", 4},   {"gbrpf32le", 4}};
     for (const auto& [format, word] : words) {
         const Case job = pair_case({.unaligned = true}, format, format);
-        const Shape shape(job, job.source);
+        const BatchLayout shape(job, job.source);
         EXPECT_EQ(job.source.width, 3839);
         EXPECT_EQ(shape.offset(), word) << format;
         EXPECT_EQ(shape.layout().strides[0], shape.layout().row_bytes[0]) << format;
@@ -126,36 +126,36 @@ TEST(Frames, UnalignedOnesAreOddTightAndOneWordOff) {
 }
 
 TEST(Frames, FloatsAreSaneAtAnyOffset) {
-    class WatchingRig : public HostRig {
+    class WatchingPlatform : public HostPlatform {
     public:
-        WatchingRig() : HostRig(1) {}
+        WatchingPlatform() : HostPlatform(1) {}
         void convert(const Converter& converter, std::span<const Frame> from, std::span<const Frame> to) override {
             std::array<float, 32> samples{};
             std::memcpy(samples.data(), from[0].planes[0], sizeof(samples));
             for (const float sample : samples) ASSERT_TRUE(sample == 0 || (sample >= 0x1p-24F && sample < 1)) << sample;
-            HostRig::convert(converter, from, to);
+            HostPlatform::convert(converter, from, to);
         }
-    } rig;
+    } platform;
     for (const int offset : {0, 1, 2, 3, 4}) {
         const Case model{.source = {.width = 33, .height = 2}, .unaligned = true, .offset = offset};
-        EXPECT_EQ(measure(rig, {pair_case(model, "grayf32le", "gray")}, kBrief).at(0).mismatch, "");
+        EXPECT_EQ(measure(platform, {pair_case(model, "grayf32le", "gray")}, kBrief).at(0).mismatch, "");
     }
 }
 
-TEST(Ring, HandsOutAWholeRotationBeforeAByteComesAgain) {
-    HostRig rig(1);
-    Ring ring(rig, {.rotation = 100000, .largest_piece = 30000}, random_samples(Sample::integer));
+TEST(RotatingBuffer, HandsOutAWholeRotationBeforeAByteComesAgain) {
+    HostPlatform platform(1);
+    RotatingBuffer buffer(platform, {.rotation = 100000, .largest_piece = 30000}, random_samples(Sample::integer));
     std::vector<ptrdiff_t> starts(5);
-    std::generate(starts.begin(), starts.end(), [&] { return ring.next(30000) - ring.start(); });
+    std::generate(starts.begin(), starts.end(), [&] { return buffer.next(30000) - buffer.start(); });
     EXPECT_EQ(starts, (std::vector<ptrdiff_t>{0, 32768, 65536, 98304, 0}));
 }
 
 TEST(Copy, MovesEveryByteAndNoMoreOnSeveralThreads) {
     const auto from = random_samples(Sample::integer);
-    HostRig rig(3);
+    HostPlatform platform(3);
     for (const size_t bytes : {1, 4096, 12288, 100001}) {
         std::vector<std::byte> to(bytes + 1, ~from[bytes]);
-        rig.copy(to.data(), from.data(), bytes);
+        platform.copy(to.data(), from.data(), bytes);
         EXPECT_EQ(std::memcmp(to.data(), from.data(), bytes), 0);
         EXPECT_EQ(to.back(), ~from[bytes]);
     }

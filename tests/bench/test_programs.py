@@ -5,12 +5,10 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
 PIXMILL = os.environ["PIXMILL"]
-PEERS = os.environ.get("PIXMILL_PEERS")
 REPORT = Path(__file__).resolve().parents[2] / "bench/report.py"
 BRIEF = ["--seconds", "0.001", "--rotate", "1"]
 
@@ -77,17 +75,3 @@ def test_the_report_sums_up_a_sweep(tmp_path):
     tables = output(sys.executable, REPORT, tmp_path / "sweep.json")
     assert "The median is 11.00x" in tables
     assert f"| {rows[-1]['from']} to {rows[-1]['to']}, 16x8 | 21 | 1 | 21.00x |" in tables
-
-
-@pytest.mark.skipif(not PEERS, reason="built without PIXMILL_BUILD_PEER_BENCH")
-def test_every_peer_does_the_job_that_it_is_listed_for(tmp_path):
-    (tmp_path / "peers.json").write_text(output(PEERS, *BRIEF, "--size", "256x64"))
-    depths = {"ayuv64le": 16, "rgb48le": 16, "yuv444p12le": 12, "yuv420p10le": 10}
-    for row in json.loads((tmp_path / "peers.json").read_text()):
-        # libyuv is up to 13 codes of 255 off; swapped components or an unwritten plane would be far more.
-        bound = 0.55 if row["program"] == "pixmill" else 14 << (depths.get(row["to"], 8) - 8)
-        assert row["from"] == "fill" or row["largest_error"] <= bound, row
-
-    tables = output(sys.executable, REPORT, tmp_path / "peers.json", "--chart", tmp_path / "chart.svg")
-    assert "pixmill (chroma-up nearest)" in tables
-    assert "nv12 to bgra" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()

@@ -1,13 +1,13 @@
 // pixmill bench
 #include <cstdlib>
 
-#include "bench/cuda_rig.hpp"
+#include "bench/cuda_platform.hpp"
 #include "bench/flags.hpp"
-#include "bench/host_rig.hpp"
+#include "bench/host_platform.hpp"
 #include "bench/machine.hpp"
 #include "bench/report.hpp"
 #include "bench/routes.hpp"
-#include "bench/vulkan_rig.hpp"
+#include "bench/vulkan_platform.hpp"
 #include "commands/commands.hpp"
 #include "flags/conversion_flags.hpp"
 #include "messages/errors.hpp"
@@ -126,13 +126,13 @@ void turn_compile_cache_off() {
 #endif
 }
 
-std::unique_ptr<bench::Rig> make_rig(const Request& request) {
+std::unique_ptr<bench::Platform> make_platform(const Request& request) {
     const Options& options = request.model.options;
-    if (options.backend == Backend::cuda) return std::make_unique<bench::CudaRig>(options.device);
+    if (options.backend == Backend::cuda) return std::make_unique<bench::CudaPlatform>(options.device);
 #ifdef PIXMILL_HAS_VULKAN
-    if (options.backend == Backend::vulkan) return bench::make_vulkan_rig(options.device);
+    if (options.backend == Backend::vulkan) return bench::make_vulkan_platform(options.device);
 #endif
-    return std::make_unique<bench::HostRig>(options.threads);
+    return std::make_unique<bench::HostPlatform>(options.threads);
 }
 
 int run_bench(Request request) {
@@ -145,14 +145,14 @@ int run_bench(Request request) {
     if (request.settings.first_use) turn_compile_cache_off();
 
     const bench::Stopwatch starting;
-    const auto rig = make_rig(request);
+    const auto platform = make_platform(request);
     const double start_ms = starting.ms();
-    bench::Conditions conditions = bench::describe_conditions(*rig, request.settings);
+    bench::Conditions conditions = bench::describe_conditions(*platform, request.settings);
     if (request.on_gpu()) conditions.driver_start_ms = start_ms;
 
     std::vector<JsonObject> objects;
     long long wrong = 0;
-    const auto results = bench::measure(*rig, cases, request.settings, [&](const bench::Result& result) {
+    const auto results = bench::measure(*platform, cases, request.settings, [&](const bench::Result& result) {
         if (!request.json) {
             if (objects.empty()) put(stdout, bench::table_head(conditions, request.settings.first_use));
             put(stdout, bench::table_row(result));

@@ -6,110 +6,110 @@
 #include <map>
 
 #include "bench/machine.hpp"
-#include "bench/trial.hpp"
+#include "bench/workload.hpp"
 
 namespace pixmill::bench {
 namespace {
 
-// The memory of a whole run, filled once: a ring for destinations, and one for each kind of source sample.
-class Rings {
+// The memory of a whole run, filled once: a buffer for destinations, and one for each kind of source sample.
+class Buffers {
 public:
-    Rings(Rig& rig, RingSize size)
-        : rig_(rig), size_(size), destinations_(rig, size, random_samples(Sample::integer)) {}
+    Buffers(Platform& platform, RotatingBuffer::Size size)
+        : platform_(platform), size_(size), destinations_(platform, size, random_samples(Sample::integer)) {}
 
-    Ring& destinations() { return destinations_; }
+    RotatingBuffer& destinations() { return destinations_; }
 
-    Ring& sources(const Case& job) {
+    RotatingBuffer& sources(const Case& job) {
         Sample sample = Sample::integer;
         size_t phase = 0;
         if (!job.is_fill()) {
             const FormatInfo format = format_info(job.source.format);
             if (format.sample == PIXMILL_SAMPLE_HALF || format.sample == PIXMILL_SAMPLE_FLOAT) {
                 sample = static_cast<Sample>(format.sample);
-                phase = Shape(job, job.source).offset() % word_bytes(format);
+                phase = BatchLayout(job, job.source).offset() % word_bytes(format);
             }
         }
-        auto& ring = sources_[{sample, phase}];
-        if (!ring) {
+        auto& buffer = sources_[{sample, phase}];
+        if (!buffer) {
             // Floats stay sane in a frame that starts inside a word only if they move with it.
             auto pattern = random_samples(sample);
             std::rotate(pattern.begin(), pattern.end() - static_cast<ptrdiff_t>(phase), pattern.end());
-            ring = std::make_unique<Ring>(rig_, size_, pattern);
+            buffer = std::make_unique<RotatingBuffer>(platform_, size_, pattern);
         }
-        return *ring;
+        return *buffer;
     }
 
 private:
-    Rig& rig_;
-    RingSize size_;
-    Ring destinations_;
-    std::map<std::pair<Sample, size_t>, std::unique_ptr<Ring>> sources_;
+    Platform& platform_;
+    RotatingBuffer::Size size_;
+    RotatingBuffer destinations_;
+    std::map<std::pair<Sample, size_t>, std::unique_ptr<RotatingBuffer>> sources_;
 };
 
 // A first call compiles just the kernel that will be timed, where Converter::prepare would compile every variant.
-void compile_ahead(Rig& rig, std::vector<Trial>& trials) {
+void compile_ahead(Platform& platform, std::vector<Workload>& workloads) {
     std::atomic<size_t> next = 0;
     const auto work = [&] {
-        for (size_t index = next++; index < trials.size(); index = next++) trials[index].convert_at_start();
+        for (size_t index = next++; index < workloads.size(); index = next++) workloads[index].convert_at_start();
     };
-    std::vector<std::future<void>> workers(std::min<size_t>(usable_cores(), trials.size()));
+    std::vector<std::future<void>> workers(std::min<size_t>(usable_cores(), workloads.size()));
     for (auto& worker : workers) worker = std::async(std::launch::async, work);
     for (auto& worker : workers) worker.get();
-    rig.wait();
+    platform.wait();
 }
 
-Result run(Rig& rig, Trial& trial, const Settings& settings) {
-    const ConverterInfo info = trial.converter().info();
-    Result result{.job = trial.job(),
+Result run(Platform& platform, Workload& workload, const Settings& settings) {
+    const ConverterInfo info = workload.converter().info();
+    Result result{.job = workload.job(),
                   .backend = static_cast<Backend>(info.backend),
                   .route = info.backend_reason,
-                  .bytes = trial.bytes_moved(),
+                  .bytes = workload.bytes_moved(),
                   .conversion = {},
                   .copy = {},
-                  .create_ms = trial.create_ms()};
+                  .create_ms = workload.create_ms()};
     if (settings.first_use) {
         const Stopwatch watch;
-        trial.convert_at_start();
-        rig.wait();
-        result.first_use_ms = trial.create_ms() + watch.ms();
+        workload.convert_at_start();
+        platform.wait();
+        result.first_use_ms = workload.create_ms() + watch.ms();
     }
-    const std::array<Step, 2> steps{[&] { trial.convert_next(); }, [&] { trial.copy_next(); }};
-    const auto timings = race(rig, steps, settings.seconds);
+    const std::array<Step, 2> steps{[&] { workload.convert_next(); }, [&] { workload.copy_next(); }};
+    const auto timings = time_in_turns(platform, steps, settings.seconds);
     result.conversion = timings[0];
     result.copy = timings[1];
-    result.mismatch = trial.find_mismatch();
+    result.mismatch = workload.find_mismatch();
     return result;
 }
 
 }  // namespace
 
-size_t rotation_bytes(const Rig& rig, const Settings& settings) {
-    return settings.rotation > 0 ? settings.rotation : default_rotation(rig);
+size_t rotation_bytes(const Platform& platform, const Settings& settings) {
+    return settings.rotation > 0 ? settings.rotation : default_rotation(platform);
 }
 
-Conditions describe_conditions(const Rig& rig, const Settings& settings) {
-    return {describe_machine(), rig.card(),
-            rig.method() + " of (bytes read + bytes written) / 2; medians; random data, rotating through " +
-                std::to_string(rotation_bytes(rig, settings) >> 20) + " MiB at each end"};
+Conditions describe_conditions(const Platform& platform, const Settings& settings) {
+    return {describe_machine(), platform.card(),
+            platform.method() + " of (bytes read + bytes written) / 2; medians; random data, rotating through " +
+                std::to_string(rotation_bytes(platform, settings) >> 20) + " MiB at each end"};
 }
 
-std::vector<Result> measure(Rig& rig, const std::vector<Case>& cases, const Settings& settings,
+std::vector<Result> measure(Platform& platform, const std::vector<Case>& cases, const Settings& settings,
                             const std::function<void(const Result&)>& on_result) {
-    RingSize size{.rotation = rotation_bytes(rig, settings)};
+    RotatingBuffer::Size size{.rotation = rotation_bytes(platform, settings)};
     for (const Case& job : cases) size.largest_piece = std::max(size.largest_piece, largest_piece(job));
-    Rings rings(rig, size);
+    Buffers buffers(platform, size);
 
-    const bool ahead = rig.memory() == Memory::cuda && !settings.first_use;
+    const bool ahead = platform.memory() == Memory::cuda && !settings.first_use;
     const size_t group = ahead ? cases.size() : 1;
     std::vector<Result> results;
     for (size_t first = 0; first < cases.size(); first += group) {
-        std::vector<Trial> trials;
+        std::vector<Workload> workloads;
         for (const Case& job : std::span(cases).subspan(first, group)) {
-            trials.emplace_back(rig, job, rings.sources(job), rings.destinations());
+            workloads.emplace_back(platform, job, buffers.sources(job), buffers.destinations());
         }
-        if (ahead) compile_ahead(rig, trials);
-        for (Trial& trial : trials) {
-            results.push_back(run(rig, trial, settings));
+        if (ahead) compile_ahead(platform, workloads);
+        for (Workload& workload : workloads) {
+            results.push_back(run(platform, workload, settings));
             if (on_result) on_result(results.back());
         }
     }

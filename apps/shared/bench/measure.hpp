@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "bench/cases.hpp"
-#include "bench/race.hpp"
+#include "bench/timing.hpp"
 
 namespace pixmill::bench {
 
@@ -37,12 +37,12 @@ struct Result {
     [[nodiscard]] double times_copy() const { return conversion.ms / copy.ms; }
 };
 
-size_t rotation_bytes(const Rig& rig, const Settings& settings);
+size_t rotation_bytes(const Platform& platform, const Settings& settings);
 
-Conditions describe_conditions(const Rig& rig, const Settings& settings);
+Conditions describe_conditions(const Platform& platform, const Settings& settings);
 
 // Calls `on_result` as each case ends.
-std::vector<Result> measure(Rig& rig, const std::vector<Case>& cases, const Settings& settings,
+std::vector<Result> measure(Platform& platform, const std::vector<Case>& cases, const Settings& settings,
                             const std::function<void(const Result&)>& on_result = {});
 
 }  // namespace pixmill::bench

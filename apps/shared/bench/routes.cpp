@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bench/route_race.hpp"
+#include "bench/route_timer.hpp"
 #include "messages/errors.hpp"
 #include "messages/json.hpp"
 #include "messages/print.hpp"
@@ -33,9 +33,9 @@ double route_ms(const std::vector<RouteTime>& times, std::string_view route, Sto
     return std::find_if(times.begin(), times.end(), is_it)->timing.ms;
 }
 
-// What a route is held against.
-struct Yardsticks {
-    Yardsticks(const std::vector<RouteTime>& times, Storage storage)
+// The times that a route is compared with.
+struct Baselines {
+    Baselines(const std::vector<RouteTime>& times, Storage storage)
         : bus_ms(std::max(route_ms(times, "upload", Storage::pinned), route_ms(times, "download", Storage::pinned))),
           blocking_ms(route_ms(times, "blocking", Storage::pageable)),
           better_ms(std::min(route_ms(times, "cpu", storage), route_ms(times, "cuda", storage))) {}
@@ -50,7 +50,7 @@ std::string route_table(const Case& job, const std::vector<RouteTime>& times) {
         apps::text("\n{} to {}, {}x{}\n{:<12} {:<9} {:>8} {:>7} {:>9}\n", job.source.format, job.destination.format,
                    job.source.width, job.source.height, "route", "memory", "ms", "of bus", "blocking");
     for (const RouteTime& time : times) {
-        const Yardsticks against(times, time.storage);
+        const Baselines against(times, time.storage);
         const double ms = time.timing.ms;
         table += apps::text("{:<12} {:<9} {:>8.4g} {:>6.0f}% {:>8.1f}x", time.route, name(time.storage), ms,
                             100 * against.bus_ms / ms, against.blocking_ms / ms);
@@ -60,7 +60,7 @@ std::string route_table(const Case& job, const std::vector<RouteTime>& times) {
     return table;
 }
 
-apps::JsonObject route_object(const Case& job, const RouteTime& time, const Yardsticks& against,
+apps::JsonObject route_object(const Case& job, const RouteTime& time, const Baselines& against,
                               const Conditions& conditions) {
     return {
         {"from", job.source.format},
@@ -86,7 +86,7 @@ apps::JsonObject route_object(const Case& job, const RouteTime& time, const Yard
 
 void report_routes(const Case& model, const Settings& settings, bool json) {
     const std::vector<Case> cases = route_cases(model);
-    RouteRace routes(cases.back(), settings);
+    RouteTimer routes(cases.back(), settings);
     const Conditions conditions = routes.conditions();
     if (!json)
         apps::print("machine  {}\ncard     {}\nmethod   {}\n", conditions.machine, conditions.card, conditions.method);
@@ -97,7 +97,7 @@ void report_routes(const Case& model, const Settings& settings, bool json) {
         if (!json) apps::put(stdout, route_table(job, times));
         std::fflush(stdout);
         for (const RouteTime& time : times) {
-            objects.push_back(route_object(job, time, Yardsticks(times, time.storage), conditions));
+            objects.push_back(route_object(job, time, Baselines(times, time.storage), conditions));
             wrong += time.correct ? 0 : 1;
         }
     }

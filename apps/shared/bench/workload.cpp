@@ -1,4 +1,4 @@
-#include "bench/trial.hpp"
+#include "bench/workload.hpp"
 
 #include <algorithm>
 
@@ -54,44 +54,47 @@ Converter make_converter(const Case& job) {
 }
 
 size_t largest_piece(const Case& job) {
-    return std::max(Shape(job, job.source).piece_bytes(), Shape(job, job.destination).piece_bytes());
+    return std::max(BatchLayout(job, job.source).piece_bytes(), BatchLayout(job, job.destination).piece_bytes());
 }
 
-Trial::Trial(Rig& rig, const Case& job, Ring& sources, Ring& destinations)
-    : rig_(rig),
+size_t copy_bytes(const Case& job) {
+    const size_t bytes =
+        (BatchLayout(job, job.source).sample_bytes() + BatchLayout(job, job.destination).sample_bytes() + 1) / 2;
+    return bytes > kCopyUnit ? bytes - bytes % kCopyUnit : bytes;
+}
+
+Workload::Workload(Platform& platform, const Case& job, RotatingBuffer& sources, RotatingBuffer& destinations)
+    : platform_(platform),
       job_(job),
       sources_(sources),
       destinations_(destinations),
       source_(job, job.source),
       destination_(job, job.destination),
+      copy_bytes_(copy_bytes(job)),
       source_frames_(job.batch),
       destination_frames_(job.batch),
       converter_(timed_converter(job, create_ms_)) {}
 
-void Trial::convert_next() {
+void Workload::convert_next() {
     convert(sources_.next(source_.piece_bytes()), destinations_.next(destination_.piece_bytes()));
 }
 
-void Trial::copy_next() {
-    size_t bytes = (bytes_moved() + 1) / 2;
-    if (bytes > kCopyUnit) bytes -= bytes % kCopyUnit;
-    rig_.copy(destinations_.next(bytes), sources_.next(bytes), bytes);
-}
+void Workload::copy_next() { platform_.copy(destinations_.next(copy_bytes_), sources_.next(copy_bytes_), copy_bytes_); }
 
-void Trial::convert_at_start() { convert(sources_.start(), destinations_.start()); }
+void Workload::convert_at_start() { convert(sources_.start(), destinations_.start()); }
 
-void Trial::convert(const std::byte* from, const std::byte* to) {
+void Workload::convert(const std::byte* from, const std::byte* to) {
     for (size_t index = 0; index < source_frames_.size(); ++index) {
-        source_frames_[index] = source_.frame(from, rig_.memory(), index);
-        destination_frames_[index] = destination_.frame(to, rig_.memory(), index);
+        source_frames_[index] = source_.frame(from, platform_.memory(), index);
+        destination_frames_[index] = destination_.frame(to, platform_.memory(), index);
     }
-    rig_.convert(converter_, source_frames_, destination_frames_);
+    platform_.convert(converter_, source_frames_, destination_frames_);
 }
 
-std::string Trial::find_mismatch() {
-    rig_.set(destinations_.start(), kPoison, destination_.piece_bytes());
+std::string Workload::find_mismatch() {
+    platform_.set(destinations_.start(), kPoison, destination_.piece_bytes());
     convert_at_start();
-    rig_.wait();
+    platform_.wait();
 
     Case slow = job_;
     slow.options.backend = Backend::reference;
@@ -107,7 +110,7 @@ std::string Trial::find_mismatch() {
     return {};
 }
 
-std::string Trial::find_mismatch(const Converter& reference, size_t frame, int first_row, int end_row) {
+std::string Workload::find_mismatch(const Converter& reference, size_t frame, int first_row, int end_row) {
     const Layout& layout = destination_.layout();
     const auto span_of = [&](const Frame& whole, int plane) {
         const Band rows = stored_rows({first_row, end_row}, job_.destination, layout.rows[plane]);
@@ -125,7 +128,7 @@ std::string Trial::find_mismatch(const Converter& reference, size_t frame, int f
     for (int plane = 0; plane < layout.planes; ++plane) {
         const auto right = span_of(expected, plane);
         std::vector<std::byte> written(right.size());
-        rig_.transfer(written.data(), span_of(destination_frames_[frame], plane).data(), written.size());
+        platform_.transfer(written.data(), span_of(destination_frames_[frame], plane).data(), written.size());
         const auto [wanted, found] = std::mismatch(right.begin(), right.end(), written.begin());
         if (wanted == right.end()) continue;
         const int64_t at = &*wanted - static_cast<const std::byte*>(expected.planes[plane]);

@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "bench/rig.hpp"
+#include "bench/platform.hpp"
 
 namespace pixmill::bench {
 
 // Frames in a Vulkan device's memory, timed by timestamps, with a barrier after each step as a stream has.
-std::unique_ptr<Rig> make_vulkan_rig(int device);
+std::unique_ptr<Platform> make_vulkan_platform(int device);
 
 }  // namespace pixmill::bench

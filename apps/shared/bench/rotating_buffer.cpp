@@ -1,4 +1,4 @@
-#include "bench/ring.hpp"
+#include "bench/rotating_buffer.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -24,7 +24,7 @@ uint32_t sane_word(Sample sample, uint32_t bits) {
 
 }  // namespace
 
-size_t default_rotation(const Rig& rig) { return std::max(2 * rig.cache_bytes(), kLeastRotation); }
+size_t default_rotation(const Platform& platform) { return std::max(2 * platform.cache_bytes(), kLeastRotation); }
 
 std::vector<std::byte> random_samples(Sample sample) {
     std::mt19937 random;
@@ -36,21 +36,21 @@ std::vector<std::byte> random_samples(Sample sample) {
     return pattern;
 }
 
-Ring::Ring(Rig& rig, RingSize size, std::span<const std::byte> pattern)
-    : rig_(rig), size_(size), buffer_(rig.allocate(size.rotation + size.largest_piece)) {
+RotatingBuffer::RotatingBuffer(Platform& platform, Size size, std::span<const std::byte> pattern)
+    : platform_(platform), size_(size), buffer_(platform.allocate(size.rotation + size.largest_piece)) {
     fill(pattern);
 }
 
-void Ring::fill(std::span<const std::byte> pattern) {
+void RotatingBuffer::fill(std::span<const std::byte> pattern) {
     const size_t bytes = size_.rotation + size_.largest_piece;
-    rig_.transfer(start(), pattern.data(), std::min(pattern.size(), bytes));
+    platform_.transfer(start(), pattern.data(), std::min(pattern.size(), bytes));
     for (size_t filled = pattern.size(); filled < bytes; filled *= 2) {
-        rig_.transfer(start() + filled, start(), std::min(filled, bytes - filled));
+        platform_.transfer(start() + filled, start(), std::min(filled, bytes - filled));
     }
     downloaded_.clear();
 }
 
-std::byte* Ring::next(size_t bytes) {
+std::byte* RotatingBuffer::next(size_t bytes) {
     if (bytes > size_.largest_piece) throw Error(Status::internal, "a frame is larger than the benchmark planned for");
     if (position_ >= size_.rotation) position_ = 0;
     std::byte* piece = start() + position_;
@@ -58,15 +58,17 @@ std::byte* Ring::next(size_t bytes) {
     return piece;
 }
 
-const std::byte* Ring::start_on_host() {
-    if (rig_.memory() == Memory::host) return start();
+const std::byte* RotatingBuffer::start_on_host() {
+    if (platform_.memory() == Memory::host) return start();
     if (downloaded_.empty()) {
         downloaded_.resize(size_.largest_piece);
-        rig_.transfer(downloaded_.data(), start(), downloaded_.size());
+        platform_.transfer(downloaded_.data(), start(), downloaded_.size());
     }
     return downloaded_.data();
 }
 
-size_t Ring::padded(size_t bytes) { return (bytes + kPieceAlignment - 1) / kPieceAlignment * kPieceAlignment; }
+size_t RotatingBuffer::padded(size_t bytes) {
+    return (bytes + kPieceAlignment - 1) / kPieceAlignment * kPieceAlignment;
+}
 
 }  // namespace pixmill::bench

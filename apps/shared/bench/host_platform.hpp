@@ -1,14 +1,14 @@
 #pragma once
 
-#include "bench/rig.hpp"
+#include "bench/platform.hpp"
 
 namespace pixmill::bench {
 
 // Frames in ordinary memory, the wall clock, and memcpy on so many threads.
-class HostRig : public Rig {
+class HostPlatform : public Platform {
 public:
-    explicit HostRig(int threads);
-    ~HostRig() override;
+    explicit HostPlatform(int threads);
+    ~HostPlatform() override;
 
     [[nodiscard]] Memory memory() const override { return Memory::host; }
     [[nodiscard]] size_t cache_bytes() const override;

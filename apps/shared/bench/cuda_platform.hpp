@@ -3,16 +3,16 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "bench/rig.hpp"
+#include "bench/platform.hpp"
 #include "drivers/cuda/driver.hpp"
 
 namespace pixmill::bench {
 
 // Frames in a GPU's memory, one stream, events, and cuMemcpyAsync. Its context is current on the thread that made it.
-class CudaRig : public Rig {
+class CudaPlatform : public Platform {
 public:
-    explicit CudaRig(int device);
-    ~CudaRig() override;
+    explicit CudaPlatform(int device);
+    ~CudaPlatform() override;
 
     [[nodiscard]] cuda::Stream stream() const { return stream_.get(); }
 

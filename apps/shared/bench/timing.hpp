@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "bench/rig.hpp"
+#include "bench/platform.hpp"
 
 namespace pixmill::bench {
 
@@ -14,7 +14,7 @@ struct Timing {
 
 // Times the steps in turns, so that a change of clock speed or load touches them alike.
 // Takes about `seconds` in all, or as long as three turns each need.
-std::vector<Timing> race(Rig& rig, std::span<const Step> steps, double seconds);
+std::vector<Timing> time_in_turns(Platform& platform, std::span<const Step> steps, double seconds);
 
 double median(std::vector<double> values);
 

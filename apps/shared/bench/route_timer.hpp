@@ -1,10 +1,10 @@
 // Times every route from host to host at one size.
 #pragma once
 
-#include "bench/cuda_rig.hpp"
-#include "bench/host_rig.hpp"
+#include "bench/cuda_platform.hpp"
+#include "bench/host_platform.hpp"
 #include "bench/measure.hpp"
-#include "bench/ring.hpp"
+#include "bench/rotating_buffer.hpp"
 
 namespace pixmill::bench {
 
@@ -17,39 +17,39 @@ struct RouteTime {
 };
 
 // Holds the memory for all the cases of a run, which differ only in size.
-class RouteRace {
+class RouteTimer {
 public:
-    RouteRace(const Case& largest, const Settings& settings);
+    RouteTimer(const Case& largest, const Settings& settings);
 
     [[nodiscard]] Conditions conditions() const;
     std::vector<RouteTime> run(const Case& job);
 
 private:
-    class PinnedRig : public HostRig {
+    class PinnedPlatform : public HostPlatform {
     public:
-        explicit PinnedRig(int device) : HostRig(1), device_(device) {}
+        explicit PinnedPlatform(int device) : HostPlatform(1), device_(device) {}
         Buffer allocate(size_t bytes) override;
 
     private:
         int device_;
     };
 
-    struct Ends {
-        Ends(Rig& rig, const Case& largest, size_t rotation);
+    struct Buffers {
+        Buffers(Platform& platform, const Case& largest, size_t rotation);
 
-        Ring sources;
-        Ring destinations;
+        RotatingBuffer sources;
+        RotatingBuffer destinations;
     };
 
-    class Heat;
+    class Run;
 
     Settings settings_;
-    CudaRig gpu_;
-    CudaRig second_stream_;
-    HostRig pageable_rig_{1};
-    PinnedRig pinned_rig_;
-    Ends pageable_;
-    Ends pinned_;
+    CudaPlatform gpu_;
+    CudaPlatform second_stream_;
+    HostPlatform pageable_platform_{1};
+    PinnedPlatform pinned_platform_;
+    Buffers pageable_;
+    Buffers pinned_;
 };
 
 }  // namespace pixmill::bench

@@ -1,4 +1,4 @@
-#include "bench/race.hpp"
+#include "bench/timing.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,18 +11,18 @@ constexpr double kMostRepeats = 100;  // Few enough to fit a GPU's queue of laun
 constexpr int kFewestRounds = 3;
 constexpr int kUsualRounds = 10;
 
-int repeats_per_sample(Rig& rig, const Step& step) {
-    const double ms = std::max(rig.time(step, 1), kSampleMs / kMostRepeats);
+int repeats_per_sample(Platform& platform, const Step& step) {
+    const double ms = std::max(platform.time(step, 1), kSampleMs / kMostRepeats);
     return static_cast<int>(std::ceil(kSampleMs / ms));
 }
 
 }  // namespace
 
-std::vector<Timing> race(Rig& rig, std::span<const Step> steps, double seconds) {
+std::vector<Timing> time_in_turns(Platform& platform, std::span<const Step> steps, double seconds) {
     for (const Step& step : steps) step();
-    rig.wait();
+    platform.wait();
     std::vector<int> repeats;
-    for (const Step& step : steps) repeats.push_back(repeats_per_sample(rig, step));
+    for (const Step& step : steps) repeats.push_back(repeats_per_sample(platform, step));
 
     const double total_ms = 1000 * seconds;
     const double turn_ms = total_ms / kUsualRounds / static_cast<double>(steps.size());
@@ -32,7 +32,7 @@ std::vector<Timing> race(Rig& rig, std::span<const Step> steps, double seconds) 
         for (size_t index = 0; index < steps.size(); ++index) {
             const Stopwatch turn;
             do {
-                samples[index].push_back(rig.time(steps[index], repeats[index]) / repeats[index]);
+                samples[index].push_back(platform.time(steps[index], repeats[index]) / repeats[index]);
             } while (turn.ms() < turn_ms);
         }
     }

@@ -5,10 +5,10 @@
 
 namespace pixmill::bench {
 
-// How one end of a case lies in a piece of a ring: its frames one after another. A fill's source takes no bytes.
-class Shape {
+// How one end of a case lies in a piece of a buffer: its frames one after another. A fill's source takes no bytes.
+class BatchLayout {
 public:
-    Shape(const Case& job, const Image& image);
+    BatchLayout(const Case& job, const Image& image);
 
     [[nodiscard]] const Layout& layout() const { return layout_; }
     [[nodiscard]] size_t offset() const { return offset_; }

@@ -1,4 +1,4 @@
-#include "bench/host_rig.hpp"
+#include "bench/host_platform.hpp"
 
 #include <algorithm>
 #include <condition_variable>
@@ -18,7 +18,7 @@ constexpr size_t kPage = 4096;
 }  // namespace
 
 // Threads that each take an equal share of a copy. The caller is one of them.
-class HostRig::Copiers {
+class HostPlatform::Copiers {
 public:
     explicit Copiers(int threads) : shares_(threads) {}
 
@@ -78,34 +78,37 @@ private:
     bool stopping_ = false;
 };
 
-HostRig::HostRig(int threads) : threads_(threads), copiers_(std::make_unique<Copiers>(threads)) {}
+HostPlatform::HostPlatform(int threads) : threads_(threads), copiers_(std::make_unique<Copiers>(threads)) {}
 
-HostRig::~HostRig() = default;
+HostPlatform::~HostPlatform() = default;
 
-size_t HostRig::cache_bytes() const { return cpu_cache_bytes(); }
+size_t HostPlatform::cache_bytes() const { return cpu_cache_bytes(); }
 
-std::string HostRig::method() const {
+std::string HostPlatform::method() const {
     return "host frames, timed by the wall clock in turns with memcpy on " + std::to_string(threads_) +
            (threads_ == 1 ? " thread" : " threads");
 }
 
-Buffer HostRig::allocate(size_t bytes) {
+Buffer HostPlatform::allocate(size_t bytes) {
     constexpr std::align_val_t kAlignment{kPage};
     return {static_cast<std::byte*>(::operator new(bytes, kAlignment)),
             [](std::byte* data) { ::operator delete(data, kAlignment); }};
 }
 
-void HostRig::set(std::byte* to, std::byte value, size_t bytes) { std::memset(to, static_cast<int>(value), bytes); }
+void HostPlatform::set(std::byte* to, std::byte value, size_t bytes) {
+    std::memset(to, static_cast<int>(value), bytes);
+}
 
-void HostRig::transfer(std::byte* to, const std::byte* from, size_t bytes) { std::memcpy(to, from, bytes); }
+void HostPlatform::transfer(std::byte* to, const std::byte* from, size_t bytes) { std::memcpy(to, from, bytes); }
 
-void HostRig::copy(std::byte* to, const std::byte* from, size_t bytes) { copiers_->copy(to, from, bytes); }
+void HostPlatform::copy(std::byte* to, const std::byte* from, size_t bytes) { copiers_->copy(to, from, bytes); }
 
-void HostRig::convert(const Converter& converter, std::span<const Frame> sources, std::span<const Frame> destinations) {
+void HostPlatform::convert(const Converter& converter, std::span<const Frame> sources,
+                           std::span<const Frame> destinations) {
     for (size_t index = 0; index < destinations.size(); ++index) converter(sources[index], destinations[index]);
 }
 
-double HostRig::time(const Step& step, int repeats) {
+double HostPlatform::time(const Step& step, int repeats) {
     const Stopwatch watch;
     for (int repeat = 0; repeat < repeats; ++repeat) step();
     return watch.ms();

@@ -15,15 +15,15 @@ namespace pixmill::bench {
 // One call of what is being timed.
 using Step = std::function<void()>;
 
-// Aligned to at least 256 bytes. It must not outlive its rig.
+// Aligned to at least 256 bytes. It must not outlive its platform.
 using Buffer = std::shared_ptr<std::byte>;
 
-class Rig {
+class Platform {
 public:
-    Rig() = default;
-    Rig(const Rig&) = delete;
-    Rig& operator=(const Rig&) = delete;
-    virtual ~Rig() = default;
+    Platform() = default;
+    Platform(const Platform&) = delete;
+    Platform& operator=(const Platform&) = delete;
+    virtual ~Platform() = default;
 
     [[nodiscard]] virtual Memory memory() const = 0;
     [[nodiscard]] virtual size_t cache_bytes() const = 0;

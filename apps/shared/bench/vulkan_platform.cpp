@@ -1,19 +1,18 @@
-#include "bench/vulkan_rig.hpp"
+#include "bench/vulkan_platform.hpp"
 
 #include <cstring>
 #include <map>
 #include <utility>
 
-#include "common/integer.hpp"
 #include "drivers/vulkan/resources.hpp"
 #include "pixmill/vulkan.hpp"
 
 namespace pixmill::bench {
 namespace {
 
-class VulkanRig : public Rig {
+class VulkanPlatform : public Platform {
 public:
-    explicit VulkanRig(int index)
+    explicit VulkanPlatform(int index)
         : device_(vulkan::OwnDevice::at(index)), commands_(device_), staging_(device_, kStagingBytes, true) {
         calls().properties(device_.physical, &properties_);
         if (properties_.limits.timestampComputeAndGraphics == 0)
@@ -24,7 +23,7 @@ public:
         vulkan::check(calls().find<PFN_vkCreateQueryPool>("vkCreateQueryPool")(device_.handle, &info, nullptr, &times_),
                       "making a query pool");
     }
-    ~VulkanRig() override { destroy_times_(device_.handle, times_, nullptr); }
+    ~VulkanPlatform() override { destroy_times_(device_.handle, times_, nullptr); }
 
     [[nodiscard]] Memory memory() const override { return Memory::vulkan; }
     [[nodiscard]] std::string card() const override { return properties_.deviceName; }
@@ -64,9 +63,10 @@ public:
 
     // On some drivers vkCmdCopyBuffer runs at a third of the memory's speed, so the copy is a shader's: one page a row.
     void copy(std::byte* to, const std::byte* from, size_t bytes) override {
-        const int pixels = bytes < kPageBytes
-                               ? 1
-                               : static_cast<int>(divide_up(bytes, kPageBytes * PIXMILL_MAX_SIDE) * kPageBytes / 16);
+        const int pixels =
+            bytes < kPageBytes
+                ? 1
+                : static_cast<int>((1 + (bytes - 1) / (kPageBytes * PIXMILL_MAX_SIDE)) * kPageBytes / 16);
         const Image pages{"rgbaf32le", pixels, static_cast<int>(std::max<size_t>(bytes / 16 / pixels, 1))};
         const Converter& copier = copiers_.try_emplace(bytes, pages, pages).first->second;
         dispatch(copier, Frame({from}, {}, Memory::vulkan), Frame({to}, {}, Memory::vulkan));
@@ -162,6 +162,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Rig> make_vulkan_rig(int device) { return std::make_unique<VulkanRig>(device); }
+std::unique_ptr<Platform> make_vulkan_platform(int device) { return std::make_unique<VulkanPlatform>(device); }
 
 }  // namespace pixmill::bench

@@ -1,31 +1,34 @@
 #pragma once
 
+#include "bench/batch_layout.hpp"
 #include "bench/cases.hpp"
-#include "bench/ring.hpp"
-#include "bench/shape.hpp"
+#include "bench/rotating_buffer.hpp"
 
 namespace pixmill::bench {
 
 Converter make_converter(const Case& job);
 
-// The most that a trial of the case asks of a ring at once.
+// The most that a workload of the case asks of a buffer at once.
 size_t largest_piece(const Case& job);
 
+// The length of a copy that reads and writes as much as the case.
+size_t copy_bytes(const Case& job);
+
 // A case, ready to be timed and checked.
-class Trial {
+class Workload {
 public:
-    Trial(Rig& rig, const Case& job, Ring& sources, Ring& destinations);
+    Workload(Platform& platform, const Case& job, RotatingBuffer& sources, RotatingBuffer& destinations);
 
     [[nodiscard]] const Case& job() const { return job_; }
     [[nodiscard]] const Converter& converter() const { return converter_; }
     [[nodiscard]] double create_ms() const { return create_ms_; }
     [[nodiscard]] size_t bytes_moved() const { return source_.sample_bytes() + destination_.sample_bytes(); }
 
-    // The two steps to time, each on the rings' next pieces. The copy reads and writes as much as the conversion.
+    // The two steps to time, each on the buffers' next pieces.
     void convert_next();
     void copy_next();
 
-    // Leaves the rings' positions alone, so that several trials can do this at once.
+    // Leaves the buffers' positions alone, so that several workloads can do this at once.
     void convert_at_start();
 
     // Converts once more, and compares bands of rows with the reference's. Describes the first difference, if any.
@@ -35,12 +38,13 @@ private:
     void convert(const std::byte* from, const std::byte* to);
     std::string find_mismatch(const Converter& reference, size_t frame, int first_row, int end_row);
 
-    Rig& rig_;
+    Platform& platform_;
     Case job_;
-    Ring& sources_;
-    Ring& destinations_;
-    Shape source_;
-    Shape destination_;
+    RotatingBuffer& sources_;
+    RotatingBuffer& destinations_;
+    BatchLayout source_;
+    BatchLayout destination_;
+    size_t copy_bytes_;
     std::vector<Frame> source_frames_;
     std::vector<Frame> destination_frames_;
     double create_ms_ = 0;

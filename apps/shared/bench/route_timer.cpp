@@ -1,4 +1,4 @@
-#include "bench/route_race.hpp"
+#include "bench/route_timer.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -28,36 +28,37 @@ Converter converter_on(Backend backend, const Case& job) {
 
 }  // namespace
 
-Buffer RouteRace::PinnedRig::allocate(size_t bytes) {
+Buffer RouteTimer::PinnedPlatform::allocate(size_t bytes) {
     const auto owner = std::make_shared<pixmill::Buffer>(bytes, Storage::pinned, device_);
     return {owner, owner->data()};
 }
 
 // The destinations in a queue must all differ.
-RouteRace::Ends::Ends(Rig& rig, const Case& largest, size_t rotation)
-    : sources(rig, {rotation, frame_bytes(largest.source)}, samples_for(largest)),
+RouteTimer::Buffers::Buffers(Platform& platform, const Case& largest, size_t rotation)
+    : sources(platform, {rotation, frame_bytes(largest.source)}, samples_for(largest)),
       destinations(
-          rig, {std::max(rotation, kQueueDepth * frame_bytes(largest.destination)), frame_bytes(largest.destination)},
+          platform,
+          {std::max(rotation, kQueueDepth * frame_bytes(largest.destination)), frame_bytes(largest.destination)},
           random_samples(Sample::integer)) {}
 
-RouteRace::RouteRace(const Case& largest, const Settings& settings)
+RouteTimer::RouteTimer(const Case& largest, const Settings& settings)
     : settings_(settings),
       gpu_(largest.options.device),
       second_stream_(largest.options.device),
-      pinned_rig_(largest.options.device),
-      pageable_(pageable_rig_, largest, rotation_bytes(pageable_rig_, settings)),
-      pinned_(pinned_rig_, largest, rotation_bytes(pageable_rig_, settings)) {}
+      pinned_platform_(largest.options.device),
+      pageable_(pageable_platform_, largest, rotation_bytes(pageable_platform_, settings)),
+      pinned_(pinned_platform_, largest, rotation_bytes(pageable_platform_, settings)) {}
 
-Conditions RouteRace::conditions() const {
+Conditions RouteTimer::conditions() const {
     return {describe_machine(), gpu_.card(),
             "host frames, timed by the wall clock in turns; medians; random data, rotating through at least " +
-                std::to_string(rotation_bytes(pageable_rig_, settings_) >> 20) + " MiB at each end"};
+                std::to_string(rotation_bytes(pageable_platform_, settings_) >> 20) + " MiB at each end"};
 }
 
 // The routes of one case.
-class RouteRace::Heat {
+class RouteTimer::Run {
 public:
-    Heat(RouteRace& owner, const Case& job)
+    Run(RouteTimer& owner, const Case& job)
         : owner_(owner),
           job_(job),
           in_bytes_(frame_bytes(job.source)),
@@ -82,18 +83,18 @@ public:
             add_converter("auto", storage, converter_on(Backend::automatic, job_));
         }
         std::vector<Step> steps;
-        steps.reserve(entries_.size());
-        for (Entry& entry : entries_) steps.emplace_back([&] { step(entry); });
-        const auto timings = race(owner_.pageable_rig_, steps, owner_.settings_.seconds);
+        steps.reserve(routes_.size());
+        for (Route& route : routes_) steps.emplace_back([&] { step(route); });
+        const auto timings = time_in_turns(owner_.pageable_platform_, steps, owner_.settings_.seconds);
 
         std::vector<RouteTime> results;
-        for (const Entry& entry : entries_) {
+        for (const Route& route : routes_) {
             const Timing& timing = timings[results.size()];
-            results.push_back({entry.route,
-                               entry.storage,
-                               {timing.ms / entry.frames, timing.min_ms / entry.frames},
-                               entry.automatic ? entry.automatic->stats().reason : "",
-                               !entry.converts || is_correct(entry)});
+            results.push_back({route.name,
+                               route.storage,
+                               {timing.ms / route.frames, timing.min_ms / route.frames},
+                               route.automatic ? route.automatic->stats().reason : "",
+                               !route.converts || is_correct(route)});
         }
         return results;
     }
@@ -101,8 +102,8 @@ public:
 private:
     using Pass = std::function<void(const std::byte* from, std::byte* to)>;
 
-    struct Entry {
-        std::string route;
+    struct Route {
+        std::string name;
         Storage storage;
         Pass pass;
         int frames;  // In one step.
@@ -110,34 +111,34 @@ private:
         std::optional<Converter> automatic{};
     };
 
-    Entry& add(const char* route, Storage storage, Pass pass, int frames = 1) {
-        return entries_.emplace_back(Entry{route, storage, std::move(pass), frames});
+    Route& add(const char* name, Storage storage, Pass pass, int frames = 1) {
+        return routes_.emplace_back(Route{name, storage, std::move(pass), frames});
     }
 
     void add_bus() {
-        CudaRig& up = owner_.gpu_;
-        CudaRig& down = owner_.second_stream_;
-        const auto add_copies = [&](const char* route, bool uploads, bool downloads) {
+        CudaPlatform& up = owner_.gpu_;
+        CudaPlatform& down = owner_.second_stream_;
+        const auto add_copies = [&](const char* name, bool uploads, bool downloads) {
             const auto pass = [this, &up, &down, uploads, downloads](const std::byte* from, std::byte* to) {
                 if (uploads) up.copy(device_in_.get(), from, in_bytes_);
                 if (downloads) down.copy(to, device_out_.get(), out_bytes_);
                 if (downloads) down.wait();
                 if (uploads) up.wait();
             };
-            add(route, Storage::pinned, pass).converts = false;
+            add(name, Storage::pinned, pass).converts = false;
         };
         add_copies("upload", true, false);
         add_copies("download", false, true);
         add_copies("both copies", true, true);
     }
 
-    void add_converter(const std::string& route, Storage storage, const Converter& convert) {
-        Entry& entry = add(route.c_str(), storage,
+    void add_converter(const std::string& name, Storage storage, const Converter& convert) {
+        Route& route = add(name.c_str(), storage,
                            [this, convert](auto* from, auto* to) { convert(source(from), destination(to)); });
-        if (route != "auto") return;
+        if (name != "auto") return;
         // Auto settles within a long job's first moments, and the rest of the job is what is timed.
-        entry.automatic = convert;
-        for (const Stopwatch watch; watch.ms() < 200 * owner_.settings_.seconds;) step(entry);
+        route.automatic = convert;
+        for (const Stopwatch watch; watch.ms() < 200 * owner_.settings_.seconds;) step(route);
     }
 
     // Copy, kernel and copy, one after the other on the default stream.
@@ -154,32 +155,34 @@ private:
         cuda::check(cuda::driver().stream_synchronize(nullptr), "running the benchmark");
     }
 
-    void step(const Entry& entry) {
-        Ends& ends = ends_of(entry);
-        for (int frame = 0; frame < entry.frames; ++frame) {
-            entry.pass(ends.sources.next(in_bytes_), ends.destinations.next(out_bytes_));
+    void step(const Route& route) {
+        Buffers& buffers = buffers_of(route);
+        for (int frame = 0; frame < route.frames; ++frame) {
+            route.pass(buffers.sources.next(in_bytes_), buffers.destinations.next(out_bytes_));
         }
-        if (entry.frames > 1) queue_.finish();
+        if (route.frames > 1) queue_.finish();
     }
 
-    bool is_correct(const Entry& entry) {
-        Ends& ends = ends_of(entry);
+    bool is_correct(const Route& route) {
+        Buffers& buffers = buffers_of(route);
         if (expected_.empty()) {
             expected_.resize(out_bytes_);
-            cpu_(source(ends.sources.start()), destination(expected_.data()));
+            cpu_(source(buffers.sources.start()), destination(expected_.data()));
         }
-        std::memset(ends.destinations.start(), 0, out_bytes_);
+        std::memset(buffers.destinations.start(), 0, out_bytes_);
         owner_.gpu_.set(device_out_.get(), std::byte{0}, out_bytes_);
-        entry.pass(ends.sources.start(), ends.destinations.start());
+        route.pass(buffers.sources.start(), buffers.destinations.start());
         queue_.finish();
-        return std::memcmp(ends.destinations.start(), expected_.data(), out_bytes_) == 0;
+        return std::memcmp(buffers.destinations.start(), expected_.data(), out_bytes_) == 0;
     }
 
-    Ends& ends_of(const Entry& entry) { return entry.storage == Storage::pinned ? owner_.pinned_ : owner_.pageable_; }
+    Buffers& buffers_of(const Route& route) {
+        return route.storage == Storage::pinned ? owner_.pinned_ : owner_.pageable_;
+    }
     [[nodiscard]] Frame source(const std::byte* data) const { return wrap(job_.source, data); }
     [[nodiscard]] Frame destination(const std::byte* data) const { return wrap(job_.destination, data); }
 
-    RouteRace& owner_;
+    RouteTimer& owner_;
     const Case& job_;
     size_t in_bytes_;
     size_t out_bytes_;
@@ -188,10 +191,10 @@ private:
     Converter cpu_;
     Converter cuda_;
     Queue queue_;
-    std::vector<Entry> entries_;
+    std::vector<Route> routes_;
     std::vector<std::byte> expected_;
 };
 
-std::vector<RouteTime> RouteRace::run(const Case& job) { return Heat(*this, job).run(); }
+std::vector<RouteTime> RouteTimer::run(const Case& job) { return Run(*this, job).run(); }
 
 }  // namespace pixmill::bench

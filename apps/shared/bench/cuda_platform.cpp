@@ -1,4 +1,4 @@
-#include "bench/cuda_rig.hpp"
+#include "bench/cuda_platform.hpp"
 
 namespace pixmill::bench {
 namespace {
@@ -31,7 +31,7 @@ std::shared_ptr<CUevent_st> make_event() {
 
 }  // namespace
 
-CudaRig::CudaRig(int device)
+CudaPlatform::CudaPlatform(int device)
     : card_(describe_card(device)),
       driver_(cuda::driver()),
       context_(cuda::primary_context(device)),
@@ -39,13 +39,13 @@ CudaRig::CudaRig(int device)
       start_(make_event()),
       stop_(make_event()) {}
 
-CudaRig::~CudaRig() {
+CudaPlatform::~CudaPlatform() {
     // After a failure the gate may still be in the stream, with a pointer to this object.
     open_gate();
     driver_.stream_synchronize(stream());
 }
 
-int CudaRig::attribute(int which) const {
+int CudaPlatform::attribute(int which) const {
     int device = 0;
     int value = 0;
     check(driver_.context_device(&device), "asking for the device");
@@ -53,41 +53,42 @@ int CudaRig::attribute(int which) const {
     return value;
 }
 
-size_t CudaRig::cache_bytes() const { return attribute(kL2CacheBytes); }
+size_t CudaPlatform::cache_bytes() const { return attribute(kL2CacheBytes); }
 
-std::string CudaRig::method() const {
+std::string CudaPlatform::method() const {
     return "device frames, timed by events around launches queued ahead, in turns with cuMemcpyAsync";
 }
 
-Buffer CudaRig::allocate(size_t bytes) {
+Buffer CudaPlatform::allocate(size_t bytes) {
     cuda::DevicePointer pointer = 0;
     check(driver_.allocate(&pointer, bytes), "allocating " + std::to_string(bytes >> 20) + " MiB for frames");
     return {cuda::address_of(pointer), [](std::byte* data) { cuda::driver().free(device_pointer(data)); }};
 }
 
-void CudaRig::set(std::byte* to, std::byte value, size_t bytes) {
+void CudaPlatform::set(std::byte* to, std::byte value, size_t bytes) {
     check(driver_.set_bytes_async(device_pointer(to), static_cast<unsigned char>(value), bytes, stream()),
           "setting memory");
     wait();
 }
 
-void CudaRig::transfer(std::byte* to, const std::byte* from, size_t bytes) {
+void CudaPlatform::transfer(std::byte* to, const std::byte* from, size_t bytes) {
     copy(to, from, bytes);
     wait();
 }
 
-void CudaRig::copy(std::byte* to, const std::byte* from, size_t bytes) {
+void CudaPlatform::copy(std::byte* to, const std::byte* from, size_t bytes) {
     check(driver_.copy_async(device_pointer(to), device_pointer(from), bytes, stream()), "copying");
 }
 
-void CudaRig::convert(const Converter& converter, std::span<const Frame> sources, std::span<const Frame> destinations) {
+void CudaPlatform::convert(const Converter& converter, std::span<const Frame> sources,
+                           std::span<const Frame> destinations) {
     converter.enqueue(sources, destinations, stream());
 }
 
-void CudaRig::wait() { check(driver_.stream_synchronize(stream()), "running the benchmark"); }
+void CudaPlatform::wait() { check(driver_.stream_synchronize(stream()), "running the benchmark"); }
 
 // A kernel can be shorter than the call that launches it, so the stream is held back until all the steps are queued.
-double CudaRig::time(const Step& step, int repeats) {
+double CudaPlatform::time(const Step& step, int repeats) {
     close_gate();
     step();  // The first timed step then follows work of its own kind, as the others do.
     check(driver_.event_record(start_.get(), stream()), "recording an event");
@@ -100,20 +101,20 @@ double CudaRig::time(const Step& step, int repeats) {
     return ms;
 }
 
-void CudaRig::close_gate() {
+void CudaPlatform::close_gate() {
     {
         const std::lock_guard lock(gate_mutex_);
         gate_open_ = false;
     }
     const auto hold = [](void* argument) {
-        auto& rig = *static_cast<CudaRig*>(argument);
-        std::unique_lock lock(rig.gate_mutex_);
-        rig.gate_opened_.wait_for(lock, kLongestGate, [&] { return rig.gate_open_; });
+        auto& platform = *static_cast<CudaPlatform*>(argument);
+        std::unique_lock lock(platform.gate_mutex_);
+        platform.gate_opened_.wait_for(lock, kLongestGate, [&] { return platform.gate_open_; });
     };
     check(driver_.launch_host_function(stream(), hold, this), "holding a stream back");
 }
 
-void CudaRig::open_gate() {
+void CudaPlatform::open_gate() {
     const std::lock_guard lock(gate_mutex_);
     gate_open_ = true;
     gate_opened_.notify_one();

@@ -1,12 +1,12 @@
-#include "bench/shape.hpp"
+#include "bench/batch_layout.hpp"
 
 #include <algorithm>
 
-#include "bench/ring.hpp"
+#include "bench/rotating_buffer.hpp"
 
 namespace pixmill::bench {
 
-Shape::Shape(const Case& job, const Image& image) : frames_(job.batch) {
+BatchLayout::BatchLayout(const Case& job, const Image& image) : frames_(job.batch) {
     if (image.format == kFill) return;
     layout_ = pixmill::layout(image);
     if (job.unaligned) {
@@ -15,16 +15,16 @@ Shape::Shape(const Case& job, const Image& image) : frames_(job.batch) {
         layout_ = pixmill::layout(image, tight);
         offset_ = job.offset.value_or(word_bytes(format_info(image.format)));
     }
-    frame_step_ = Ring::padded(offset_ + layout_.frame_bytes);
+    frame_step_ = RotatingBuffer::padded(offset_ + layout_.frame_bytes);
 }
 
-size_t Shape::sample_bytes() const {
+size_t BatchLayout::sample_bytes() const {
     size_t bytes = 0;
     for (int plane = 0; plane < layout_.planes; ++plane) bytes += layout_.row_bytes[plane] * layout_.rows[plane];
     return frames_ * bytes;
 }
 
-Frame Shape::frame(const std::byte* piece, Memory memory, size_t index) const {
+Frame BatchLayout::frame(const std::byte* piece, Memory memory, size_t index) const {
     std::array<const void*, PIXMILL_MAX_PLANES> planes{};
     Strides strides{};
     for (int plane = 0; plane < layout_.planes; ++plane) {
