@@ -1,102 +1,100 @@
-"""Times NV12 to a normalised CHW half tensor on a CUDA device, by pixmill and by plain PyTorch operations."""
+"""Times a call from Python, and webcam frames to BGR, beside cv2.cvtColor. Needs opencv-python-headless."""
 
+import argparse
 import importlib
+import json
 import statistics
-import time
+import sys
+import timeit
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-import pixmill
+import numpy
 
-torch: Any = importlib.import_module("torch")
-cupy: Any = importlib.import_module("cupy")
+# This folder has the package's source, which would hide the built package.
+sys.path = [folder for folder in sys.path if Path(folder).resolve() != Path(__file__).resolve().parent]
+pixmill: Any = importlib.import_module("pixmill")
+cv2: Any = importlib.import_module("cv2")
 
-MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-SCALE = [1 / deviation for deviation in DEVIATION]
-BIAS = [-mean / deviation for mean, deviation in zip(MEAN, DEVIATION, strict=True)]
-CASES = [(1, 1920, 1080), (1, 3840, 2160), (32, 1920, 1080)]
-RING_BYTES = 512 << 20  # Frames take turns, so that none is still in the GPU's cache.
+FORMATS = {"yuyv422": cv2.COLOR_YUV2BGR_YUYV, "nv12": cv2.COLOR_YUV2BGR_NV12}
+SIZES = ["640x480", "1280x720", "1920x1080"]
+RUN_SECONDS = 0.004
 
-Job = Callable[[Any], Any]
-
-
-def plain_pytorch(dtype: Any) -> Job:
-    """Limited-range BT.709 with repeated chroma, computed in `dtype`."""
-    mean, deviation = (torch.tensor(values, device="cuda", dtype=dtype).view(3, 1, 1) for values in (MEAN, DEVIATION))
-
-    def job(nv12: Any) -> Any:
-        height = nv12.shape[1] * 2 // 3
-        y = (nv12[:, :height].to(dtype) - 16) / 219
-        chroma = (nv12[:, height:].unflatten(2, (-1, 2)).permute(0, 3, 1, 2).contiguous().to(dtype) - 128) / 224
-        cb, cr = torch.nn.functional.interpolate(chroma, scale_factor=2).unbind(1)
-        green = y.add(cb, alpha=-0.187324).add_(cr, alpha=-0.468124)
-        rgb = torch.stack([y.add(cr, alpha=1.5748), green, y.add(cb, alpha=1.8556)], 1)
-        return rgb.clamp_(0, 1).sub_(mean).div_(deviation).half()
-
-    return job
+Jobs = dict[str, Callable[[], object]]
 
 
-def microseconds(run: Callable[[], object], calls: int) -> float:
-    """For each of the calls that `run` makes, by the clock, until the GPU is done: the median of 7 rounds."""
-    rounds = []
-    for _ in range(8):
-        torch.cuda.synchronize()
-        start = time.perf_counter()
-        run()
-        torch.cuda.synchronize()
-        rounds.append(time.perf_counter() - start)
-    return statistics.median(rounds[1:]) / calls * 1e6
+def microseconds(jobs: Jobs, arguments: argparse.Namespace) -> dict[str, float]:
+    """The time of one call of each job. The jobs take turns in short runs, so that they meet the same disturbances."""
+    timers = {name: timeit.Timer(job) for name, job in jobs.items()}
+    calls = {name: max(3, round(RUN_SECONDS / min(timer.repeat(3, 1)))) for name, timer in timers.items()}
+    runs: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(arguments.rounds):
+        for name, timer in timers.items():
+            jobs[name]()  # Brings its data into the cache and wakes its threads.
+            runs[name].append(timer.timeit(calls[name]) / calls[name] * 1e6)
+    summary = min if arguments.least else statistics.median
+    return {name: summary(times) for name, times in runs.items()}
 
 
-def measure(job: Job, ring: list[Any], as_graph: bool = False) -> float:
-    results = [job(frames) for frames in ring]
-
-    def run() -> None:
-        for index, frames in enumerate(ring):
-            results[index] = job(frames)
-
-    if not as_graph:
-        return microseconds(run, len(ring))
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        run()
-    return microseconds(graph.replay, len(ring))
+def camera_frame(format: str, width: int, height: int) -> Any:
+    picture = numpy.random.default_rng(1).integers(0, 256, (height, width, 3), numpy.uint8)
+    return pixmill.convert(picture, "bgr24", format, out_matrix="bt601")
 
 
-def measure_case(count: int, width: int, height: int) -> dict[str, str]:
-    shape = (count, height * 3 // 2, width)
-    length = max(4, RING_BYTES // (count * width * height * 15 // 2))
-    ring = [torch.randint(0, 256, shape, dtype=torch.uint8, device="cuda") for _ in range(length)]
-    common: pixmill.Options = {"scale": SCALE, "bias": BIAS, "clip": "nominal"}
-    linear = pixmill.Converter("nv12", "rgbpf16", (width, height), **common)
-    common["chroma_up"] = "nearest"
-    nearest = pixmill.Converter("nv12", "rgbpf16", (width, height), **common)
-    single, half = plain_pytorch(torch.float32), plain_pytorch(torch.float16)
-    times = {
-        "PyTorch operations in float32": measure(single, ring),
-        "PyTorch operations in half": measure(half, ring),
-        "pixmill from PyTorch": measure(nearest, ring),
-        "pixmill from CuPy": measure(nearest, [cupy.from_dlpack(frames) for frames in ring]),
-        "pixmill from PyTorch, linear chroma": measure(linear, ring),
-        "In a CUDA graph: PyTorch operations in half": measure(half, ring, as_graph=True),
-        "In a CUDA graph: pixmill": measure(nearest, ring, as_graph=True),
+def call_costs(arguments: argparse.Namespace) -> dict[str, float]:
+    frame = camera_frame("nv12", 16, 16)
+    converter = pixmill.Converter("nv12", "bgr24", (16, 16), in_matrix="bt601")
+    out, planes, code = converter(frame), (frame[:16], frame[16:]), FORMATS["nv12"]
+    jobs: Jobs = {
+        "cv2.cvtColor(frame, code)": lambda: cv2.cvtColor(frame, code),
+        "converter(frame)": lambda: converter(frame),
+        "converter(frame, out=out)": lambda: converter(frame, out=out),
+        "converter((y, uv))": lambda: converter(planes),
+        "pixmill.convert(frame, ...)": lambda: pixmill.convert(frame, "nv12", "bgr24", in_matrix="bt601"),
     }
-    cells = {name: f"{value:.1f} µs" for name, value in times.items()}
-    for name, job, bound in (("float32", single, 2**-9), ("half", half, 2**-5)):
-        difference = (nearest(ring[0]).float() - job(ring[0]).float()).abs().max().item()
-        if not difference <= bound:
-            raise SystemExit(f"pixmill and PyTorch in {name} differ by {difference}, so they do not do the same job")
-        cells[f"Largest difference from PyTorch in {name}"] = f"{difference:.4f}"
-    return cells
+    return microseconds(jobs, arguments)
+
+
+def webcam_case(format: str, size: str, threads: int, arguments: argparse.Namespace) -> dict[str, Any]:
+    """Every call makes a new array. OpenCV has BT.601 and repeats chroma samples."""
+    width, height = map(int, size.split("x"))
+    frame, code = camera_frame(format, width, height), FORMATS[format]
+    cv2.setNumThreads(threads or -1)
+
+    def ours(chroma: str) -> Callable[[], Any]:
+        return lambda: pixmill.convert(frame, format, "bgr24", in_matrix="bt601", chroma_up=chroma, threads=threads)
+
+    difference = numpy.abs(ours("nearest")().astype(int) - cv2.cvtColor(frame, code)).max()
+    if difference > 2:
+        raise SystemExit(f"pixmill and OpenCV differ by {difference} codes on {format}, so they do not do the same job")
+    jobs: Jobs = {"cv2": lambda: cv2.cvtColor(frame, code), "nearest": ours("nearest"), "linear": ours("linear")}
+    return {"format": format, "size": size, "threads": threads or "default", **microseconds(jobs, arguments)}
 
 
 def main() -> None:
-    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}, CuPy {cupy.__version__}\n")
-    columns = [measure_case(*case) for case in CASES]
-    print("| Each call |", " | ".join(f"{count} of {width}x{height}" for count, width, height in CASES), "|")
-    print("|---|" + "--:|" * len(CASES))
-    for name in columns[0]:
-        print(f"| {name} |", " | ".join(column[name] for column in columns), "|")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", nargs="+", default=SIZES, metavar="WxH")
+    parser.add_argument("--rounds", type=int, default=41, help="short runs of each job")
+    parser.add_argument("--least", action="store_true", help="the least time, not the median, for a busy machine")
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+
+    calls = call_costs(arguments)
+    cases = [(format, size, threads) for threads in (1, 0) for format in FORMATS for size in arguments.size]
+    rows = [webcam_case(*case, arguments) for case in cases]
+    if arguments.json:
+        print(json.dumps({"calls": calls, "webcam": rows}))
+        return
+    print(f"pixmill on {pixmill.devices('cpu')[0].name}, OpenCV {cv2.__version__}, {cv2.getNumberOfCPUs()} cores\n")
+    print("| 16x16 NV12 to BGR | µs |\n|---|--:|")
+    for name, time in calls.items():
+        print(f"| `{name}` | {time:.2f} |")
+    print("\n| To BGR | Size | Threads | cv2, µs | Nearest, µs | Ratio | Linear, µs | Ratio |")
+    print("|---|---|---|" + "--:|" * 5)
+    for row in rows:
+        ours = " | ".join(f"{row[chroma]:.0f} | {row[chroma] / row['cv2']:.2f}" for chroma in ("nearest", "linear"))
+        print(f"| {row['format']} | {row['size']} | {row['threads']} | {row['cv2']:.0f} | {ours} |")
 
 
 if __name__ == "__main__":

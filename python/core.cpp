@@ -8,8 +8,12 @@
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
-#include "pixmill/pixmill.hpp"
+#include "call_cache.hpp"
+#include "frames.hpp"
+#include "interpreter.hpp"
+#include "pixmill/options.hpp"
 #include "streams.hpp"
+#include "warnings.hpp"
 
 namespace nb = nanobind;
 using namespace pixmill;
@@ -35,7 +39,7 @@ nb::tuple to_tuple(const Number* numbers, int count) {
     return nb::tuple(all);
 }
 
-// The capsule is only read, so it goes on owning the memory.
+// The capsule is not marked as used, so it still owns the memory.
 nb::tuple read_dlpack(const nb::capsule& capsule) {
     const nb::dlpack::dltensor* tensor = nullptr;
     bool writable = true;
@@ -55,15 +59,10 @@ nb::tuple read_dlpack(const nb::capsule& capsule) {
                           nb::make_tuple(tensor->dtype.code, tensor->dtype.bits, tensor->dtype.lanes), writable);
 }
 
-template <class Enum>
-Enum parse(const std::string& text, const std::string& what) {
-    std::string known;
-    int32_t value = 0;
-    for (const std::string_view candidate : names(Enum{})) {
-        if (candidate == text) return static_cast<Enum>(value);
-        known.append(value++ == 0 ? "" : ", ").append(candidate);
-    }
-    throw Error(Status::invalid_argument, "unknown " + what + " '" + text + "'; the choices are " + known);
+nb::tuple to_tuple(const char* const* null_ended) {
+    int count = 0;
+    while (null_ended[count] != nullptr) ++count;
+    return to_tuple(null_ended, count);
 }
 
 // None for a tag that is not set.
@@ -72,51 +71,55 @@ nb::object tag_name(int32_t value) {
     return value == 0 ? nb::none() : nb::cast(std::string(name(static_cast<Enum>(value))));
 }
 
-Image make_image(const std::string& format, int width, int height, const std::string& matrix, const std::string& range,
-                 const std::string& siting) {
-    return {format,
-            width,
-            height,
-            parse<Matrix>(matrix, "matrix"),
-            parse<Range>(range, "range"),
-            parse<Siting>(siting, "siting")};
-}
+using Size = std::array<int, 2>;
 
-void log_warning(void* /*context*/, const char* message) {
-    const nb::gil_scoped_acquire with_gil;
-    try {
-        nb::module_::import_("logging").attr("getLogger")("pixmill").attr("warning")("%s", message);
-    } catch (nb::python_error& error) {
-        error.discard_as_unraisable("logging a warning from pixmill");
+// The tags and options of a converter.
+struct Settings {
+    Image source;
+    Image destination;
+    Options options{.log = queue_warning};
+
+    void set(const std::string& option, const std::string& text) {
+        set_option(source, destination, options, option, text);
     }
+};
+
+Image shaped(Image tags, const std::string& format, const Size& size) {
+    tags.format = format;
+    tags.width = size[0];
+    tags.height = size[1];
+    return tags;
 }
 
-Options make_options(const std::string& backend, int device, int threads, bool flip, bool interlaced,
-                     const std::string& chroma_up, const std::string& dither, const std::string& clip,
-                     const std::array<float, 4>& scale, const std::array<float, 4>& bias, const std::string& cpu_target,
-                     bool timings, float budget_ms) {
-    return {parse<Backend>(backend, "backend"),
-            device,
-            threads,
-            flip,
-            interlaced,
-            parse<ChromaUp>(chroma_up, "chroma_up"),
-            parse<Dither>(dither, "dither"),
-            parse<Clip>(clip, "clip"),
-            scale,
-            bias,
-            cpu_target,
-            timings,
-            budget_ms,
-            log_warning};
+Converter make_converter(const Settings& settings, const std::string& from, const std::string& to, const Size& size) {
+    return {shaped(settings.source, from, size), shaped(settings.destination, to, size), settings.options};
+}
+
+Converter make_filler(const Settings& settings, const std::string& format, const Size& size,
+                      const std::array<float, 4>& rgba) {
+    return Converter::filler(shaped(settings.destination, format, size), {rgba[0], rgba[1], rgba[2], rgba[3]},
+                             settings.options);
+}
+
+void crop_frames(Frames& frames, const std::string& format, const Size& size, const std::array<int, 4>& area,
+                 bool interlaced) {
+    const Image image = shaped({}, format, size);
+    for (Frame& frame : frames.all) frame = crop(image, frame, {area[0], area[1], area[2], area[3], interlaced});
+}
+
+nb::list describe_options() {
+    constexpr std::array kKinds{"", "switch", "choice", "integer", "number", "channels", "text"};
+    nb::list all;
+    for (const OptionInfo& info : all_options()) {
+        all.append(nb::make_tuple(info.name, kKinds.at(info.kind), to_tuple(info.choices)));
+    }
+    return all;
 }
 
 nb::tuple describe_format(const std::string& format) {
     const FormatInfo info = format_info(format);
-    int aliases = 0;
-    while (info.aliases[aliases] != nullptr) ++aliases;
-    return nb::make_tuple(info.name, to_tuple(info.aliases, aliases), info.layout, info.checked,
-                          tag_name<Model>(info.model), tag_name<Sample>(info.sample), to_tuple(info.depths, 4),
+    return nb::make_tuple(info.name, to_tuple(info.aliases), info.layout, info.checked, tag_name<Model>(info.model),
+                          tag_name<Sample>(info.sample), to_tuple(info.depths, 4),
                           nb::make_tuple(info.subsampling_x, info.subsampling_y),
                           to_tuple(info.block_pixels, info.planes), to_tuple(info.block_bytes, info.planes),
                           info.bottom_up != 0, tag_name<Matrix>(info.matrix), tag_name<Range>(info.range));
@@ -130,8 +133,10 @@ nb::tuple describe_layout(const std::string& format, int width, int height, cons
 }
 
 nb::list describe_devices(const std::string& backend) {
+    Options named;
+    set_option(named, "backend", backend);
     nb::list all;
-    for (const DeviceInfo& info : devices(parse<Backend>(backend, "backend"))) {
+    for (const DeviceInfo& info : devices(named.backend)) {
         all.append(nb::make_tuple(info.index, info.name, info.detail));
     }
     return all;
@@ -156,40 +161,9 @@ nb::tuple read_stats(const Converter& converter) {
                           tag_name<Backend>(stats.backend), std::string(stats.reason));
 }
 
-template <class Type>
-Type* pointer_to(uintptr_t address) {
-    return reinterpret_cast<Type*>(address);  // NOLINT(performance-no-int-to-ptr): Python has only the number.
-}
-
-// The frames on one side of a call.
-struct Frames {
-    std::vector<Frame> all;
-
-    // A plane is its address, its stride, and the distance to the same plane of the next frame.
-    void add(const std::vector<std::array<int64_t, 3>>& planes, int64_t count, bool on_device) {
-        for (int64_t index = 0; index < count; ++index) {
-            std::array<const void*, PIXMILL_MAX_PLANES> pointers{};
-            Strides strides{};
-            for (size_t plane = 0; plane < planes.size(); ++plane) {
-                const auto [address, stride, step] = planes[plane];
-                pointers.at(plane) = pointer_to<const void>(address + index * step);
-                strides[plane] = stride;
-            }
-            all.emplace_back(pointers, strides, on_device ? Memory::cuda : Memory::host);
-        }
-    }
-
-    void narrow(const Image& image, const std::array<int, 4>& area, bool interlaced) {
-        for (Frame& frame : all) frame = crop(image, frame, {area[0], area[1], area[2], area[3], interlaced});
-    }
-
-    // A fill has no sources.
-    [[nodiscard]] Frame at(size_t index) const { return all.empty() ? Frame{} : all.at(index); }
-};
-
 // Waits, unless there is a stream.
-void run(const Converter& converter, const Frames& sources, const Frames& destinations,
-         const std::optional<std::pair<int, int>>& rows, std::optional<uintptr_t> stream) {
+void convert(const Converter& converter, const Frames& sources, const Frames& destinations,
+             const std::optional<std::pair<int, int>>& rows, std::optional<uintptr_t> stream) {
     auto* const handle = pointer_to<CUstream_st>(stream.value_or(0));
     if (stream && !rows) return converter.enqueue(sources.all, destinations.all, handle);
     for (size_t index = 0; index < destinations.all.size(); ++index) {
@@ -202,6 +176,15 @@ void run(const Converter& converter, const Frames& sources, const Frames& destin
             converter(sources.at(index), destination);
         }
     }
+}
+
+void run(const Converter& converter, const Frames& sources, const Frames& destinations,
+         const std::optional<std::pair<int, int>>& rows, std::optional<uintptr_t> stream) {
+    {
+        const ReleasedGil released;
+        convert(converter, sources, destinations, rows, stream);
+    }
+    log_warnings();
 }
 
 void translate(const std::exception_ptr& thrown, void* unavailable) {
@@ -220,7 +203,7 @@ void translate(const std::exception_ptr& thrown, void* unavailable) {
 }  // namespace
 
 NB_MODULE(_core, module) {
-    const nb::call_guard<nb::gil_scoped_release> without_gil;
+    const nb::call_guard<ReleasedGil> without_gil;
     nb::set_leak_warnings(false);  // Other packages often keep our objects past the interpreter's end.
 
     PyObject* unavailable = PyErr_NewExceptionWithDoc(
@@ -233,9 +216,10 @@ NB_MODULE(_core, module) {
     module.def("describe_format", describe_format);
     module.def("describe_layout", describe_layout);
     module.def("describe_devices", describe_devices);
+    module.def("describe_options", describe_options);
     module.def("read_dlpack", read_dlpack);
 
-    module.def("ignore_captures", ignore_captures);
+    module.def("gpu_of", gpu_of, without_gil);
     nb::class_<Event>(module, "Event").def("done", &Event::done).def("wait", &Event::wait, without_gil);
     nb::class_<Stream>(module, "Stream")
         .def(nb::init<uintptr_t, int, uintptr_t>())
@@ -243,26 +227,21 @@ NB_MODULE(_core, module) {
         .def("wait", &Stream::wait, without_gil)
         .def("record", &Stream::record, without_gil);
 
-    nb::class_<Image>(module, "Image").def_static("make", make_image);
-    nb::class_<Options>(module, "Options").def_static("make", make_options);
-    nb::class_<Frames>(module, "Frames").def(nb::init<>()).def("add", &Frames::add).def("crop", &Frames::narrow);
+    nb::class_<Settings>(module, "Settings").def(nb::init<>()).def("set", &Settings::set);
+    nb::class_<Frames>(module, "Frames").def(nb::init<>()).def("add", &Frames::add).def("crop", crop_frames);
     nb::class_<Converter>(module, "Converter")
-        .def_static(
-            "make",
-            [](const Image& source, const Image& destination, const Options& options) {
-                return Converter(source, destination, options);
-            },
-            without_gil)
-        .def_static(
-            "filler",
-            [](const Image& destination, const std::array<float, 4>& rgba, const Options& options) {
-                return Converter::filler(destination, {rgba[0], rgba[1], rgba[2], rgba[3]}, options);
-            },
-            without_gil)
+        .def_static("make", make_converter, without_gil)
+        .def_static("filler", make_filler, without_gil)
         .def("describe", describe_converter)
         .def("stats", read_stats)
         .def("ptx", &Converter::ptx, without_gil)
         .def(
             "prepare", [](const Converter& converter) { converter.prepare(); }, without_gil)
-        .def("run", run, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), without_gil);
+        .def("run", run, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
+
+    const auto any = nb::arg().none();
+    nb::class_<CallCache>(module, "CallCache")
+        .def(nb::init<>())
+        .def("replay", &CallCache::replay, any, any, any)
+        .def("record", &CallCache::record, any, any, any, any, nb::arg(), nb::arg(), nb::arg(), nb::arg());
 }

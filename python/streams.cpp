@@ -1,144 +1,119 @@
 #include "streams.hpp"
 
-#include <map>
-#include <mutex>
-#include <string>
+#include <array>
 
-#include "pixmill/pixmill.hpp"
-
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <dlfcn.h>
-#endif
+#include "frames.hpp"
 
 namespace pixmill::python {
 namespace {
 
+using cuda::check;
+using cuda::driver;
+
+// Null, CU_STREAM_LEGACY and CU_STREAM_PER_THREAD stand for a stream of whichever context is current.
 constexpr uintptr_t kLastDefaultStream = 2;
-constexpr int kNotReady = 600;
-constexpr int kPointerContext = 1;
-constexpr int kCaptureRelaxed = 2;
-constexpr unsigned kEventWithoutTiming = 2;
 
-void* find_symbol(const char* name) {
-#ifdef _WIN32
-    return reinterpret_cast<void*>(GetProcAddress(LoadLibraryA("nvcuda.dll"), name));
-#else
-    return dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
-#endif
-}
-
+// Calls that the library itself does not need. Every driver that it accepts has them.
 template <class... Arguments>
-struct Function {
-    explicit Function(const char* name) : call(reinterpret_cast<int (*)(Arguments...)>(find_symbol(name))) {
-        if (call == nullptr) throw Error(Status::unavailable, std::string("the CUDA driver lacks ") + name);
-    }
-
-    // Throws on failure.
-    void operator()(Arguments... arguments) const {
-        const int status = call(arguments...);
-        if (status == 0) return;
-        const char* text = nullptr;
-        Function<int, const char**>("cuGetErrorString").call(status, &text);
-        throw Error(Status::device, "CUDA failed: " + (text == nullptr ? std::to_string(status) : text));
-    }
-
-    int (*call)(Arguments...);
-};
-
-struct Driver {
-    Function<int*, int> device{"cuDeviceGet"};
-    Function<uintptr_t*, int> retain_primary{"cuDevicePrimaryCtxRetain"};
-    Function<uintptr_t*> current_context{"cuCtxGetCurrent"};
-    Function<int*> current_device{"cuCtxGetDevice"};
-    Function<uintptr_t> push{"cuCtxPushCurrent_v2"};
-    Function<uintptr_t*> pop{"cuCtxPopCurrent_v2"};
-    Function<void*, int, uint64_t> pointer_attribute{"cuPointerGetAttribute"};
-    Function<uintptr_t, uintptr_t*> stream_context{"cuStreamGetCtx"};
-    Function<uintptr_t, int*> is_capturing{"cuStreamIsCapturing"};
-    Function<uintptr_t> wait_for_stream{"cuStreamSynchronize"};
-    Function<uintptr_t, void*, unsigned> follow{"cuStreamWaitEvent"};
-    Function<void**, unsigned> create_event{"cuEventCreate"};
-    Function<void*, uintptr_t> record{"cuEventRecord"};
-    Function<void*> query{"cuEventQuery"};
-    Function<void*> wait_for_event{"cuEventSynchronize"};
-    Function<void*> destroy_event{"cuEventDestroy_v2"};
-    Function<int*> exchange_capture_mode{"cuThreadExchangeStreamCaptureMode"};
-};
-
-const Driver& driver() {
-    static const Driver loaded = [] {
-        devices(Backend::cuda);  // Starts the driver, or says why it cannot.
-        return Driver{};
-    }();
-    return loaded;
+auto driver_call(const char* symbol) {
+    return reinterpret_cast<cuda::Result (*)(Arguments...)>(cuda::driver_symbol(symbol));
 }
 
-// The current context if it is on that GPU, and otherwise the GPU's primary one.
-uintptr_t context_on(int gpu) {
-    int device = 0;
-    int current_device = -1;
-    uintptr_t current = 0;
-    driver().device(&device, gpu);
-    driver().current_context(&current);
-    if (current != 0) driver().current_device(&current_device);
-    if (current_device == device) return current;
-
-    static std::mutex mutex;
-    static std::map<int, uintptr_t> retained;
-    const std::scoped_lock lock(mutex);
-    if (retained[device] == 0) driver().retain_primary(&retained[device], device);
-    return retained[device];
-}
-
-class ContextScope {
+// Without this, asking about an event or waiting fails any capture that another thread has begun in global mode.
+class RelaxedCapture {
 public:
-    explicit ContextScope(uintptr_t context) { driver().push(context); }
-    ~ContextScope() { driver().pop.call(&popped_); }
+    RelaxedCapture() { exchange(); }
+    ~RelaxedCapture() { exchange(); }
+    RelaxedCapture(const RelaxedCapture&) = delete;
+    RelaxedCapture& operator=(const RelaxedCapture&) = delete;
 
 private:
-    uintptr_t popped_ = 0;
+    void exchange() {
+        static const auto call = driver_call<int*>("cuThreadExchangeStreamCaptureMode");
+        call(&mode_);
+    }
+
+    int mode_ = 2;  // CU_STREAM_CAPTURE_MODE_RELAXED
 };
+
+struct Owner {
+    cuda::MemoryType type = cuda::MemoryType::none;
+    cuda::Context context = nullptr;  // Memory from a pool has none.
+    int gpu = -1;
+
+    explicit Owner(uintptr_t address) {
+        using Attribute = cuda::PointerAttribute;
+        std::array attributes{Attribute::memory_type, Attribute::context, Attribute::device};
+        std::array<void*, 3> answers{&type, &context, &gpu};
+        check(driver().pointer_attributes(attributes.size(), attributes.data(), answers.data(), address),
+              "asking who owns an array");
+    }
+};
+
+// The current context if it is on that GPU, and otherwise the GPU's primary one.
+cuda::Context context_on(int gpu) {
+    cuda::Context current = nullptr;
+    int current_gpu = -1;
+    check(driver().context_current(&current), "asking for the current context");
+    if (current != nullptr) check(driver().context_device(&current_gpu), "asking for the context's device");
+    return current_gpu == gpu ? current : cuda::primary_context(gpu);
+}
 
 }  // namespace
 
-Event::Event(void* handle) : handle_(handle, [](void* event) { driver().destroy_event.call(event); }) {}
+Event::Event() { check(driver().event_create(&handle_, cuda::kEventDisableTiming), "making an event"); }
 
-bool Event::done() const { return driver().query.call(handle_.get()) != kNotReady; }
+Event::~Event() { driver().event_destroy(handle_); }
 
-void Event::wait() const { driver().wait_for_event(handle_.get()); }
+bool Event::done() const {
+    static const auto query = driver_call<cuda::Event>("cuEventQuery");
+    const RelaxedCapture relaxed;
+    return query(handle_) != cuda::kNotReady;
+}
 
-Stream::Stream(uintptr_t handle, int gpu, uintptr_t address) : handle_(handle) {
+void Event::wait() const {
+    const RelaxedCapture relaxed;
+    check(driver().event_synchronize(handle_), "waiting for an event");
+}
+
+Stream::Stream(uintptr_t handle, int gpu, uintptr_t address) : handle_(pointer_to<CUstream_st>(handle)) {
     if (handle > kLastDefaultStream) {
-        driver().stream_context(handle, &context_);
+        check(driver().stream_context(handle_, &context_), "asking for the stream's context");
     } else {
-        driver().pointer_attribute.call(&context_, kPointerContext, address);
+        context_ = Owner(address).context;
     }
-    if (context_ == 0) context_ = context_on(gpu);  // Memory from a pool has none.
+    if (context_ == nullptr) context_ = context_on(gpu);
+}
+
+std::pair<uintptr_t, uintptr_t> Stream::key() const {
+    return {reinterpret_cast<uintptr_t>(context_), reinterpret_cast<uintptr_t>(handle_)};
 }
 
 void Stream::wait() const {
-    const ContextScope scope(context_);
-    driver().wait_for_stream(handle_);
+    const cuda::ContextScope scope(context_);
+    const RelaxedCapture relaxed;
+    check(driver().stream_synchronize(handle_), "waiting for a stream");
 }
 
 std::unique_ptr<Event> Stream::record(const std::vector<uintptr_t>& followers) const {
-    const ContextScope scope(context_);
+    static const auto is_capturing = driver_call<cuda::Stream, int*>("cuStreamIsCapturing");
+    const cuda::ContextScope scope(context_);
     int capturing = 0;
-    driver().is_capturing(handle_, &capturing);
+    check(is_capturing(handle_, &capturing), "asking whether a stream is being captured");
     if (capturing != 0) return nullptr;
-    void* handle = nullptr;
-    driver().create_event(&handle, kEventWithoutTiming);
-    auto event = std::make_unique<Event>(handle);
-    driver().record(handle, handle_);
-    for (const uintptr_t follower : followers) driver().follow(follower, handle, 0);
+    auto event = std::make_unique<Event>();
+    check(driver().event_record(event->get(), handle_), "recording an event");
+    for (const uintptr_t follower : followers) {
+        check(driver().stream_wait_event(pointer_to<CUstream_st>(follower), event->get(), 0), "ordering two streams");
+    }
     return event;
 }
 
-void ignore_captures() {
-    int mode = kCaptureRelaxed;
-    driver().exchange_capture_mode(&mode);
+int gpu_of(uintptr_t address) {
+    const Owner owner(address);
+    if (owner.type != cuda::MemoryType::none) return owner.gpu;
+    throw Error(Status::invalid_argument,
+                "the array claims to be CUDA memory, but the driver does not know its address");
 }
 
 }  // namespace pixmill::python

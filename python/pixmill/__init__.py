@@ -4,7 +4,7 @@ from . import _core
 from ._converter import Converter, convert, fill
 from ._core import UnavailableError
 from ._info import Device, FormatInfo, Image, Layout, Stats, devices, format_info, formats, layout
-from ._options import Options
+from ._keywords import Options
 
 __all__ = [
     "Converter",

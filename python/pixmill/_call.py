@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import Any
 
 from . import _core, _cuda
-from ._frameworks import Array, Memory, adopt
+from ._frameworks import Array, Memory, open_array, wrap
 from ._info import Size
 from ._shapes import BYTE, Shapes, infer_size, place
 
@@ -23,7 +24,7 @@ class Side:
             split = isinstance(item, tuple)
             self._splits.append(len(item) if split else None)
             for part in item if split else (item,):
-                self.arrays.append(adopt(part, what))
+                self.arrays.append(wrap(part, what))
         if not self.arrays:
             raise ValueError(f"{what} is empty")
         self.gpu = self.arrays[0].gpu
@@ -34,12 +35,13 @@ class Side:
         self.count: int | None = None
 
     def open(self, stream: int | None) -> None:
-        for array in self.arrays:
-            self.memories.append(array.memory(stream))
+        for index, array in enumerate(self.arrays):
+            self.arrays[index], memory = open_array(array, stream)
+            self.memories.append(memory)
 
     def infer_size(self, format: str) -> Size:
-        shape, _, element = self.memories[0].geometry
-        return infer_size(format, shape, element, self._splits[0] is not None, self.what)
+        shape, _, element, padded = self.memories[0].geometry
+        return infer_size(format, (prod(shape),) if padded else shape, element, self._splits[0] is not None, self.what)
 
     def locate(self, shapes: Shapes) -> None:
         """Sets `frames`, and `count` if they are a batch."""
@@ -67,14 +69,14 @@ class Side:
 
 
 def _span(memory: Memory) -> tuple[int, int]:
-    shape, strides, element = memory.geometry
+    shape, strides, element, _ = memory.geometry
     reaches = [(length - 1) * stride for length, stride in zip(shape, strides, strict=True)]
     low = memory.address + sum(reach for reach in reaches if reach < 0)
     return low, low + sum(map(abs, reaches)) + element.size
 
 
 def _check_batches_apart(source: Side, out: Side) -> None:
-    """The library sees to each frame's own source; here, no frame may be written over another's."""
+    """The library checks each frame against its own source. This checks it against the other frames' sources."""
     spans = [sorted(map(_span, side.memories)) for side in (source, out)]
     while all(spans):
         (source_low, source_high), (out_low, out_high) = spans[0][-1], spans[1][-1]
@@ -89,10 +91,12 @@ def _check_batches_apart(source: Side, out: Side) -> None:
 
 
 def _check_writable(out: Side) -> None:
-    for memory in out.memories:
+    for array, memory in zip(out.arrays, out.memories, strict=True):
+        if library := array.immutable_library():
+            raise ValueError(f"out is read-only, as all {library} arrays are; leave it out to get a new array")
         if not memory.writable:
             raise ValueError("out is read-only")
-        shape, strides, _ = memory.geometry
+        shape, strides = memory.geometry[:2]
         if 0 in strides and 0 not in shape and any(n > 1 and not step for n, step in zip(shape, strides, strict=True)):
             raise ValueError("out is a broadcast view, whose elements share memory")
 
@@ -110,18 +114,24 @@ class Call:
         self._given = [side for side in (self.out, source) if side]
         self._on_gpu = [side for side in self._given if side.gpu is not None]
         self._chosen = stream is not None
-        self._streams: list[int | None] = []
         self._stream: int | None = None
         if self._on_gpu:
             if self._on_gpu[0].gpu != self._on_gpu[-1].gpu:
                 raise ValueError(f"out is on GPU {self._on_gpu[0].gpu}, but the source is on GPU {self._on_gpu[1].gpu}")
-            self._streams = [array.current_stream for side in self._on_gpu for array in side.arrays]
-            usual = next(filter(None, self._streams), _cuda.LEGACY_STREAM)
+            usual = next(iter(self._current_streams()), _cuda.LEGACY_STREAM)
             self._stream = _cuda.stream_handle(stream) if self._chosen else usual
         elif self._chosen:
             raise ValueError("stream= is for arrays on a GPU, and these are in host memory")
         for side in self._given:
             side.open(self._stream)
+
+    def _current_streams(self) -> list[int]:
+        return [array.current_stream for side in self._on_gpu for array in side.arrays if array.current_stream]
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether the checks would also pass for arrays of the same kinds elsewhere. Known once they are located."""
+        return not self._on_gpu and self.source is not None and (self.out is None or (self.source.count or 0) <= 1)
 
     def _allocate(self, like: Array, shapes: Shapes, count: int | None, planes: bool) -> Side:
         element, wanted = shapes.element, shapes.planes if planes else (shapes.whole,)
@@ -157,6 +167,8 @@ class Call:
         sources = self.source.frames if self.source else _core.Frames()
         if out.count == 0:
             return
+        for array in self.out.arrays if self.out else ():
+            array.mark_written()
         if self._stream is None:
             converter.run(sources, out.frames, rows, None)
             return
@@ -170,9 +182,9 @@ class Call:
         converter.run(sources, out.frames, rows, self._stream)
         known = out.arrays[0].current_stream is not None
         if not known and not self._chosen:
-            stream.wait()  # There is no telling on which stream that library will read the result.
+            stream.wait()  # The result's library does not say on which stream it will read.
             return
-        # A result that PyTorch or CuPy made for this stream is safe from reuse by their own rules.
+        # PyTorch and CuPy reuse a result's memory only on the stream that it was made for, so it need not be held.
         owners = self._given if known else [*self._given, out]
-        followers = [] if self._chosen else [other for other in set(self._streams) if other and other != self._stream]
-        _cuda.keeper.hold(stream, owners, frame_bytes * (out.count or 1), followers)
+        followers = [] if self._chosen else list(set(self._current_streams()) - {self._stream})
+        _cuda.in_use.hold(stream, owners, frame_bytes * (out.count or 1), followers)

@@ -15,9 +15,9 @@ from . import _core
 
 LEGACY_STREAM = 1
 
-# A caller that runs further ahead of one stream than this waits, so that what it has dropped cannot fill the GPU.
+# Past this much for one stream a call waits, so that arrays which the caller has dropped cannot fill the GPU.
 _MOST_HELD_BYTES = 1 << 30
-_SWEEP_SECONDS = 0.02
+_POLL_SECONDS = 0.02
 
 
 def stream_handle(stream: Any) -> int:
@@ -55,19 +55,19 @@ class _Queue:
         return finished
 
 
-class _Keeper:
-    """Lets go of arrays at their stream's next call or, failing that, from a thread that lives while any are held."""
+class _ArraysInUse:
+    """Releases finished arrays at their stream's next call, or else from a thread that runs while any are held."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._queues: dict[object, _Queue] = {}
-        self._sweeper: threading.Thread | None = None
+        self._poller: threading.Thread | None = None
         self._closing = False
 
     def hold(self, stream: _core.Stream, owners: object, size: int, followers: list[int]) -> None:
         """Keeps `owners`, of `size` bytes, until the work queued so far is done, and makes `followers` wait for it."""
         event, key = stream.record(followers), stream.key()
-        if event is None:  # A graph's memory is its owner's to keep.
+        if event is None:  # A graph is being captured, and whoever replays it keeps its arrays.
             return
         with self._lock:
             queue = self._queues.get(key) or self._queues.setdefault(key, _Queue())
@@ -75,32 +75,31 @@ class _Keeper:
             queue.entries.append(_Held(event, owners, size))
             queue.size += size
             overdue = queue.pop() if queue.size > _MOST_HELD_BYTES and len(queue.entries) > 2 else None
-            if self._sweeper is None and not self._closing:
-                self._sweeper = threading.Thread(target=self._sweep, name="pixmill-keeper", daemon=True)
-                self._sweeper.start()
+            if self._poller is None and not self._closing:
+                self._poller = threading.Thread(target=self._poll, name="pixmill-release", daemon=True)
+                self._poller.start()
         finished.clear()  # Outside the lock, since freeing an array can run any code.
         if overdue:
             overdue.event.wait()
 
-    def _sweep(self) -> None:
-        _core.ignore_captures()
+    def _poll(self) -> None:
         idle = False
         while not idle:
-            time.sleep(_SWEEP_SECONDS)
+            time.sleep(_POLL_SECONDS)
             with self._lock:
                 finished = [held for queue in self._queues.values() for held in queue.pop_finished()]
                 self._queues = {stream: queue for stream, queue in self._queues.items() if queue.entries}
                 idle = self._closing or not (self._queues or finished)
                 if idle:
-                    self._sweeper = None
+                    self._poller = None
             finished.clear()
 
     def close(self) -> None:
         """A thread must not be freeing tensors while the interpreter shuts down."""
         self._closing = True
-        if sweeper := self._sweeper:
-            sweeper.join()
+        if poller := self._poller:
+            poller.join()
 
 
-keeper = _Keeper()
-atexit.register(keeper.close)
+in_use = _ArraysInUse()
+atexit.register(in_use.close)

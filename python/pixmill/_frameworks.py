@@ -1,6 +1,6 @@
 """What differs between array libraries: how to reach an array's memory, make a new one, and find the current stream.
 
-No library but NumPy is imported here: whoever holds one of its arrays has imported it already.
+Only NumPy is imported here. The others are taken from sys.modules, where the caller's arrays show that they are.
 """
 
 from __future__ import annotations
@@ -16,10 +16,12 @@ import numpy
 
 from . import _core
 from ._cuda import LEGACY_STREAM
-from ._shapes import Element, Geometry, Shape, dense_strides
+from ._shapes import BYTE, Element, Geometry, Shape, dense_strides
 
 _DLPACK_HOST = (1, 3)  # Pageable and pinned.
 _DLPACK_CUDA = (2, 13)  # Device and managed.
+_IMMUTABLE = {"jax": "JAX", "tensorflow": "TensorFlow", "pyarrow": "Arrow"}  # Their DLPack tensors do not say so.
+_REFUSALS = (BufferError, RuntimeError, TypeError, ValueError)  # Libraries differ in how they decline DLPack.
 _DLPACK_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
 
 
@@ -38,6 +40,28 @@ def _geometry(shape: Shape, strides: Shape, dtype: Any, strides_in_bytes: bool) 
     kind = re.fullmatch(r"(?:torch\.)?([a-z]+)[0-9]*", getattr(dtype, "name", None) or str(dtype))
     element = Element(kind[1] if kind else "opaque", dtype.itemsize, getattr(dtype, "byteorder", "") == ">")
     return Geometry(tuple(shape), strides if strides_in_bytes else tuple(s * element.size for s in strides), element)
+
+
+def _numpy_memory(array: Any) -> Memory:
+    address, read_only = array.__array_interface__["data"]
+    return Memory(address, _geometry(array.shape, array.strides, array.dtype, True), not read_only, array)
+
+
+def _buffer_memory(value: Any) -> Memory:
+    """Raises TypeError for an object without the buffer protocol."""
+    memory = _numpy_memory(numpy.asarray(memoryview(value)))
+    # A plane of a PyAV frame is flat bytes, and gives the length of its padded rows apart.
+    stride = getattr(value, "line_size", 0)
+    shape, _, element, _ = memory.geometry
+    if stride > 0 and element == BYTE and len(shape) == 1 and shape[0] % stride == 0:
+        return memory._replace(geometry=Geometry((shape[0] // stride, stride), (stride, 1), BYTE, padded=True))
+    return memory
+
+
+@lru_cache(maxsize=64)
+def _immutable_library(kind: type) -> str | None:
+    packages = (base.__module__.partition(".")[0] for base in kind.__mro__)
+    return next(filter(None, map(_IMMUTABLE.get, packages)), None)
 
 
 class Array:
@@ -76,6 +100,13 @@ class Array:
         strides = tuple([step * element.size for step in steps]) if steps else dense_strides(shape, element.size)
         return Memory(address, Geometry(shape, strides, element), writable, capsule)
 
+    def immutable_library(self) -> str | None:
+        kind: type = type(self.value)
+        return _immutable_library(kind)
+
+    def mark_written(self) -> None:
+        """Tells the array's library that its elements change."""
+
     def allocate(self, shape: Shape, element: Element, zeroed: bool, stream: int | None) -> Any:
         """A new array of the same library on the same device, for use on `stream`."""
         if hasattr(self.value, "__array_namespace__"):
@@ -96,13 +127,47 @@ class NumpyArray(Array):
         return None
 
     def memory(self, stream: int | None) -> Memory:
-        array = self.value
-        address, read_only = array.__array_interface__["data"]
-        return Memory(address, _geometry(array.shape, array.strides, array.dtype, True), not read_only, array)
+        return _numpy_memory(self.value)
 
     def allocate(self, shape: Shape, element: Element, zeroed: bool, stream: int | None) -> Any:
         dtype = f"{'>' if element.big_endian else '<'}{element.kind[0]}{element.size}"
         return (numpy.zeros if zeroed else numpy.empty)(shape, dtype)
+
+
+class BufferArray(NumpyArray):
+    """Any object with the buffer protocol. Its results are NumPy arrays."""
+
+    def __init__(self, value: Any) -> None:
+        super().__init__(value)
+        self._memory = _buffer_memory(value)
+
+    def memory(self, stream: int | None) -> Memory:
+        return self._memory
+
+
+class CudaInterfaceArray(Array):
+    """Any object with `__cuda_array_interface__`, such as Numba's arrays."""
+
+    def __init__(self, value: Any) -> None:
+        self._interface = value.__cuda_array_interface__
+        if self._interface.get("mask") is not None:
+            raise TypeError("a masked CUDA array cannot hold a frame")
+        super().__init__(value)
+
+    def _find_gpu(self) -> int:
+        address = self._interface["data"][0]
+        return _core.gpu_of(address) if address else 0  # An empty array has no address.
+
+    def _find_stream(self) -> int | None:
+        return self._interface.get("stream") or None
+
+    def memory(self, stream: int | None) -> Memory:
+        address, read_only = self._interface["data"]
+        shape, dtype = tuple(self._interface["shape"]), numpy.dtype(self._interface["typestr"])
+        strides = tuple(self._interface.get("strides") or dense_strides(shape, dtype.itemsize))
+        if self.current_stream and stream and self.current_stream != stream:
+            _core.Stream(self.current_stream, self.gpu or 0, address).record([stream])
+        return Memory(address, _geometry(shape, strides, dtype, True), not read_only, self.value)
 
 
 @cache
@@ -127,6 +192,11 @@ class TorchArray(Array):
         if not plain or self.current_stream not in (None, stream):
             return super().memory(stream)
         return Memory(tensor.data_ptr(), _geometry(tensor.shape, tensor.stride(), tensor.dtype, False), True, tensor)
+
+    def mark_written(self) -> None:
+        # Autograd compares versions to refuse a backward pass through a tensor that changed after it was saved.
+        if not self.value.is_inference():
+            sys.modules["torch"].autograd.graph.increment_version(self.value)
 
     def _capsule(self, stream: int | None) -> Any:
         torch = sys.modules["torch"]
@@ -193,13 +263,37 @@ def _reader_of(kind: type) -> type[Array] | None:
     return None
 
 
-def adopt(value: Any, what: str) -> Array:
+def _wrap_without_dlpack(value: Any) -> Array | None:
+    if hasattr(value, "__cuda_array_interface__"):
+        return CudaInterfaceArray(value)
+    try:
+        return BufferArray(value)
+    except TypeError:
+        return None
+
+
+def wrap(value: Any, what: str) -> Array:
     kind: type = type(value)
     if reader := _reader_of(kind):
         return reader(value)
-    if hasattr(value, "__dlpack__"):
-        return Array(value)
+    if not hasattr(value, "__dlpack__"):
+        if array := _wrap_without_dlpack(value):
+            return array
+        raise TypeError(f"{what} must be an array, a DLPack tensor or bytes, not {type(value).__name__}")
     try:
-        return NumpyArray(numpy.asarray(memoryview(value)))
-    except TypeError:
-        raise TypeError(f"{what} must be an array, a DLPack tensor or bytes, not {type(value).__name__}") from None
+        return Array(value)
+    except _REFUSALS:
+        if array := _wrap_without_dlpack(value):
+            return array
+        raise
+
+
+def open_array(array: Array, stream: int | None) -> tuple[Array, Memory]:
+    """The array's memory. Where `__dlpack__` declines, the array is wrapped anew for another protocol that it has."""
+    try:
+        return array, array.memory(stream)
+    except _REFUSALS:
+        other = _wrap_without_dlpack(array.value) if type(array) is Array else None
+        if other is None or other.gpu != array.gpu:
+            raise
+        return other, other.memory(stream)

@@ -1,49 +1,27 @@
-"""The keyword arguments that say how to convert."""
+"""The keyword arguments that say how to convert. All but `crop` come from the library's table of options."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from . import _core
-from ._info import Size, format_info, integers
-
-Matrix = Literal["bt601", "bt709", "bt2020", "smpte240m", "fcc", "identity"]
-Range = Literal["limited", "full"]
-Siting = Literal["left", "center", "topleft"]
+from ._info import integers
 
 
-class Options(TypedDict, total=False):
-    """How to convert. None is the default."""
+class Option(NamedTuple):
+    kind: str
+    choices: tuple[str, ...]
 
-    in_matrix: Matrix | None
-    in_range: Range | None
-    in_siting: Siting | None
-    out_matrix: Matrix | None
-    out_range: Range | None
-    out_siting: Siting | None
-    crop: tuple[int, int, int, int] | None
-    flip: bool | None
-    interlaced: bool | None
-    chroma_up: Literal["linear", "nearest"] | None
-    dither: Literal["none", "ordered"] | None
-    clip: Literal["none", "sdi", "nominal"] | None
-    scale: float | Sequence[float] | None
-    bias: float | Sequence[float] | None
-    backend: Literal["auto", "reference", "cpu", "cuda", "vulkan"] | None
-    device: int | None
-    threads: int | None
-    cpu_target: str | None
-    timings: bool | None
-    budget_ms: float | None
 
+OPTIONS = {name.replace("-", "_"): Option(kind, choices) for name, kind, choices in _core.describe_options()}
 
 # Checked options, in a form that can be a cache's key.
 Settings = tuple[tuple[str, Any], ...]
 
 
-def per_component(value: Any, name: str, alpha: float) -> tuple[float, ...]:
-    """Four numbers, from one for all three colour components, or from three or four."""
+def per_component(value: Any, name: str) -> tuple[float, ...]:
+    """Three or four numbers. A single one serves all three colour components."""
     value = value.tolist() if hasattr(value, "tolist") else value
     expected = f"{name} takes one, three or four numbers, not "
     try:
@@ -52,19 +30,20 @@ def per_component(value: Any, name: str, alpha: float) -> tuple[float, ...]:
         raise TypeError(expected + repr(value)) from None
     if len(numbers) not in (3, 4):
         raise ValueError(expected + repr(value))
-    return (*numbers, alpha)[:4]
+    return numbers
 
 
 def _checked(name: str, value: Any) -> Any:
-    if name in ("scale", "bias"):
-        return per_component(value, name, float(name == "scale"))
     if name == "crop":
         return integers(value, 4, "crop is (x, y, width, height)")
-    if name in ("device", "threads"):
+    kind = OPTIONS[name].kind
+    if kind == "channels":
+        return per_component(value, name)
+    if kind == "integer":
         return integers([value], 1, f"{name} is an integer")[0]
-    if name == "budget_ms":
+    if kind == "number":
         return float(value)
-    if name in ("flip", "interlaced", "timings"):
+    if kind == "switch":
         if value not in (True, False):
             raise TypeError(f"{name} is True or False, not {value!r}")
         return bool(value)
@@ -73,32 +52,24 @@ def _checked(name: str, value: Any) -> Any:
     return value
 
 
-def settle(options: Mapping[str, Any]) -> Settings:
+def check_options(options: Mapping[str, Any]) -> Settings:
+    """Checks names and types, and leaves out what is None. The library checks the values."""
     for name in options:
-        if name not in Options.__annotations__:
-            raise TypeError(f"unknown option {name!r}; the options are {', '.join(Options.__annotations__)}")
+        if name not in OPTIONS and name != "crop":
+            raise TypeError(f"unknown option {name!r}; the options are {', '.join(OPTIONS)}, crop")
     return tuple((name, _checked(name, value)) for name, value in options.items() if value is not None)
 
 
-def core_image(format: str, size: Size, side: str, settings: Mapping[str, Any]) -> _core.Image:
-    format_info(format)
-    tags = (settings.get(f"{side}_{tag}", "default") for tag in ("matrix", "range", "siting"))
-    return _core.Image.make(format, *size, *tags)
-
-
-def core_options(settings: Mapping[str, Any]) -> _core.Options:
-    return _core.Options.make(
-        settings.get("backend", "auto"),
-        settings.get("device", 0),
-        settings.get("threads", 0),
-        settings.get("flip", False),
-        settings.get("interlaced", False),
-        settings.get("chroma_up", "linear"),
-        settings.get("dither", "none"),
-        settings.get("clip", "none"),
-        settings.get("scale", (1, 1, 1, 1)),
-        settings.get("bias", (0, 0, 0, 0)),
-        settings.get("cpu_target", ""),
-        settings.get("timings", False),
-        settings.get("budget_ms", 0),
-    )
+def core_settings(settings: Settings) -> _core.Settings:
+    result = _core.Settings()
+    for name, value in settings:
+        if name == "crop":
+            continue
+        text = value if isinstance(value, str) else ",".join(map(repr, value if isinstance(value, tuple) else [value]))
+        try:
+            result.set(name, text)
+        except ValueError as error:
+            choices = ", ".join(OPTIONS[name].choices)
+            message = f"unknown {name} {value!r}; the choices are {choices}" if choices else f"{name}: {error}"
+            raise ValueError(message) from None
+    return result

@@ -31,11 +31,12 @@ BYTE = Element("uint", 1)
 
 
 class Geometry(NamedTuple):
-    """All of an array but its address. The strides are in bytes."""
+    """All of an array but its address. The strides are in bytes. `padded` rows of bytes may end in unused ones."""
 
     shape: Shape
     strides: Shape
     element: Element
+    padded: bool = False
 
 
 class Placement(NamedTuple):
@@ -92,6 +93,8 @@ class Shapes:
             return self._placement(array, batch, self._all_planes(shape, array.strides[batch:], array.element, what))
         index = plane or 0
         rows, stride, row_bytes = self.layout.rows[index], self.layout.strides[index], self.layout.row_bytes[index]
+        if array.padded:
+            array = array._replace(shape=(array.shape[0], min(array.shape[1], row_bytes)))
         size = self.element.size
         usual = [self.planes[index], (rows, stride // size), (rows, row_bytes // size), (rows, stride // size, 1)]
         shape, batch = self._match(array, usual, what, plane, [(rows, stride), (rows, row_bytes)])

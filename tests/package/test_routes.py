@@ -47,6 +47,11 @@ def test_from_a_wheel(tmp_path):
     run(python, "-m", "pip", "install", *tmp_path.glob("pixmill-*.whl"))
     check_python_job(python, tmp_path)
 
+    # With a RUNPATH, a conda environment's own libstdc++ is passed over, and PyTorch then fails to import.
+    modules = list((tmp_path / "user").rglob("pixmill/*.so"))
+    assert modules
+    assert [dynamic(module, "RUNPATH") for module in modules] == [[]] * len(modules)
+
 
 def test_from_a_git_url_with_pip(tmp_path):
     python = new_environment(tmp_path / "user")

@@ -3,6 +3,7 @@
 import tracemalloc
 import weakref
 
+import av
 import numpy
 import pytest
 from frames import Foreign, noise, raw_frames
@@ -176,6 +177,68 @@ def test_the_result_belongs_to_the_sources_library():
     picture = noise(4, 6, 3)
     assert_array_equal(convert(Library(picture), "rgb24", "bgr24").array, picture[..., ::-1])
     assert_array_equal(convert(Library(picture), "rgb24", "rgb48be").array, picture.repeat(2))
+
+
+class Declines(bytearray):
+    """Has the buffer protocol, and DLPack only in name."""
+
+    error = NotImplementedError
+
+    def __dlpack_device__(self):
+        return 1, 0
+
+    def __dlpack__(self, **_):
+        raise self.error("not this layout")
+
+
+@pytest.mark.parametrize(
+    "members",
+    [{"error": error} for error in (NotImplementedError, BufferError, TypeError, ValueError)]
+    + [{"__dlpack_device__": lambda _: (8, 0)}, {"__dlpack_device__": Declines.__dlpack__}],
+)
+def test_the_buffer_protocol_serves_where_dlpack_declines(members):
+    kind, frame = type("Plane", (Declines,), members), noise(4, 6, 2)
+    assert_array_equal(convert(kind(frame), "yuyv422", "rgb24", (6, 4)), convert(frame, "yuyv422", "rgb24"))
+    assert convert(frame, "yuyv422", "uyvy422", out=kind(48)) == frame[..., ::-1].tobytes()
+
+
+def test_a_refusal_of_dlpack_stands_without_another_protocol():
+    with pytest.raises(NotImplementedError, match="not this layout"):
+        convert(Foreign(Declines(4)), "gray", "gray", (2, 2))
+
+
+def test_a_flat_plane_may_give_its_line_size():
+    rows = noise(4, 32)
+    plane = type("Plane", (Declines,), {"line_size": 32})(rows)
+    expected = convert(rows[:, :12].reshape(4, 6, 2), "yuyv422", "rgb24")
+    assert_array_equal(convert(plane, "yuyv422", "rgb24", (6, 4)), expected)
+    with pytest.raises(ValueError, match="give size="):
+        convert(plane, "gray", "rgb24")
+    with pytest.raises(ValueError, match="18x4 yuyv422 takes"):
+        convert(plane, "yuyv422", "rgb24", (18, 4))
+
+
+@pytest.mark.parametrize("width", [64, 50])
+@pytest.mark.parametrize("format", ["yuyv422", "uyvy422", "rgb565le", "yuv420p", "rgb24"])
+def test_the_planes_of_a_pyav_frame(format, width):
+    planes = tuple(av.VideoFrame(width, 4, format).planes)
+    picture = noise(4, width, 3)
+    convert(picture, "rgb24", format, out=planes)
+    expected = convert(picture, "rgb24", format, planes=True)
+    assert numpy.frombuffer(planes[0], numpy.uint8).tobytes().startswith(expected[0][0].tobytes())
+    assert_array_equal(convert(planes, format, "rgb24", (width, 4)), convert(expected, format, "rgb24"))
+
+
+@pytest.mark.parametrize("package", ["jax", "tensorflow.python.framework.ops", "pyarrow.lib"])
+def test_an_immutable_librarys_array_is_never_written(package):
+    kind = type("Derived", (type("Array", (Foreign,), {"__module__": package}),), {})
+    picture, out = noise(4, 6), numpy.zeros((4, 6), numpy.uint8)
+    assert_array_equal(convert(kind(picture), "gray", "gray"), picture)
+    with pytest.raises(ValueError, match="out is read-only"):
+        convert(picture, "gray", "gray", out=[kind(out)])
+    with pytest.raises(ValueError, match="out is read-only"):
+        pixmill.fill(kind(out), "gray", 1)
+    assert not out.any()
 
 
 class Metal(Foreign):

@@ -1,9 +1,11 @@
 """Options, values, threads and the package as a whole."""
 
+import copy
 import pickle
 import subprocess
 import sys
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy
@@ -80,6 +82,25 @@ def test_a_converter_describes_itself():
     assert repr(pickle.loads(pickle.dumps(converter))) == repr(converter)
 
 
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_copies_share_nothing(duplicate):
+    frame, options = noise(18, 16), {"timings": True, "crop": (2, 2, 8, 6), "scale": 2}
+    original = pixmill.Converter("nv12", "rgbf32", (16, 12), **options)
+    first, second = duplicate(original), duplicate(original)
+    assert_array_equal(first(frame), pixmill.convert(frame, "nv12", "rgbf32", **options))
+    assert [converter.stats().frames for converter in (original, first, second)] == [0, 1, 0]
+
+
+def test_a_pickle_from_the_first_release_loads():
+    old = b"cpixmill._converter\ncached_converter\n(Vgray\nVgrayf32\n(I1\nI1\nt((Vscale\n(F2\nF2\nF2\nF1\ntttt" + b"R."
+    assert pickle.loads(old)(b"\xff") == 2
+
+
+def test_tags_take_other_programs_spellings():
+    converter = pixmill.Converter("nv12", "rgb24", (2, 2), in_matrix="SMPTE170M", in_range="pc")
+    assert (converter.source.matrix, converter.source.range) == ("bt601", "full")
+
+
 def test_timings_and_a_missed_budget(caplog):
     converter = pixmill.Converter("nv12", "rgb24", (16, 12), backend="reference", timings=True, budget_ms=1e-9)
     converter(noise(3, 18, 16))
@@ -88,6 +109,8 @@ def test_timings_and_a_missed_budget(caplog):
     assert stats.total_ms >= stats.slowest_ms > 0
     assert {(record.name, record.levelname) for record in caplog.records} == {("pixmill", "WARNING")}
     assert "budget" in caplog.text
+    converter(noise(3, 18, 16))
+    assert len(caplog.records) == 6
 
 
 def test_formats_describe_themselves():
@@ -111,6 +134,23 @@ def test_fill():
     assert pixmill.fill(batch, "yuv420p10", (1, 0, 0)) is batch
     assert_array_equal(batch.reshape(2, -1), [[250] * 16 + [409] * 4 + [960] * 4] * 2)
     assert pixmill.fill(bytearray(6), "nv12", 1, (2, 2), out_range="full") == bytes([255] * 4 + [128] * 2)
+
+
+@pytest.mark.parametrize(
+    ("format", "dtype", "colour"),
+    [("rgb24", "u1", 114), ("rgb48", "u2", (0, 128, 255)), ("bgr24", "u1", (0, 0, 0, 255))],
+)
+def test_a_fill_warns_of_a_colour_in_codes(format, dtype, colour):
+    with pytest.warns(UserWarning, match="divide 8-bit codes by 255") as caught:
+        pixmill.fill(numpy.zeros((2, 2, 3), dtype), format, colour)
+    assert caught[0].filename == __file__
+
+
+def test_a_fill_takes_super_whites_and_large_floats_in_silence():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert pixmill.fill(numpy.zeros((3, 1, 1), "u1"), "yuv444p", 1.05)[0] == 246
+        assert (pixmill.fill(numpy.zeros((1, 1, 3), "f4"), "rgbf32", 114) == 114).all()
 
 
 def test_one_call_reuses_its_converter(monkeypatch):
@@ -140,6 +180,39 @@ def test_python_runs_while_a_frame_is_converted():
         if half_done:
             return
     pytest.fail("the batch was never seen half converted")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "converter(frame)",
+        "converter([frame])",
+        "pixmill.convert(frame, 'nv12', 'v210')",
+        "pixmill.convert(frame, 'nv12', 'rgb24', threads=2, budget_ms=1e-9)",
+        "pixmill.Converter('nv12', 'rgb24', (1280, 720)).ptx()",
+        "pixmill.fill(frame, 'nv12', 0)",
+    ],
+)
+def test_python_exits_while_daemon_threads_convert(call):
+    script = f"""
+import logging, threading, time, numpy, pixmill
+logging.disable()
+frame, converter = numpy.zeros((1080, 1280), "u1"), pixmill.Converter("nv12", "rgb24", (1280, 720))
+started = threading.Semaphore(0)
+def work():
+    while True:
+        {call}
+        started.release()
+for _ in range(2):
+    threading.Thread(target=work, daemon=True).start()
+started.acquire()
+class SlowToGo:  # Lets the threads come back for the GIL after the exit has begun.
+    def __del__(self, sleep=time.sleep):
+        sleep(0.1)
+time.slow = SlowToGo()
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120, check=False)
+    assert (result.returncode, result.stderr) == (0, b"")
 
 
 def test_converting_loads_no_gpu_driver_and_no_framework():

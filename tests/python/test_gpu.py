@@ -1,5 +1,7 @@
 """PyTorch, CuPy and JAX on a CUDA device. A long kernel keeps a stream busy, so that a wrong order shows."""
 
+import subprocess
+import sys
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +16,7 @@ from pixmill import convert
 
 BUSY_CYCLES = 400_000_000
 FRAME = noise(96, 128)
+PICTURE = noise(4, 6, 3)
 RGB = convert(FRAME, "nv12", "rgbp")
 
 
@@ -213,6 +216,51 @@ def test_any_dlpack_tensor_on_the_device(library):
         convert(Foreign(source), "nv12", "rgbp")
 
 
+class Interface:
+    """An array that offers `__cuda_array_interface__` and nothing else."""
+
+    def __init__(self, array, **changes):
+        self.array = array
+        self.__cuda_array_interface__ = {**array.__cuda_array_interface__, "version": 3, "stream": None, **changes}
+
+
+class InterfaceWithoutDlpack(Interface):
+    def __dlpack_device__(self):
+        return 2, 0
+
+    def __dlpack__(self, **_):
+        raise BufferError
+
+
+def test_the_cuda_array_interface(library):
+    source, out = library.upload(FRAME), library.upload(0 * RGB)
+    convert(Interface(source[:, 2:66]), "nv12", "rgbp", out=Interface(out[:, :, :64]))
+    assert_array_equal(library.download(out)[:, :, :64], convert(FRAME[:, 2:66], "nv12", "rgbp"))
+    assert_array_equal(convert(Interface(source), "nv12", "rgbp", out=0 * RGB), RGB)
+    address = out.__cuda_array_interface__["data"][0]
+    for changes, error, words in [
+        ({"data": (address, True)}, ValueError, "out is read-only"),
+        ({"data": (RGB.ctypes.data, False)}, ValueError, "does not know its address"),
+        ({"mask": out}, TypeError, "masked"),
+    ]:
+        with pytest.raises(error, match=words):
+            convert(source, "nv12", "rgbp", out=Interface(out, **changes))
+
+
+@pytest.mark.parametrize("kind", [Interface, InterfaceWithoutDlpack])
+def test_the_cuda_array_interfaces_streams_are_followed(library, kind):
+    frame, source, out = library.upload(FRAME), library.upload(0 * FRAME), library.upload(0 * RGB)
+    producer, consumer = library.stream(), library.stream()
+    with library.on(producer):
+        library.keep_busy()
+        source[...] = frame
+    reading, writing = kind(source, stream=library.handle(producer)), kind(out, stream=library.handle(consumer))
+    convert(reading, "nv12", "rgbp", out=writing)
+    assert library.is_busy(consumer)
+    with library.on(consumer):
+        assert_array_equal(library.download(out), RGB)
+
+
 def test_two_libraries_on_streams_of_their_own(torch):
     cupy = Cupy()
     frame, source, out = cupy.upload(FRAME), cupy.upload(0 * FRAME), torch.upload(0 * RGB)
@@ -239,6 +287,50 @@ def test_a_cuda_graph(torch):
     assert_array_equal(torch.download(result), RGB)
 
 
+def test_calls_do_not_disturb_another_threads_capture(torch):
+    converter, source, stream = pixmill.Converter("nv12", "rgbp", (128, 64)), torch.upload(FRAME), torch.stream()
+    out, other = torch.upload(0 * RGB), torch.upload(0 * RGB)
+    converter.prepare()
+
+    def work():
+        with torch.on(stream):
+            for _ in range(3):
+                converter(source, out=out)
+            converter(source, out=Interface(other))
+
+    graph = torch.module.cuda.CUDAGraph()
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(work).result()
+        with torch.module.cuda.graph(graph, capture_error_mode="global"):
+            result = converter(source)
+            thread.submit(work).result()
+    graph.replay()
+    torch.synchronize()
+    assert_array_equal([torch.download(tensor) for tensor in (result, out, other)], [RGB] * 3)
+
+
+def test_autograd_learns_of_a_write_on_the_device(torch):
+    weight, out = torch.module.ones(1, device="cuda", requires_grad=True), torch.upload(RGB.astype("f4"))
+    loss = (weight * out).sum()
+    convert(torch.upload(FRAME), "nv12", "rgbpf32", out=out)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_python_exits_while_a_daemon_thread_uses_the_gpu(gpu):
+    script = """
+import threading, numpy, pixmill
+frame, started = numpy.zeros((1620, 1920), "u1"), threading.Semaphore(0)
+def work(out):
+    while True:
+        pixmill.convert(frame, "nv12", "rgb24", out=out, backend="cuda")
+        started.release()
+threading.Thread(target=work, args=[numpy.empty((1080, 1920, 3), "u1")], daemon=True).start()
+started.acquire()
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=120, check=False).returncode == 0
+
+
 def test_torch_on_the_host(torch):
     frame = torch.module.from_numpy(FRAME)
     for source in (frame, frame.pin_memory()):
@@ -249,6 +341,33 @@ def test_torch_on_the_host(torch):
         convert(result.bfloat16(), "rgbpf16", "nv12")
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda out: convert(PICTURE, "rgb24", "rgbpf32", out=out),
+        lambda out: convert(PICTURE, "rgb24", "rgbpf32", out=out.unbind()),
+        lambda out: convert(PICTURE, "rgb24", "rgbpf32", out=[out.detach()]),
+        lambda out: pixmill.fill(out, "rgbpf32", 0.5),
+    ],
+)
+def test_autograd_learns_that_a_saved_tensor_was_written(torch, write):
+    torch = torch.module
+    weight, out = torch.ones(1, requires_grad=True), torch.ones(3, 4, 6)
+    loss = (weight * out).sum()
+    convert(out, "rgbpf32", "rgb24")
+    loss.backward(retain_graph=True)
+    write(out)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_an_inference_tensor_has_no_version_and_can_be_written(torch):
+    torch = torch.module
+    with torch.inference_mode():
+        out = convert(PICTURE, "rgb24", "bgr24", out=torch.zeros(4, 6, 3, dtype=torch.uint8))
+    assert_array_equal(out.numpy(), PICTURE[..., ::-1])
+
+
 def test_a_library_that_follows_the_array_api(gpu, monkeypatch):
     monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     source = pytest.importorskip("jax.numpy").asarray(FRAME)
@@ -256,6 +375,8 @@ def test_a_library_that_follows_the_array_api(gpu, monkeypatch):
     assert (type(result), result.device) == (type(source), source.device)
     assert_array_equal(result + 0, RGB)
     assert_array_equal(other, convert(0 * FRAME, "nv12", "rgbp"))
+    with pytest.raises(ValueError, match="as all JAX arrays are"):
+        convert(source, "nv12", "rgbp", out=other)
 
 
 def test_pool_memory_from_a_thread_with_no_context(gpu):

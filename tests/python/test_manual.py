@@ -1,8 +1,11 @@
 """The manual's code, the example and the type stubs."""
 
 import ast
+import json
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -40,6 +43,19 @@ def test_dask_page(cluster, tmp_path, monkeypatch):
 
 def test_the_example():
     runpy.run_path(str(ROOT / "examples/python/main_job.py"))
+
+
+def test_the_benchmark_times_both_libraries():
+    command = [sys.executable, ROOT / "python/benchmark.py", "--size", "32x16", "--rounds", "1", "--json"]
+    result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    assert result["calls"]["converter(frame)"] > 0
+    assert len(result["webcam"]) == 4
+    assert all(row[job] > 0 for row in result["webcam"] for job in ("cv2", "nearest", "linear"))
+
+
+def test_the_keywords_types_match_the_table_of_options():
+    script = runpy.run_path(str(ROOT / "scripts/write_python_keywords.py"))
+    assert script["TARGET"].read_text() == script["text"](), "run: cmake --build build --target python_keywords"
 
 
 def signature(function):

@@ -19,7 +19,8 @@ except ImportError as error:
 
 from .._converter import Converter, cached_converter
 from .._info import Size, checked_size, layout
-from .._options import Options, settle
+from .._keywords import Options
+from .._options import check_options
 from . import _png, _y4m
 from ._footage import Footage, Scan
 from ._inputs import Frames, open_input, part
@@ -54,7 +55,7 @@ class _Recipe:
 
     def converter(self, **changes: Any) -> Converter:
         # Kept between ranges, with what it has measured of this machine.
-        return cached_converter(self.from_format, self.to_format, self.size, settle({**self.options, **changes}))
+        return cached_converter(self.from_format, self.to_format, self.size, check_options({**self.options, **changes}))
 
 
 def _convert_range(recipe: _Recipe, frames: Frames, output: Output, first: int) -> tuple[str, str, int]:
@@ -179,7 +180,7 @@ def convert(
     # Dask runs one task on each core, so each takes one thread.
     image, target = stored.image, Path(destination).absolute()
     implied = {"in_range": image.range, "in_siting": image.siting, "interlaced": stored.scan != "p", "threads": 1}
-    settings = {**implied, **dict(settle(options))}
+    settings = {**implied, **dict(check_options(options))}
     container = target.suffix.lower()
     to_format = _output_format(to_format, container == ".png", stored)
     recipe = _Recipe(image.format, to_format, (image.width, image.height), settings)

@@ -1,0 +1,32 @@
+"""Writes the types of the Python keywords for type checkers. The build target python_keywords runs it."""
+
+from pathlib import Path
+
+from pixmill._options import OPTIONS, Option
+
+TARGET = Path(__file__).parents[1] / "python/pixmill/_keywords.py"
+TYPES = {"switch": "bool", "integer": "int", "number": "float", "channels": "float | Sequence[float]", "text": "str"}
+START = '''"""Written by scripts/write_python_keywords.py from the library's table of options; do not edit."""
+
+from collections.abc import Sequence
+from typing import Literal, TypedDict
+
+
+class Options(TypedDict, total=False):
+    """How to convert. None is the default."""
+
+    crop: tuple[int, int, int, int] | None
+'''
+
+
+def annotation(option: Option) -> str:
+    quoted = ", ".join(f'"{choice}"' for choice in option.choices)
+    return f"Literal[{quoted}]" if option.choices else TYPES[option.kind]
+
+
+def text() -> str:
+    return START + "".join(f"    {name}: {annotation(option)} | None\n" for name, option in OPTIONS.items())
+
+
+if __name__ == "__main__":
+    TARGET.write_text(text())
