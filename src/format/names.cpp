@@ -1,7 +1,6 @@
 #include "format/names.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "common/text.hpp"
 #include "format/spellings.hpp"
@@ -10,7 +9,6 @@ namespace pixmill {
 namespace {
 
 constexpr size_t kLongestQuoted = 80;
-constexpr size_t kSuggestions = 3;
 
 // A name, split from the prefix that says whose it is.
 struct Request {
@@ -111,39 +109,55 @@ std::string meanings(const Spelling* first) {
     return join(all, " or ");
 }
 
-// The fewest insertions, deletions, changes and swaps of neighbours, letter case aside.
-int edit_distance(std::string_view a, std::string_view b) {
-    std::vector<int> before(b.size() + 1);
-    std::vector<int> previous(b.size() + 1);
-    std::vector<int> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    const auto same = [&](size_t i, size_t j) { return lower_case(a[i - 1]) == lower_case(b[j - 1]); };
-    for (size_t i = 1; i <= a.size(); ++i) {
-        before.swap(previous);
-        previous.swap(row);
-        row[0] = static_cast<int>(i);
-        for (size_t j = 1; j <= b.size(); ++j) {
-            row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (same(i, j) ? 0 : 1)});
-            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) row[j] = std::min(row[j], before[j - 2] + 1);
-        }
+std::string without_separators(std::string_view text) {
+    std::string bare;
+    for (const char letter : text) {
+        if (std::string_view(" \t\r\n_-.:").find(letter) == std::string_view::npos) bare += lower_case(letter);
     }
-    return row.back();
+    if (bare.starts_with("grey")) bare[2] = 'a';
+    return bare;
 }
 
-// The rows' own names, for the spellings nearest to `text`.
-std::string nearest_names(std::string_view text) {
-    std::vector<std::pair<int, const Spelling*>> ranked;
+// Names that differ in one letter or digit are usually other layouts, as NV15 and NV12 are, and so are names with
+// their components or digits in another order. What is left: two other letters swapped, or the last one missing.
+bool is_slip_for(const std::string& typed, const std::string& name) {
+    const auto is_in = [](std::string_view set, char letter) { return set.find(letter) != std::string_view::npos; };
+    constexpr std::string_view kDigits = "0123456789";
+    constexpr std::string_view kComponentLetters = "yuvrgbax";
+    if (typed == name || (typed == name.substr(0, name.size() - 1) && name.size() > 4 && name.back() != 'p'))
+        return true;
+    for (size_t at = 1; at < name.size(); ++at) {
+        std::string swapped = name;
+        std::swap(swapped[at - 1], swapped[at]);
+        if (swapped != typed) continue;
+        if (is_in(kDigits, name[at - 1]) || is_in(kDigits, name[at])) return name.starts_with("yuv4");
+        return !is_in(kComponentLetters, name[at - 1]) || !is_in(kComponentLetters, name[at]);
+    }
+    return false;
+}
+
+// The name that the request can only be a typing error for, or empty.
+std::string intended_name(const Request& request) {
+    const std::string typed = without_separators(request.text);
+    const Spelling* found = nullptr;
     for (const Spelling& spelling : all_spellings()) {
-        if (spelling.meaning.format == nullptr) continue;
-        const int tie_break = (starts_with(spelling.text, text) ? 0 : 2) + (spelling.own_name ? 0 : 1);
-        ranked.emplace_back(4 * edit_distance(text, spelling.text) + tie_break, &spelling);
+        if (!is_slip_for(typed, without_separators(spelling.text))) continue;
+        const Spelling* meant =
+            request.owner != nullptr ? resolve_owned(*request.owner, spelling.text) : resolve_bare(spelling.text);
+        if (meant == nullptr || meant->meaning.format == nullptr) return {};
+        if (found != nullptr && found->meaning != meant->meaning) return {};
+        if (found == nullptr) found = meant;
     }
-    std::sort(ranked.begin(), ranked.end());
-    std::vector<std::string> nearest;
-    for (const auto& [rank, spelling] : ranked) {
-        if (nearest.size() < kSuggestions) add_once(nearest, std::string(spelling->meaning.format->name()));
-    }
-    return join(nearest, ", ");
+    if (found == nullptr) return {};
+    return request.owner != nullptr ? concat(request.owner->prefix, ":", found->text) : std::string(found->text);
+}
+
+// For a message, which may reach a terminal.
+std::string printable(std::string_view name) {
+    std::string text(name);
+    std::ranges::replace_if(
+        text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+    return text;
 }
 
 void refuse_premiere_variant(std::string_view name, std::string_view text) {
@@ -173,7 +187,9 @@ void refuse_premiere_variant(std::string_view name, std::string_view text) {
     if (known != nullptr) {
         fail(Status::unknown_format, "unknown format '", name, "'; with its prefix it means ", meanings(known));
     }
-    fail(Status::unknown_format, "unknown format '", name, "'; the nearest names are ", nearest_names(request.text));
+    const std::string intended = intended_name(request);
+    fail(Status::unknown_format, "unknown format '", name, "'",
+         intended.empty() ? "" : "; it looks like a typing error for ", intended);
 }
 
 }  // namespace
@@ -183,7 +199,7 @@ NamedFormat find_format(std::string_view name) {
     name = name.substr(0, kLongestQuoted);
     const Request request = split(name);
     const Spelling* owned = request.owner == nullptr ? nullptr : resolve_owned(*request.owner, request.text);
-    if (owned == nullptr) refuse_name(name, request);
+    if (owned == nullptr) refuse_name(printable(name), request);
     if (owned->meaning.format == nullptr) {
         fail(Status::unsupported, "the format '", name, "' is ", owned->foreign_meaning, ", which pixmill lacks");
     }

@@ -18,8 +18,8 @@ struct NamedFormat {
     bool operator==(const NamedFormat&) const = default;
 };
 
-// Throws Status::unknown_format, with the nearest names or each meaning of an ambiguous one, and
-// Status::unsupported for a name that is known to mean something that pixmill lacks.
+// Throws Status::unknown_format, with the name that was surely meant or each meaning of an ambiguous one,
+// and Status::unsupported for a name that is known to mean something that pixmill lacks.
 NamedFormat find_format(std::string_view name);
 
 // The format's other names, as find_format takes them: with a prefix only where one is needed.

@@ -25,13 +25,13 @@ constexpr auto kOwners = std::to_array<Owner>({
 });
 
 // Meanings that no alias in the table has, but that make one of its spellings ambiguous.
-struct Rival {
+struct ForeignName {
     std::string_view owners;
     std::string_view text;
     std::string_view meaning;
 };
 
-constexpr auto kRivals = std::to_array<Rival>({
+constexpr auto kForeignNames = std::to_array<ForeignName>({
     {"ndi", "UYVA", "NDI's uyvy422 plane followed by an alpha plane"},
     {"pr", "BGRP", "Premiere's packed BGRA with premultiplied alpha"},
     {"v4l", "Y444", "Video4Linux's packed YUV of 4 bits a sample"},
@@ -83,9 +83,9 @@ public:
     Index() {
         spellings_.reserve(3 * all_formats().size());
         for (const Format& format : all_formats()) add(format);
-        for (const Rival& rival : kRivals) {
+        for (const ForeignName& foreign : kForeignNames) {
             spellings_.push_back(
-                {.text = rival.text, .owners = parse_owners(rival.owners), .foreign_meaning = rival.meaning});
+                {.text = foreign.text, .owners = parse_owners(foreign.owners), .foreign_meaning = foreign.meaning});
         }
         slots_.resize(std::bit_ceil(2 * spellings_.size()));
         std::for_each(spellings_.rbegin(), spellings_.rend(), [this](Spelling& spelling) {

@@ -144,34 +144,36 @@ constexpr auto kFormats = std::to_array<Format>({
               "aja:8BIT_YCBCR ug:yuv2 ug:HDYC/bt709 pr:UYVY_422_8u_601/bt601/limited "
               "pr:UYVY_422_8u_709/bt709/limited").checked(kBoth),
     words("yuyv422", k422, kByte, "YUYV")
-        .also("gst,ms:YUY2 ug,v4l,drm:YUYV qt:yuvs aja:8BIT_YCBCR_YUY2 pr:YUYV_422_8u_601/bt601/limited "
+        .also("gst,ms:YUY2 ug,v4l,drm:YUYV qt:yuvs/limited aja:8BIT_YCBCR_YUY2 pr:YUYV_422_8u_601/bt601/limited "
               "pr:YUYV_422_8u_709/bt709/limited").checked(kBoth),
     words("yvyu422", k422, kByte, "YVYU").also("gst,v4l,drm:YVYU").checked(kBoth),
     words("vyuy422", k422, kByte, "VYUY").also("gst,v4l,drm:VYUY").checked(kGStreamer),
     words("y210le", k422, high(10), "YUYV").also("ms,gst,drm:Y210").checked(kBoth),
     words("y212le", k422, high(12), "YUYV").also("drm:Y212 gst:Y212_LE").checked(kBoth),
     words("y216le", k422, kLe16, "YUYV").also("ms,ug,drm:Y216").checked(kFFmpeg),
-    words("v216", k422, kLe16, "UYVY").also("qt,gst:v216 qt:422YpCbCr16").checked(kGStreamer, kNoApple),
+    words("v216", k422, kLe16, "UYVY")
+        .also("gst:v216 qt:v216/limited qt:422YpCbCr16/limited").checked(kGStreamer, kNoApple),
     bits("v210", k422, {4}, "U10 Y10 V10 _2 Y10 U10 Y10 _2 V10 Y10 U10 _2 Y10 V10 Y10 _2").stride_multiple(128)
-        .also("qt,gst,ug,bmd:v210 qt:422YpCbCr10 bmd:10BitYUV/limited aja:10BIT_YCBCR "
+        .also("gst,ug:v210 qt,bmd:v210/limited qt:422YpCbCr10/limited bmd:10BitYUV/limited aja:10BIT_YCBCR "
               "pr:V210_422_10u_601/bt601/limited pr:V210_422_10u_709/bt709/limited").checked(kBoth, kNoApple),
 
     // Packed 4:4:4 YUV
-    words("ayuv", k444, kByte, "AYUV").lower_case_only().also("gst:AYUV v4l:AYUV32 qt:y408").checked(kBoth),
+    words("ayuv", k444, kByte, "AYUV").lower_case_only().also("gst:AYUV v4l:AYUV32 qt:y408/limited").checked(kBoth),
     words("vuya", k444, kByte, "VUYA").also("ms,drm:AYUV gst,ug:VUYA v4l:VUYA32").checked(kBoth),
     words("vuyx", k444, kByte, "VUYX").also("v4l:VUYX32 drm:XYUV8888").checked(kFFmpeg),
-    words("uyva", k444, kByte, "UYVA").lower_case_only().also("qt,ffmpeg:v408").checked(kFFmpeg),
-    words("vyu444", k444, kByte, "VYU").also("qt,ffmpeg:v308").checked(kFFmpeg),
+    words("uyva", k444, kByte, "UYVA").lower_case_only().also("ffmpeg:v408 qt:v408/limited").checked(kFFmpeg),
+    words("vyu444", k444, kByte, "VYU").also("ffmpeg:v308 qt:v308/limited").checked(kFFmpeg),
     words("yuv24", k444, kByte, "YUV").also("gst:v308 v4l:YUV24").checked(kGStreamer),
     words("iyu2", k444, kByte, "UYV").also("gst:IYU2").checked(kGStreamer),
-    bits("v30xle", k444, {4}, "_2 U10 Y10 V10").also("qt,ffmpeg:v410").checked(kFFmpeg),
+    bits("v30xle", k444, {4}, "_2 U10 Y10 V10").also("ffmpeg:v410 qt:v410/limited").checked(kFFmpeg),
     bits("xv30le", k444, {4}, "U10 Y10 V10 X2").also("drm:XV30 drm:XVYU2101010 ffmpeg:Y410").checked(kFFmpeg),
     bits("y410", k444, {4}, "U10 Y10 V10 A2").also("ms,gst,drm:Y410").checked(kGStreamer, kNoMicrosoft),
     words("xv36le", k444, high(12), "UYVX").also("drm:XV36").checked(kFFmpeg),
     words("y412", k444, high(12), "UYVA").also("drm:Y412 gst:Y412_LE").checked(kGStreamer),
     words("xv48le", k444, kLe16, "UYVX").also("drm:XV48 ffmpeg:Y416").checked(kFFmpeg),
     words("y416", k444, kLe16, "UYVA").lower_case_only().also("ms,ug,drm:Y416").checked(kUltraGrid, kNoMicrosoft),
-    words("ayuv64le", k444, kLe16, "AYUV").also("gst:AYUV64 qt:y416 qt:4444AYpCbCr16").checked(kBoth),
+    words("ayuv64le", k444, kLe16, "AYUV")
+        .also("gst:AYUV64 qt:y416/limited qt:4444AYpCbCr16/limited").checked(kBoth),
     words("ayuv64be", k444, kBe16, "AYUV").checked(kFFmpeg),
     words("vuyaf32le", k444, kFloat, "VUYA").unchecked(kDefined),
 

@@ -26,13 +26,13 @@ def command(line):
 
 
 def run(line, data=b"", status=0, **options):
-    """The finished process, with its stderr as text. `data` arrives through a pipe."""
+    """The finished process, with its stderr as text. `data` arrives through a pipe. A status of None is any of ours."""
     if "stdin" not in options:
         options["input"] = data
     options.setdefault("stdout", subprocess.PIPE)
     done = subprocess.run(command(line), stderr=subprocess.PIPE, timeout=TIMEOUT, **options)
     done.stderr = done.stderr.decode()
-    assert done.returncode == status, done.stderr
+    assert done.returncode in ((0, 1, 2) if status is None else (status,)), done.stderr
     return done
 
 

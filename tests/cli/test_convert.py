@@ -172,7 +172,7 @@ def test_quiet_and_stats():
         ("--from nv12 --size 4x4", "--to"),
         ("--to nv12 --size 4x4", "--from"),
         ("--from nv12 --to nv12", "--size"),
-        ("--from nv13 --to nv12 --size 4x4", "nv12"),
+        ("--from nv13 --to nv12 --size 4x4", "pixmill formats"),
         ("--from AYUV --to nv12 --size 4x4", "vuya"),
         (f"{GRAY} --size 0x4", "from 1 to 65535"),
         (f"{GRAY} --size 65536x4", "from 1 to 65535"),
@@ -216,3 +216,23 @@ def test_wrong_calls(flags, cause):
 )
 def test_sizes_as_people_type_them(typed, size):
     assert f"p010le {size}," in run(f"explain --from P010 --to nv12 --size {typed}").stdout.decode()
+
+
+def test_stored_rows():
+    padded = bytes([1, 2, 3, 4, 5, 6, 0, 0, 7, 8, 9, 10])
+    assert list(convert("--from yuv420p --to yuv420p --size 2x3 --in-rows 4", padded)) == list(range(1, 11))
+    assert convert("--from yuv420p --to yuv420p --size 2x3 --out-rows 4,2,2", bytes(range(1, 11))) == padded
+    assert list(convert("--from nv12 --to nv12 --size 2x2 --in-rows 4 --flip", bytes(range(12)))) == [2, 3, 0, 1, 8, 9]
+    assert "3 rows" in refusal("convert - - --from gray --to gray --size 1x3 --in-rows 2", 2, bytes(3))
+    assert "--in-rows" in refusal("convert - - --to gray --in-rows 2", 2, b"YUV4MPEG2 W1 H1 Cmono\nFRAME\na")
+
+
+def test_gstreamers_padding_is_offered():
+    flags = "--to nv12 --size 8x5 --quiet"
+    write("one.raw", bytes(72))
+    assert "--in-rows 6,3,3 (1 frame" in run(f"convert one.raw - --from yuv420p {flags}", status=1).stderr
+    write("eight.raw", bytes(8 * 72))  # Also nine frames without padding.
+    for name in ("gst:I420", "I420"):
+        assert re.search("warning.*--in-rows 6,3,3", run(f"convert eight.raw - --from {name} {flags}").stderr)
+    assert run(f"convert eight.raw - --from yuv420p {flags}").stderr == ""
+    assert "--out-rows 6,3,3" in run("generate red - --to gst:I420 --size 8x5 --quiet").stderr

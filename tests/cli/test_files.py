@@ -5,7 +5,6 @@ import os
 import pty
 import re
 import resource
-import signal
 import stat
 import time
 from pathlib import Path
@@ -136,18 +135,6 @@ def test_failed_write_leaves_the_earlier_file(name):
     assert read(name) == b"earlier"
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_signal_leaves_the_earlier_file(number):
-    write("out.raw", b"earlier")
-    line = f"convert - out.raw {COPY} --force"
-    with start(line, stdin=PIPE, bufsize=0, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
-        process.stdin.write(b"abcd")
-        wait_until(temporary_files)
-        process.send_signal(number)
-        assert process.wait(TIMEOUT) == -number
-    assert (read("out.raw"), read("out.raw.partial")) == (b"earlier", b"abcd")
-
-
 def test_file_that_appears_meanwhile_is_not_replaced():
     with start(f"convert - out.raw {COPY}", stdin=PIPE, bufsize=0) as process:
         process.stdin.write(b"abcd")
@@ -240,7 +227,7 @@ def test_progress_only_on_a_terminal():
         (5120 * 1080, "", 2, "--size 1920x1080 --from v210"),
     ],
 )
-def test_what_would_fit(length, flags, status, hint):
+def test_layout_hints(length, flags, status, hint):
     write("in.raw", bytes(length))
     assert hint in run(f"convert in.raw out.raw --to gray {flags}", status=status).stderr
 

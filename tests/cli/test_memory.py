@@ -83,3 +83,25 @@ def test_peak_memory_is_the_same_for_30_frames_and_300():
     short, long = peak_bytes(30, frame_bytes), peak_bytes(300, frame_bytes)
     assert abs(long - short) <= frame_bytes + (1 << 20)
     assert long < 5 * frame_bytes + (12 << 20)
+
+
+def test_a_thread_that_cannot_start_is_named():
+    def no_room_for_a_stack():
+        resource.setrlimit(resource.RLIMIT_STACK, (1 << 30, 1 << 30))
+        resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
+
+    line = "convert - out.raw --from gray --to gray --size 1x1"
+    assert "cannot start a thread" in refusal(line, 1, b"a", preexec_fn=no_room_for_a_stack)
+
+
+def test_out_of_memory_names_the_frames_that_were_kept():
+    """The second output buffer is the first thing that there is no room for."""
+
+    def room_for_one_output_frame():
+        resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20))
+        resource.setrlimit(resource.RLIMIT_AS, (500 << 20, 500 << 20))
+
+    line = "convert - out.raw --from gray --to gray --size 1x1 --out-stride 300000000 --backend cpu"
+    done = run(line, b"ab", 1, preexec_fn=room_for_one_output_frame, env={**os.environ, "MALLOC_ARENA_MAX": "1"})
+    os.remove("out.raw.partial")
+    assert done.stderr.endswith("out of memory\nWrote 1 whole frame to out.raw.partial.\n")

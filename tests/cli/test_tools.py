@@ -1,13 +1,16 @@
 """The real ffmpeg, GStreamer, x264 and x265 on both ends of pipes."""
 
+import gzip
+import os
 import re
+import shlex
 
 import pytest
-from program import answer, convert, need, noise, read, run, shell, tags_of, write
+from program import answer, convert, need, noise, pack, read, run, shell, tags_of, write, y4m
 
 FFMPEG = "ffmpeg -v error -nostdin"
 GSTREAMER = "gst-launch-1.0 -q"
-FOOTAGE = "-f lavfi -i testsrc2=size=64x64:rate=30000/1001 -frames:v 3"
+CLIP = "-f lavfi -i testsrc2=size=64x64:rate=30000/1001 -frames:v 3"
 DECODE_RAW = f"{FFMPEG} -i - -f rawvideo -"
 
 
@@ -38,7 +41,7 @@ def test_y4m_from_and_to_ffmpeg():
 def test_ffmpeg_sees_the_labels():
     need("ffmpeg", "ffprobe")
     seen = shell(
-        f"{FFMPEG} {FOOTAGE} -vf setsar=128/117:max=200,setfield=bff -f yuv4mpegpipe - |"
+        f"{FFMPEG} {CLIP} -vf setsar=128/117:max=200,setfield=bff -f yuv4mpegpipe - |"
         "pixmill convert - - --to yuv420p --out-range full --out-siting topleft | ffprobe -v error -show_streams -"
     ).stdout.decode()
     labels = "r_frame_rate=30000/1001 sample_aspect_ratio=128:117 field_order=bb color_range=pc chroma_location=topleft"
@@ -54,6 +57,15 @@ def test_printed_flags_give_ffmpeg_the_right_colour(to):
         flags = re.search("ffmpeg reads the output with (.*)", done.stderr)[1]
         pixels = shell(f"{FFMPEG} {flags} -i frame -pix_fmt rgb24 -f rawvideo -").stdout
         assert list(pixels[:3]) == pytest.approx([0xC0, 0x40, 0x20], abs=3)
+
+
+@pytest.mark.parametrize("to", ["yuv444p", "yuva444p10le"])
+def test_printed_flags_for_the_identity_matrix(to):
+    need("ffmpeg")
+    done = run(f"generate '#c04020' frame --to {to} --size 8x4 --out-matrix identity --out-range full")
+    flags = re.search("ffmpeg reads the output with (.*)", done.stderr)[1]
+    pixels = shell(f"{FFMPEG} {flags} -i frame -pix_fmt rgb24 -f rawvideo -").stdout
+    assert list(pixels[:3]) == pytest.approx([0xC0, 0x40, 0x20], abs=1)
 
 
 def test_pix_fmt_is_named_for_every_format_that_ffmpeg_has():
@@ -79,19 +91,33 @@ def test_odd_widths_from_ffmpeg_are_right_or_explained():
 
 def test_png_streams_from_and_to_ffmpeg():
     need("ffmpeg")
-    pictures = f"{FFMPEG} {FOOTAGE} -pix_fmt rgb48be -c:v png -f image2pipe -"
+    pictures = f"{FFMPEG} {CLIP} -pix_fmt rgb48be -c:v png -f image2pipe -"
     through = shell(f"{pictures} | pixmill convert - - --container png | {DECODE_RAW}").stdout
     assert len(through) == 3 * 64 * 64 * 6
     assert through == shell(f"{pictures} | {DECODE_RAW}").stdout
 
 
+def follow_advice(name, to):
+    advice = run(f"convert --to {to} -- {shlex.quote(name)} out.raw", status=1).stderr.splitlines()[-1]
+    return shell(advice.replace("OUT", "-").replace("FORMAT", f"{to} --container raw")).stdout
+
+
 def test_the_advice_for_other_files_works():
     need("ffmpeg")
-    names = ["clip.mp4", "clip.mov", "clip.mkv", "clip.jpg"]
-    shell(f"{FFMPEG} -f lavfi -i testsrc2=size=64x64 {' '.join(f'-frames:v 1 {name}' for name in names)}")
-    for name in names:
-        advice = run(f"convert {name} out.raw --to nv12", status=1).stderr.splitlines()[-1]
-        assert len(shell(advice.replace("OUT", "-").replace("FORMAT", "nv12")).stdout) == 64 * 96
+    outputs = ["clip.mp4", "clip.mov", "-pix_fmt yuv420p10le -c:v ffv1 clip.mkv", "clip.jpg"]
+    shell(f"{FFMPEG} -f lavfi -i testsrc2=size=64x64 {' '.join(f'-frames:v 1 {output}' for output in outputs)}")
+    write("clip.gz", gzip.compress(y4m("W64 H64", bytes(64 * 96))))
+    names = {"clip.mp4": "12:30.mp4", "clip.mov": "-a.mov", "clip.mkv": "it's\n.mkv", "clip.jpg": "1%d.jpg"}
+    for made, name in {**names, "clip.gz": "-c.gz"}.items():
+        os.rename(made, name)
+        assert len(follow_advice(name, "nv12")) == 64 * 96, name
+
+
+def test_the_advice_for_exr_keeps_values_above_white():
+    need("ffmpeg", "ffprobe")
+    planes = write("light.raw", pack("f", [4.5, 0.25, -1, 100, 2, 0.5]))
+    shell(f"{FFMPEG} -f rawvideo -pix_fmt gbrpf32le -video_size 2x1 -i light.raw light.exr")
+    assert follow_advice("light.exr", "gbrpf32le") == planes
 
 
 def encodes_losslessly(encoder, name):
@@ -155,6 +181,19 @@ def test_raw_frames_from_and_to_gstreamer():
     assert through.stdout == shell(f"{gstreamer_source('UYVY', 32)} ! fdsink").stdout
 
 
+GSTREAMER_FAMILIES = "I420 YV12 NV12 A420 I420_10LE P010_10LE Y42B NV16 I422_10LE Y41B YUV9 NV24 Y444_10LE RGB GRAY8"
+
+
+@pytest.mark.parametrize("name", GSTREAMER_FAMILIES.split())
+def test_the_offered_flags_read_gstreamers_files(name):
+    need("gst-launch-1.0")
+    caps = f"video/x-raw,format={name},width=9,height=5"
+    shell(f"{GSTREAMER} videotestsrc num-buffers=1 pattern=white ! {caps} ! filesink location=in.raw")
+    line = f"convert in.raw - --from gst:{name} --size 9x5 --to rgb24"
+    flags = re.search(r"  (--in-.*) \(1 frame, as GStreamer", run(line, status=1).stderr)[1]
+    assert min(run(f"{line} {flags}").stdout) >= 235
+
+
 def test_padded_rows_from_gstreamer_are_right_or_explained():
     need("gst-launch-1.0")
     source = gstreamer_source("I420", 30)
@@ -167,7 +206,7 @@ def test_padded_rows_from_gstreamer_are_right_or_explained():
 
 
 @pytest.mark.parametrize("middle", ["vuya_4444_32f_709", "v210"])
-def test_footage_through_x265_is_upright_with_the_right_levels(middle):
+def test_a_clip_through_x265_is_upright_with_the_right_levels(middle):
     need("ffmpeg", "x265")
     width, height = 640, 360
     shell(

@@ -171,16 +171,66 @@ TEST(Names, OneThatPixmillCannotHonourIsRefusedWithTheReason) {
     expect_refused("qt:yuv2", Status::unsupported, {"signed chroma"});
 }
 
-TEST(Names, AnUnknownOneGetsTheNearest) {
-    expect_refused("yuv420p10el", Status::unknown_format, {"'yuv420p10el'", "are yuv420p10le"});
-    expect_refused("UYVY42", Status::unknown_format, {"are uyvy422"});
-    expect_refused("vuya_4444_32", Status::unknown_format, {"are vuya_4444_32f"});
-    expect_refused("bmdFormat10BitYVU", Status::unknown_format, {"are v210"});
+TEST(Names, ATypingErrorGetsTheNameThatWasMeant) {
+    expect_refused("yuv420p10el", Status::unknown_format, {"'yuv420p10el'", "for yuv420p10le"});
+    expect_refused("UYVY42", Status::unknown_format, {"for uyvy422"});
+    expect_refused("vuya_4444_32", Status::unknown_format, {"for vuya_4444_32f"});
+    expect_refused("yuv240p", Status::unknown_format, {"for yuv420p"});
+    expect_refused("YUVJ 4:2:0 p", Status::unknown_format, {"for yuvj420p"});
+    expect_refused("grey16le", Status::unknown_format, {"for gray16le"});
+    expect_refused("bmdFormat10BtiYUV", Status::unknown_format, {"for bmd:10BitYUV"});
     expect_refused("XRGB8888", Status::unknown_format, {"drm:XRGB8888"});
     expect_refused("ms:v308", Status::unknown_format, {"Microsoft", "gst:v308"});
-    for (const std::string& junk : {std::string(), std::string(":"), std::string("gst:"), std::string("le"),
-                                    std::string("_linear"), std::string("\xFF\x80"), std::string(100000, 'y')}) {
-        expect_refused(junk, Status::unknown_format, {"nearest"});
+}
+
+std::string refusal_of(const std::string& name) {
+    auto info = PIXMILL_INIT(pixmill_format_info);
+    EXPECT_EQ(pixmill_format_describe(name.c_str(), &info), PIXMILL_ERROR_UNKNOWN_FORMAT) << name;
+    return pixmill_last_error();
+}
+
+TEST(Names, AnotherLayoutIsNeverSuggested) {
+    for (const std::string name : {"NV15",
+                                   "NV20",
+                                   "I010",
+                                   "I210",
+                                   "P030",
+                                   "Y41P",
+                                   "yvu420p",
+                                   "yuv422",
+                                   "RGGB",
+                                   "BGGR",
+                                   "rgb32",
+                                   "rgba16",
+                                   "rgb555le",
+                                   "bgr565le",
+                                   "gbrp9le",
+                                   "p010be",
+                                   "rgbf32be",
+                                   "NV12_4L4",
+                                   "bmdFormat10BitYVU",
+                                   "",
+                                   ":",
+                                   "gst:",
+                                   "le",
+                                   "_linear"}) {
+        EXPECT_EQ(refusal_of(name), "unknown format '" + name + "'");
+    }
+}
+
+TEST(Names, AMessageQuotesOnlyAShortPrintableName) {
+    EXPECT_EQ(refusal_of("\x1b[2J\xFF\n"), "unknown format '?[2J\?\?'");
+    EXPECT_LT(refusal_of(std::string(100000, 'y')).size(), 100U);
+}
+
+TEST(Names, ApplesAndBlackmagicsYuvIsLimitedWhateverTheSource) {
+    const Image full{"yuv444p", 6, 2, Matrix::bt709, Range::full};
+    for (const char* name : {"y408", "qt:y416", "yuvs", "qt:v210", "bmd:v210", "422YpCbCr10", "qt:v216", "422YpCbCr16",
+                             "4444AYpCbCr16", "qt:v308", "qt:v408", "qt:v410", "2vuy", "10BitYUV"}) {
+        EXPECT_EQ(Converter(full, {name}).destination().range, Range::limited) << name;
+    }
+    for (const char* name : {"v210", "gst:v210", "v216", "ffmpeg:v308", "v408", "v410", "y416", "YUY2"}) {
+        EXPECT_EQ(Converter(full, {name}).destination().range, Range::full) << name;
     }
 }
 

@@ -82,9 +82,6 @@ void fuzz_colours(std::string_view typed) {
         for (const float value : {colour.red, colour.green, colour.blue, colour.alpha})
             require(value >= -1 && value <= 2);
     });
-    may_refuse<UsageError>([&] {
-        for (const float value : parse_channels(typed, 1)) require(std::isfinite(value));
-    });
 }
 
 auto chosen_parser() {

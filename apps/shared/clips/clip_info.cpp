@@ -81,13 +81,4 @@ bool is_known_format(const std::string& format) {
     return pixmill_format_describe(format.c_str(), &info) == PIXMILL_OK;
 }
 
-Image with_implied_tags(Image image) {
-    const FormatInfo named = format_info(image.format);
-    if (image.matrix == Matrix::unspecified) image.matrix = static_cast<Matrix>(named.matrix);
-    if (image.range == Range::unspecified && named.range != format_info(named.name).range) {
-        image.range = static_cast<Range>(named.range);
-    }
-    return image;
-}
-
 }  // namespace pixmill::apps

@@ -62,7 +62,4 @@ std::string planar_name(Model model, int subsampling_x, int subsampling_y, int d
 
 bool is_known_format(const std::string& format);
 
-// The image with the matrix and range that its format's name implies, where it has none of its own.
-Image with_implied_tags(Image image);
-
 }  // namespace pixmill::apps

@@ -46,13 +46,17 @@ std::string choose_format(const std::string& asked, Container container, const C
     return asked;
 }
 
+Matrix stated_matrix(const Image& image) {
+    return image.matrix != Matrix::unspecified ? image.matrix : static_cast<Matrix>(format_info(image.format).matrix);
+}
+
 // Only a matrix that was given or read is recorded, so that a default never becomes a fact downstream.
 int matrix_code(const ClipInfo& input, const Image& output) {
     const FormatInfo written = format_info(output.format);
     if (written.model != PIXMILL_MODEL_YUV) return Cicp::kUnspecified;
     const bool inherits = format_info(input.image.format).model == PIXMILL_MODEL_YUV;
-    Matrix matrix = with_implied_tags(output).matrix;
-    if (matrix == Matrix::unspecified && inherits) matrix = with_implied_tags(input.image).matrix;
+    Matrix matrix = stated_matrix(output);
+    if (matrix == Matrix::unspecified && inherits) matrix = stated_matrix(input.image);
     if (matrix == Matrix::identity && written.subsampling_x * written.subsampling_y > 1) return Cicp::kUnspecified;
     const int read = input.metadata.cicp.matrix;
     return inherits && matrix_of_code(read) == matrix ? read : code_of_matrix(matrix);

@@ -12,21 +12,22 @@ Image merge_with_header(const Image& header, const InputSettings& settings, cons
         return UsageError(text("{} says that it holds {}; leave out {}, or add {} if it is raw frames after all", name,
                                describe(header), flag, setting("raw")));
     };
-    Image image = header;
-    if (!flags.format.empty()) {
-        const FormatInfo named = format_info(flags.format);
-        if (named.name != header.format) throw contradicted(setting("from"));
-        if (named.range != format_info(header.format).range) image.range = Range::unspecified;  // As yuvj420p does.
-        image.format = flags.format;
-    }
+    Image image = flags;
+    image.width = header.width;
+    image.height = header.height;
+    if (image.format.empty()) image.format = header.format;
+    const FormatInfo named = format_info(image.format);
+    if (named.name != header.format) throw contradicted(setting("from"));
     if (flags.width != 0 && (flags.width != header.width || flags.height != header.height)) {
         throw contradicted(setting("size") + " (pixmill does not resize)");
     }
     if (!settings.padding.strides.empty()) throw contradicted(setting("in-stride"));
     if (!settings.padding.rows.empty()) throw contradicted(setting("in-rows"));
-    if (flags.matrix != Matrix::unspecified) image.matrix = flags.matrix;
-    if (flags.range != Range::unspecified) image.range = flags.range;
-    if (flags.siting != Siting::unspecified) image.siting = flags.siting;
+
+    const bool name_gives_range = named.range != format_info(header.format).range;  // As yuvj420p does.
+    if (image.matrix == Matrix::unspecified) image.matrix = header.matrix;
+    if (image.range == Range::unspecified && !name_gives_range) image.range = header.range;
+    if (image.siting == Siting::unspecified) image.siting = header.siting;
     return image;
 }
 

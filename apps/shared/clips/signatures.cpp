@@ -4,13 +4,14 @@
 #include <array>
 
 #include "messages/text.hpp"
+#include "system/files.hpp"
 
 namespace pixmill::apps {
 namespace {
 
 using namespace std::string_view_literals;
 
-enum class Remedy { decode_video, decode_picture, unpack, none };
+enum class Remedy { decode_video, decode_picture, decode_floats, unpack, none };
 
 struct Signature {
     size_t offset;
@@ -38,7 +39,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "MM\0*"sv, "a TIFF file", Remedy::decode_picture},
     {0, "SDPX", "a DPX file", Remedy::decode_picture},
     {0, "XPDS", "a DPX file", Remedy::decode_picture},
-    {0, "\x76\x2f\x31\x01", "an OpenEXR file", Remedy::decode_picture},
+    {0, "\x76\x2f\x31\x01", "an OpenEXR file", Remedy::decode_floats},
     {0, "\x1f\x8b\x08", "a gzip file", Remedy::unpack, "gzip"},
     {0, "\xfd\x37zXZ", "an xz file", Remedy::unpack, "xz"},
     {0, "\x28\xb5\x2f\xfd", "a Zstandard file", Remedy::unpack, "zstd"},
@@ -46,14 +47,29 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\xef\xbb\xbfYUV4", "a Y4M file that was saved as text", Remedy::none, kSavedAsText},
 });
 
+// Other programs would take a leading dash for a flag, and ffmpeg a colon for the end of a protocol's name.
+std::string path_argument(const std::string& path) {
+    const bool unclear = path != "-" && (path.starts_with('-') || path.find(':') < path.find('/'));
+    const bool has_drive = system::name_start(path.substr(0, 2)) == 2;
+    return shell_word(unclear && !has_drive ? "./" + path : path);
+}
+
 std::string advice(const Signature& signature, const std::string& path) {
-    const std::string input = shell_word(path);
+    const std::string input = path_argument(path);
+    // In a picture's name, ffmpeg would take %d for a frame's number.
+    const std::string picture =
+        (path.find('%') == std::string::npos ? "-i " : "-f image2 -pattern_type none -i ") + input;
     constexpr std::string_view kOnward = "| pixmill convert - OUT --to FORMAT";
     switch (signature.remedy) {
     case Remedy::decode_video:
         return text("ffmpeg decodes it:\n  ffmpeg -i {} -strict -1 -f yuv4mpegpipe - {}", input, kOnward);
     case Remedy::decode_picture:
-        return text("ffmpeg decodes it:\n  ffmpeg -i {} -c:v png -f image2pipe - {}", input, kOnward);
+        return text("ffmpeg decodes it:\n  ffmpeg {} -c:v png -f image2pipe - {}", picture, kOnward);
+    case Remedy::decode_floats:  // Any change of format within ffmpeg would clip the values to 0..1.
+        return text(
+            "ffmpeg decodes it, and pixmill leaves its linear light as it is:\n"
+            "  ffmpeg {0} -f rawvideo - {1} --from $({2}pix_fmt {0}) --size $({2}width,height {0})",
+            picture, kOnward, "ffprobe -v error -of csv=p=0 -show_entries stream=");
     case Remedy::unpack: return text("{0} unpacks it:\n  {0} -dc {1} {2}", signature.detail, input, kOnward);
     default: return std::string(signature.detail);
     }

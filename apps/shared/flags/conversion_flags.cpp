@@ -4,30 +4,35 @@
 
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
-#include "pixmill/pixmill.hpp"
+#include "pixmill/options.hpp"
 
 namespace pixmill::apps {
 namespace {
 
-constexpr int kMostThreads = 1024;
-constexpr int kMostDevices = 1024;
-
-// A tag's first value means "not given", and is no choice.
-template <class Enum>
-Flag enum_flag(std::string name, std::string help, Enum& target) {
-    const auto all = names(target);
-    const size_t first = all[0] == "default" ? 1 : 0;
-    return choice_flag(std::move(name), std::move(help), {all.begin() + first, all.end()},
-                       [&target, first](size_t index) { target = static_cast<Enum>(first + index); });
+// Users of other programs expect --scale to resize.
+void refuse_size_for_channels(const OptionInfo& option, const std::string& typed) {
+    if (option.kind != PIXMILL_OPTION_CHANNELS || lower_case(typed).find_first_of("x:p") == std::string::npos) return;
+    throw UsageError("this takes numbers for the samples' values, not a size; pixmill does not resize");
 }
 
-Flag channels_flag(std::string name, std::string help, std::array<float, 4>& target) {
-    return {std::move(name), "R,G,B[,A]", std::move(help), [&target](const std::string& typed) {
-                if (lower_case(typed).find_first_of("x:p") != std::string::npos) {
-                    throw UsageError("this takes numbers for float output's values; pixmill does not resize");
-                }
-                target = parse_channels(typed, target[3]);
-            }};
+// The library's table has each option's name, help and parser. `target` is the Image or the Options that hold it.
+template <class Target>
+Flags table_flags(pixmill_option_owner owner, pixmill_option_group group, Target& target) {
+    Flags flags;
+    for (const OptionInfo& option : all_options()) {
+        if (option.owner != owner || option.group != group) continue;
+        const bool is_switch = option.kind == PIXMILL_OPTION_SWITCH;
+        Flag flag{text("--{}", option.name), option.value,
+                  is_switch ? option.help : text("{} Default: {}.", option.help, option.default_text),
+                  [option, &target](const std::string& typed) {
+                      refuse_size_for_channels(option, typed);
+                      set_option(target, option.name, typed);
+                  }};
+        for (const char* const* choice = option.choices; *choice != nullptr; ++choice)
+            flag.choices.emplace_back(*choice);
+        flags.push_back(std::move(flag));
+    }
+    return flags;
 }
 
 }  // namespace
@@ -62,7 +67,7 @@ Flag choice_flag(std::string name, std::string help, std::vector<std::string> ch
 Flag format_flag(std::string name, std::string help, std::string& target) {
     const auto set = [&target](const std::string& typed) {
         target = trimmed(typed);
-        format_info(target);
+        if (!is_known_format(target)) throw UsageError(text("{}; see `pixmill formats`", pixmill_last_error()));
     };
     return {std::move(name), "FORMAT", std::move(help), set, {}, Suggest::formats};
 }
@@ -74,7 +79,7 @@ Flag size_flag(std::string help, Image& image, bool* interlaced) {
         image.width = size.width;
         image.height = size.height;
     };
-    return {"--size", "WxH", std::move(help), set, {"720p", "1080p", "2160p", "2k", "4k", "uhd", "pal", "ntsc"}};
+    return {"--size", "WxH", std::move(help), set, {"720p", "1080p", "2160p", "2k", "4k", "8k", "uhd", "pal", "ntsc"}};
 }
 
 Flags padding_flags(const std::string& side, Padding& padding) {
@@ -93,57 +98,16 @@ Flags padding_flags(const std::string& side, Padding& padding) {
 Flag json_flag(bool& target) { return switch_flag("--json", "Print a JSON list of objects.", target); }
 
 Flags tag_flags(const std::string& side, Image& image) {
-    const bool input = side == "in";
-    return {
-        enum_flag("--" + side + "-matrix",
-                  input ? "The input's matrix. Default: the format's own, else bt709."
-                        : "The output's matrix. Default: the format's own, else a YUV input's, else bt709.",
-                  image.matrix),
-        enum_flag("--" + side + "-range",
-                  input ? "The input's range. Default: a Y4M header's, else limited for YUV and full for RGB and gray."
-                        : "The output's range. Default: for YUV a YUV input's, else the format's own.",
-                  image.range),
-        enum_flag("--" + side + "-siting",
-                  input ? "Where the input's chroma samples lie. Default: a Y4M header's, else left."
-                        : "Where the output's chroma samples lie. Default: a subsampled input's, else left.",
-                  image.siting),
-    };
+    return table_flags(side == "in" ? PIXMILL_OWNER_SOURCE : PIXMILL_OWNER_DESTINATION, PIXMILL_GROUP_TAGS, image);
 }
 
 Flags option_flags(Options& options) {
-    return Flags{
-               switch_flag("--flip", "Turn the picture upside down.", options.flip),
-               switch_flag("--interlaced", "Treat even and odd rows as two pictures.", options.interlaced),
-               enum_flag("--chroma-up", "How chroma is upsampled. Default: linear.", options.chroma_up),
-               channels_flag("--scale", "Factors for float output; one number serves R, G and B.", options.scale),
-               channels_flag("--bias", "Values added to float output after the scale.", options.bias),
-           } +
-           rounding_flags(options);
+    return table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_PICTURE, options) + rounding_flags(options);
 }
 
-Flags rounding_flags(Options& options) {
-    return {
-        enum_flag("--dither", "How values are rounded to fewer bits. Default: none.", options.dither),
-        enum_flag("--clip", "Keep out SDI's reserved codes, or all beyond black and white. Default: none.",
-                  options.clip),
-    };
-}
+Flags rounding_flags(Options& options) { return table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_ROUNDING, options); }
 
-Flags backend_flags(Options& options) {
-    return {
-        enum_flag("--backend", "What does the work. One that is named and missing is a failure.", options.backend),
-        {"--threads", "N", "The most CPU threads that convert. Default: one per core.",
-         [&options](const std::string& typed) {
-             options.threads = static_cast<int>(parse_integer(typed, 0, kMostThreads));
-         }},
-        {"--device", "N", "The GPU, as `pixmill devices` counts them. Default: 0.",
-         [&options](const std::string& typed) {
-             options.device = static_cast<int>(parse_integer(typed, 0, kMostDevices));
-         }},
-        {"--cpu-target", "NAME", "The instruction set, as `pixmill devices` names it. Default: the best.",
-         [&options](const std::string& typed) { options.cpu_target = typed; }},
-    };
-}
+Flags backend_flags(Options& options) { return table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_BACKEND, options); }
 
 Flag required(Flag flag) {
     flag.required = true;

@@ -28,16 +28,10 @@ Flags padding_flags(const std::string& side, Padding& padding);
 // --json
 Flag json_flag(bool& target);
 
-// --SIDE-matrix, --SIDE-range and --SIDE-siting, where `side` is "in" or "out".
+// These are groups of the library's table of options. `side` is "in" or "out".
 Flags tag_flags(const std::string& side, Image& image);
-
-// --flip, --interlaced, --chroma-up, --scale and --bias, then the rounding flags.
-Flags option_flags(Options& options);
-
-// --dither and --clip
+Flags option_flags(Options& options);  // What is done to the picture, then the rounding flags.
 Flags rounding_flags(Options& options);
-
-// --backend, --threads, --device and --cpu-target
 Flags backend_flags(Options& options);
 
 Flag required(Flag flag);

@@ -14,25 +14,35 @@
 namespace pixmill::apps {
 namespace {
 
-// Flags that people bring from ffmpeg, x264 and x265, and ours for the same purpose.
-constexpr auto kForeignFlags = std::to_array<std::pair<std::string_view, std::string_view>>({
+// A flag that people bring from ffmpeg, x264 or x265, and ours for the same purpose.
+struct OtherFlag {
+    std::string_view name;
+    std::string_view ours;
+    std::string_view caveat{};
+};
+
+constexpr std::string_view kNoResize = " That states the frames' size; pixmill does not resize.";
+
+constexpr auto kOtherFlags = std::to_array<OtherFlag>({
     {"-y", "--force"},
     {"--overwrite", "--force"},
-    {"-s", "--size"},
+    {"-s", "--size", kNoResize},
     {"-video_size", "--size"},
     {"--input-res", "--size"},
-    {"--width", "--size"},
-    {"--height", "--size"},
-    {"-r", "--fps"},
+    {"--width", "--size", kNoResize},
+    {"--height", "--size", kNoResize},
+    {"-r", "--fps", " That labels the frames, and neither drops nor repeats any."},
     {"-q", "--quiet"},
     {"-n", "--frames"},
     {"--seek", "--start"},
+    {"--vflip", "--flip"},
     {"-pix_fmt", "--from or --to"},
     {"--format", "--from or --to"},
     {"--matrix", "--in-matrix or --out-matrix"},
     {"--range", "--in-range or --out-range"},
     {"--siting", "--in-siting or --out-siting"},
     {"--stride", "--in-stride or --out-stride"},
+    {"--rows", "--in-rows or --out-rows"},
 });
 
 bool asks_for_help(const std::string& argument) { return argument == "--help" || argument == "-h"; }
@@ -49,7 +59,7 @@ const Command& find_command(const Commands& commands, const std::string& name) {
         all.push_back(command.name);
     }
     throw UsageError(text("'{}' is not a command{}\nThe commands are {}; see `{} --help`.", printable(name),
-                          did_you_mean(nearest_word(name, all)), join(all, ", "), this_program.name));
+                          did_you_mean(intended_word(name, all)), join(all, ", "), this_program.name));
 }
 
 std::string unknown_flag(const Command& command, const std::string& argument) {
@@ -59,12 +69,14 @@ std::string unknown_flag(const Command& command, const std::string& argument) {
     for (const Flag* flag : command.flags()) {
         if (!flag->positional()) all.push_back(flag->name);
     }
-    auto meant = nearest_word(name, all);
-    for (const auto& [foreign, ours] : kForeignFlags) {
-        const auto is_ours = [&ours = ours](const std::string& flag) { return ours.ends_with(flag); };
-        if (name == foreign && std::ranges::any_of(all, is_ours)) meant = ours;
+    std::string hint = did_you_mean(intended_word(name, all));
+    for (const OtherFlag& other : kOtherFlags) {
+        const auto is_ours = [&](const std::string& flag) { return other.ours.ends_with(flag); };
+        if (name == other.name && std::ranges::any_of(all, is_ours)) {
+            hint = did_you_mean(std::string(other.ours)).append(other.caveat);
+        }
     }
-    return text("{} has no flag {}{}", command.name, printable(name), did_you_mean(meant));
+    return text("{} has no flag {}{}", command.name, printable(name), hint);
 }
 
 CLI::Option* declare(CLI::App& app, const Flag& flag) {
@@ -79,7 +91,7 @@ void set_flag(const Flag& flag, const std::string& typed) {
     try {
         flag.set(typed);
     } catch (const std::runtime_error& error) {
-        throw UsageError(flag.positional() ? error.what() : text("{}: {}", flag.name, error.what()));
+        throw UsageError(flag.positional() ? error.what() : text("{}: {}", flag.name, escaped(error.what())));
     }
 }
 
@@ -98,7 +110,7 @@ void set_flags(const Command& command, std::span<const std::string> arguments) {
     } catch (const CLI::ArgumentMismatch&) {
         throw wrong_call(text("{} needs a value", printable(arguments.back())));
     } catch (const CLI::ParseError& error) {
-        throw wrong_call(error.what());
+        throw wrong_call(escaped(error.what()));
     }
 
     auto extras = app.remaining();

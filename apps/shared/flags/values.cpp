@@ -1,6 +1,7 @@
 #include "flags/values.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -8,6 +9,7 @@
 
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
+#include "pixmill/options.hpp"
 
 namespace pixmill::apps {
 namespace {
@@ -33,13 +35,9 @@ constexpr auto kColours = std::to_array<NamedColour>({
     {"transparent", {0, 0, 0, 0}},
 });
 
-// Other programs' words for our choices, without dots, dashes and underscores.
-constexpr auto kSpellings = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"601", "bt601"},    {"rec601", "bt601"},  {"smpte170m", "bt601"}, {"bt470bg", "bt601"},   {"709", "bt709"},
-    {"rec709", "bt709"}, {"2020", "bt2020"},   {"rec2020", "bt2020"},  {"bt2020nc", "bt2020"}, {"240m", "smpte240m"},
-    {"gbr", "identity"}, {"tv", "limited"},    {"video", "limited"},   {"legal", "limited"},   {"narrow", "limited"},
-    {"pc", "full"},      {"centre", "center"}, {"tff", "top"},         {"bff", "bottom"},
-});
+// Other programs' words for the choices of flags that are not in the library's table.
+constexpr auto kSpellings =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"tff", "top"}, {"bff", "bottom"}});
 
 [[noreturn]] void reject(std::string_view typed, std::string_view expected) {
     throw UsageError(text("'{}' is not {}", printable(typed), expected));
@@ -54,15 +52,15 @@ std::optional<Number> read_whole(std::string_view typed, Base... base) {
     return value;
 }
 
-// A finite number or a quotient of two, as in 1/255.
-std::optional<double> read_real(std::string_view typed) {
-    const auto parts = split(typed, '/');
-    if (parts.size() > 2) return std::nullopt;
-    const auto top = read_whole<double>(trimmed(parts[0]));
-    const auto bottom = parts.size() == 2 ? read_whole<double>(trimmed(parts[1])) : 1.0;
-    if (!top || !bottom || *bottom == 0) return std::nullopt;
-    const double value = *top / *bottom;
-    return std::abs(value) <= std::numeric_limits<float>::max() ? std::optional(value) : std::nullopt;
+// R,G,B[,A], where a number may be a quotient, as the library reads its per-channel options.
+std::optional<Colour> read_channels(const std::string& typed) {
+    Options options;
+    try {
+        set_option(options, "scale", typed);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+    return std::bit_cast<Colour>(options.scale);
 }
 
 std::optional<Colour> read_hex_colour(std::string_view digits) {
@@ -78,18 +76,23 @@ std::optional<Colour> read_hex_colour(std::string_view digits) {
     return Colour{values[0], values[1], values[2], values[3]};
 }
 
-size_t edit_distance(std::string_view from, std::string_view to) {
-    std::vector<size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        size_t diagonal = row[0]++;
-        for (size_t index = 1; index < row.size(); ++index) {
-            const size_t replaced = diagonal + (letter == to[index - 1] ? 0 : 1);
-            diagonal = row[index];
-            row[index] = std::min({replaced, row[index] + 1, row[index - 1] + 1});
-        }
+std::string without_separators(std::string_view word) {
+    std::string bare = lower_case(trimmed(word));
+    std::erase_if(bare, [](char letter) { return std::string_view(".-_ ").find(letter) != std::string_view::npos; });
+    return bare;
+}
+
+// Two neighbours swapped, a letter doubled, one after the first left out, or a plural. A letter that is changed or
+// added is no such slip: --flop and --hflip are not --flip.
+bool is_slip_for(const std::string& typed, const std::string& word) {
+    if (typed == word || typed == word + "s") return true;
+    for (size_t at = 0; at < word.size(); ++at) {
+        std::string swapped = word;
+        if (at > 0) std::swap(swapped[at - 1], swapped[at]);
+        const std::string doubled = std::string(word).insert(at, 1, word[at]);
+        if (typed == swapped || typed == doubled || (at > 0 && typed == std::string(word).erase(at, 1))) return true;
     }
-    return row.back();
+    return false;
 }
 
 }  // namespace
@@ -105,7 +108,7 @@ int64_t parse_integer(std::string_view typed, int64_t least, int64_t most) {
 Size parse_size(std::string_view typed) {
     const std::string lower = lower_case(trimmed(typed));
     for (const NamedSize& named : named_sizes()) {
-        if (lower == named.name) return named.size;
+        if (without_separators(lower) == named.name) return named.size;
     }
     for (const std::string_view cross : {"x", "\xc3\x97", "*", ":", ","}) {
         const size_t at = lower.find(cross);
@@ -171,32 +174,20 @@ std::vector<int64_t> parse_rows(std::string_view typed) {
     return rows;
 }
 
-std::array<float, 4> parse_channels(std::string_view typed, float alpha) {
-    constexpr std::string_view kExpected = "one number, or three or four with commas between";
-    auto parts = split(typed, ',');
-    if (parts.size() == 1) parts.assign(3, typed);
-    if (parts.size() != 3 && parts.size() != 4) reject(typed, kExpected);
-    std::array<float, 4> values{0, 0, 0, alpha};
-    for (size_t index = 0; index < parts.size(); ++index) {
-        const auto value = read_real(parts[index]);
-        if (!value) reject(typed, kExpected);
-        values[index] = static_cast<float>(*value);
-    }
-    return values;
-}
-
 Colour parse_colour(std::string_view typed) {
     const std::string lower = lower_case(trimmed(typed));
     for (const NamedColour& named : kColours) {
         if (lower == named.name) return named.colour;
     }
     if (std::ranges::count(lower, ',') >= 2) {
-        const auto values = parse_channels(lower, 1);
-        // Super-whites are welcome, but 255,0,0 was meant as 8-bit codes.
-        if (std::ranges::any_of(values, [](float value) { return value < -1 || value > 2; })) {
+        const auto colour = read_channels(lower);
+        if (!colour) reject(typed, "three or four numbers with commas between");
+        // Values a little past white are valid, but 255,0,0 was meant as 8-bit codes.
+        const auto [least, most] = std::minmax({colour->red, colour->green, colour->blue, colour->alpha});
+        if (least < -1 || most > 2) {
             reject(typed, "a colour with 0 for black and 1 for white; write 8-bit codes as '#ff8000' or 1,128/255,0");
         }
-        return {values[0], values[1], values[2], values[3]};
+        return *colour;
     }
     const size_t prefix = lower.starts_with('#') ? 1 : lower.starts_with("0x") ? 2 : 0;
     const auto colour = read_hex_colour(std::string_view(lower).substr(prefix));
@@ -212,8 +203,7 @@ std::vector<std::string> colour_names() {
 }
 
 size_t parse_choice(std::string_view typed, const std::vector<std::string>& choices) {
-    std::string word = lower_case(trimmed(typed));
-    std::erase_if(word, [](char letter) { return std::string_view(".-_ ").find(letter) != std::string_view::npos; });
+    std::string word = without_separators(typed);
     for (const auto& [spelling, meaning] : kSpellings) {
         if (word == spelling) word = meaning;
     }
@@ -222,18 +212,10 @@ size_t parse_choice(std::string_view typed, const std::vector<std::string>& choi
     return static_cast<size_t>(found - choices.begin());
 }
 
-std::optional<std::string> nearest_word(std::string_view typed, const std::vector<std::string>& choices) {
-    const std::string lower = lower_case(typed);
-    std::optional<std::string> nearest;
-    size_t least = 3;
-    for (const std::string& choice : choices) {
-        const size_t distance = edit_distance(lower, choice);
-        if (distance < least && 2 * distance <= choice.size()) {
-            least = distance;
-            nearest = choice;
-        }
-    }
-    return nearest;
+std::optional<std::string> intended_word(std::string_view typed, std::vector<std::string> choices) {
+    const std::string bare = without_separators(typed);
+    std::erase_if(choices, [&](const std::string& choice) { return !is_slip_for(bare, without_separators(choice)); });
+    return choices.size() == 1 ? std::optional(choices[0]) : std::nullopt;
 }
 
 }  // namespace pixmill::apps

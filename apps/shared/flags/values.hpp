@@ -1,7 +1,6 @@
 // Values as people type them. Each parser throws UsageError with what it expected.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -30,17 +29,14 @@ std::vector<int64_t> parse_strides(std::string_view typed);
 // One to four counts of rows.
 std::vector<int64_t> parse_rows(std::string_view typed);
 
-// R,G,B[,A], or one number for R, G and B. Without A, the fourth value is `alpha`.
-std::array<float, 4> parse_channels(std::string_view typed, float alpha);
-
 // A name, #RGB[A], #RRGGBB[AA] (the # may be 0x or left out), or R,G,B[,A] with 1 for white.
 Colour parse_colour(std::string_view typed);
 std::vector<std::string> colour_names();
 
-// The index of a choice, in any letter case and under its usual other spellings (709, tv, centre).
+// The index of a choice, in any letter case and under its usual other spellings (tff).
 size_t parse_choice(std::string_view typed, const std::vector<std::string>& choices);
 
-// The choice that a slip of the fingers would have made `typed` from, if there is one.
-std::optional<std::string> nearest_word(std::string_view typed, const std::vector<std::string>& choices);
+// The one choice that `typed` can only be a typing error for, if there is one.
+std::optional<std::string> intended_word(std::string_view typed, std::vector<std::string> choices);
 
 }  // namespace pixmill::apps
