@@ -1,4 +1,4 @@
-# Each example is one file that uses only the public interface. tests/stream runs them.
+# Each example is one file that uses only the public interface. tests/engine runs them.
 function(pixmill_add_example name source)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE pixmill::pixmill Threads::Threads)

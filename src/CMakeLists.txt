@@ -31,10 +31,10 @@ target_sources(pixmill_objects PRIVATE ${sources})
 add_subdirectory(backends/cpu)
 
 # The driver loaders alone, for programs that make GPU calls of their own beside pixmill's public interface.
-list(FILTER sources INCLUDE REGEX "^drivers/")
+list(FILTER sources INCLUDE REGEX "^(common|drivers)/")
 add_library(pixmill_drivers STATIC EXCLUDE_FROM_ALL ${sources})
 target_include_directories(pixmill_drivers PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(pixmill_drivers PUBLIC ${CMAKE_DL_LIBS})
+target_link_libraries(pixmill_drivers PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 if(PIXMILL_HAS_VULKAN)
   target_include_directories(pixmill_drivers SYSTEM PUBLIC ${PIXMILL_VULKAN_HEADERS})
 endif()

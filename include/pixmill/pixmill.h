@@ -210,6 +210,16 @@ PIXMILL_API pixmill_status pixmill_device_count(pixmill_backend backend, int32_t
 
 PIXMILL_API pixmill_status pixmill_device_describe(pixmill_backend backend, int32_t index, pixmill_device_info* info);
 
+/* ---- Threads ---- */
+
+/* Limits the threads that convert or copy pixels at once, over all converters and queues in the process; 0 is no
+ * limit. It takes effect at the next frame. A thread of yours counts while it is in a call, but is never made to wait,
+ * so at 1 each blocking call runs on its caller alone. Until it is set, the environment variable PIXMILL_THREADS gives
+ * the limit, and a value there that is not a number keeps converters from being made. */
+PIXMILL_API pixmill_status pixmill_thread_limit_set(int32_t limit);
+
+PIXMILL_API pixmill_status pixmill_thread_limit_get(int32_t* limit);
+
 /* ---- Converters ---- */
 
 typedef int32_t pixmill_chroma_up;

@@ -79,6 +79,15 @@ inline std::vector<DeviceInfo> devices(Backend backend) {
     return all;
 }
 
+// For all converters and queues in the process together; 0 is no limit.
+inline void set_thread_limit(int limit) { detail::check(pixmill_thread_limit_set(limit)); }
+
+inline int thread_limit() {
+    int32_t limit = 0;
+    detail::check(pixmill_thread_limit_get(&limit));
+    return limit;
+}
+
 // Copies share one converter, which many threads may use at once.
 class Converter {
 public:

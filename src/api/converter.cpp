@@ -1,7 +1,6 @@
 #include "api/converter.hpp"
 
 #include "api/arguments.hpp"
-#include "api/devices.hpp"
 #include "api/guard.hpp"
 #include "api/views.hpp"
 #include "plan/planner.hpp"
@@ -25,16 +24,18 @@ pixmill_image to_image(const Side& side) {
 }  // namespace
 
 pixmill_converter::pixmill_converter(Plan plan, Options options)
-    : engine_(std::make_shared<stream::Engine>(std::move(plan), std::move(options))),
-      at_start_(engine_->verdict()),
+    : engine_(pixmill::engine::Engine::make(std::move(plan), std::move(options))),
+      at_start_(engine_->choice()),
       source_(to_image(engine_->plan().source)),
       destination_(to_image(engine_->plan().destination)),
       plan_text_(describe(engine_->plan())) {
-    if (at_start_.backend == Backend::cpu) {
-        at_start_.reason += concat("; ", engine_->describe_cpu());
-    } else if (at_start_.backend != Backend::reference) {
-        at_start_.reason += concat("; ", device_at(at_start_.backend, engine_->options().device).name);
-    }
+    const std::string how = engine_->first().converter().describe(engine_->options().device);
+    if (!how.empty()) at_start_.reason += concat("; ", how);
+}
+
+const char* pixmill_converter::keep(std::string text) const {
+    const std::lock_guard lock(*mutex_);
+    return kept_texts_.insert(std::move(text)).first->c_str();
 }
 
 pixmill_converter_info pixmill_converter::info() const {
@@ -53,9 +54,9 @@ pixmill_converter_info pixmill_converter::info() const {
 
 pixmill_stats pixmill_converter::stats() const {
     pixmill_stats result = engine_->monitor().totals();
-    const stream::Verdict verdict = engine_->verdict();
-    result.backend = static_cast<pixmill_backend>(verdict.backend);
-    verdict.reason.copy(result.reason, sizeof(result.reason) - 1);
+    const pixmill::engine::BackendChoice choice = engine_->choice();
+    result.backend = static_cast<pixmill_backend>(choice.backend);
+    choice.reason.copy(result.reason, sizeof(result.reason) - 1);
     return result;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 
 #include "engine/engine.hpp"
@@ -13,17 +14,20 @@ public:
     // Runs a checked job and waits.
     void run(const pixmill::Job& job) const { engine_->run(job, engine_->options().device); }
 
-    [[nodiscard]] const std::shared_ptr<pixmill::stream::Engine>& engine() const { return engine_; }
-    [[nodiscard]] const pixmill::cuda::Converter& cuda() const { return engine_->cuda(); }
+    [[nodiscard]] const std::shared_ptr<pixmill::engine::Engine>& engine() const { return engine_; }
     [[nodiscard]] const pixmill::Plan& plan() const { return engine_->plan(); }
-    [[nodiscard]] const std::string& ptx() const { return engine_->ptx(); }
     [[nodiscard]] pixmill_converter_info info() const;
     [[nodiscard]] pixmill_stats stats() const;
 
+    // Keeps a copy of a text that the C interface hands out, for as long as the converter lives.
+    const char* keep(std::string text) const;
+
 private:
-    std::shared_ptr<pixmill::stream::Engine> engine_;
-    pixmill::stream::Verdict at_start_;
+    std::shared_ptr<pixmill::engine::Engine> engine_;
+    pixmill::engine::BackendChoice at_start_;
     pixmill_image source_;
     pixmill_image destination_;
     std::string plan_text_;
+    std::mutex* mutex_ = &pixmill::fork_safe_mutex();
+    mutable std::set<std::string> kept_texts_;
 };

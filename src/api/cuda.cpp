@@ -4,11 +4,16 @@
 #include "api/converter.hpp"
 #include "api/guard.hpp"
 #include "api/views.hpp"
+#include "backends/cuda/converter.hpp"
 
 using namespace pixmill;
 using namespace pixmill::api;
 
 namespace {
+
+const cuda::Converter& on_cuda(const pixmill_converter& converter) {
+    return static_cast<const cuda::Converter&>(converter.engine()->executor_for(Memory::cuda).converter());
+}
 
 Job device_job(const Plan& plan, const pixmill_frame* sources, const pixmill_frame* destinations, size_t index) {
     const pixmill_frame* source = plan.is_fill() ? nullptr : element(sources, index, "source frame");
@@ -50,7 +55,7 @@ pixmill_status pixmill_cuda_enqueue(const pixmill_converter* converter, const pi
                                     const pixmill_frame* destinations, size_t count, CUstream_st* stream) {
     return guarded([&] {
         const Plan& plan = required(converter, "converter").plan();
-        converter->cuda().enqueue(FrameArrays(plan, sources, destinations, count), stream);
+        on_cuda(*converter).enqueue(FrameArrays(plan, sources, destinations, count), stream);
     });
 }
 
@@ -60,14 +65,17 @@ pixmill_status pixmill_cuda_enqueue_rows(const pixmill_converter* converter, con
     return guarded([&] {
         Job job = device_job(required(converter, "converter").plan(), source, destination, 0);
         job.rows = checked_rows(converter->plan(), first_row, rows);
-        converter->cuda().enqueue(job, stream);
+        on_cuda(*converter).enqueue(job, stream);
     });
 }
 
 pixmill_status pixmill_cuda_prepare(const pixmill_converter* converter, CUctx_st* context) {
-    return guarded([&] { required(converter, "converter").cuda().prepare(context); });
+    return guarded([&] { on_cuda(required(converter, "converter")).prepare(context); });
 }
 
 pixmill_status pixmill_cuda_ptx(const pixmill_converter* converter, const char** text) {
-    return guarded([&] { required(text, "place for the text") = required(converter, "converter").ptx().c_str(); });
+    return guarded([&] {
+        const Plan& plan = required(converter, "converter").plan();
+        required(text, "place for the text") = converter->keep(cuda::Launcher(plan).ptx());
+    });
 }

@@ -1,9 +1,10 @@
 // Asking about formats.
-#include <mutex>
+#include <atomic>
 #include <string>
 #include <vector>
 
 #include "api/guard.hpp"
+#include "common/fork.hpp"
 #include "format/describe.hpp"
 #include "format/names.hpp"
 
@@ -27,12 +28,13 @@ struct FormatTexts {
 
 // Made on first use and never freed, as callers keep the pointers.
 const FormatTexts& texts_of(const Format& format) {
-    static std::mutex mutex;
-    static auto* const made = new std::vector<const FormatTexts*>(all_formats().size());
-    const std::scoped_lock lock(mutex);
-    const FormatTexts*& texts = (*made)[&format - all_formats().data()];
-    if (texts == nullptr) texts = new FormatTexts(format);
-    return *texts;
+    auto& made = made_once([] { return std::vector<std::atomic<const FormatTexts*>>(all_formats().size()); });
+    std::atomic<const FormatTexts*>& kept = made[&format - all_formats().data()];
+    if (const FormatTexts* none = nullptr; kept == none) {
+        const auto* texts = new FormatTexts(format);
+        if (!kept.compare_exchange_strong(none, texts)) delete texts;
+    }
+    return *kept;
 }
 
 }  // namespace

@@ -1,18 +1,17 @@
 // The calls of pixmill/stream.h for memory and pools.
-#include "engine/memory.hpp"
-
 #include <map>
 
-#include "api/devices.hpp"
 #include "api/guard.hpp"
 #include "backends/cuda/memory.hpp"
-#include "engine/pool.hpp"
+#include "backends/cuda/provider.hpp"
+#include "engine/frame_pool.hpp"
+#include "pixmill/pixmill.hpp"
 
 using namespace pixmill;
 using namespace pixmill::api;
 
-struct pixmill_pool : stream::Pool {
-    using Pool::Pool;
+struct pixmill_pool : engine::FramePool {
+    using FramePool::FramePool;
 };
 
 namespace {
@@ -20,7 +19,7 @@ namespace {
 constexpr int kUsualFrames = 4;
 
 // What the caller has allocated or registered, by address.
-class Holdings {
+class Allocations {
 public:
     void add(const std::shared_ptr<std::byte>& memory) {
         const std::lock_guard lock(mutex_);
@@ -40,19 +39,24 @@ public:
     }
 
 private:
-    std::mutex mutex_;
+    std::mutex& mutex_ = fork_safe_mutex();
     std::map<void*, std::shared_ptr<std::byte>> held_;
 };
 
-Holdings& holdings() {
-    static auto* const all = new Holdings;
-    return *all;
+Allocations& allocations() {
+    return made_once([] { return Allocations(); });
 }
 
 Storage checked_storage(pixmill_storage given, int device) {
     const auto storage = read_enum<Storage>(given, "pixmill_storage");
-    if (storage != Storage::pageable) device_at(Backend::cuda, device);
+    if (storage != Storage::pageable) cuda::provider().device(device);
     return storage;
+}
+
+std::shared_ptr<std::byte> allocate(Storage storage, int device, size_t bytes) {
+    if (storage == Storage::pageable) return allocate_pageable(bytes);
+    const cuda::ContextScope scope(cuda::primary_context(device));
+    return storage == Storage::pinned ? cuda::allocate_pinned(bytes) : cuda::allocate_device(bytes);
 }
 
 }  // namespace
@@ -61,8 +65,8 @@ pixmill_status pixmill_memory_allocate(pixmill_storage storage, int32_t device, 
     return guarded([&] {
         required(data, "place for the memory") = nullptr;
         if (bytes == 0) refuse("an allocation needs at least one byte");
-        const auto memory = stream::allocate(checked_storage(storage, device), device, bytes);
-        holdings().add(memory);
+        const auto memory = allocate(checked_storage(storage, device), device, bytes);
+        allocations().add(memory);
         *data = memory.get();
     });
 }
@@ -71,16 +75,16 @@ pixmill_status pixmill_memory_register(void* data, size_t bytes, int32_t device)
     return guarded([&] {
         std::byte* start = &required(static_cast<std::byte*>(data), "buffer");
         if (bytes == 0) refuse("a buffer to register needs at least one byte");
-        if (holdings().has(data)) refuse("pixmill has already allocated or registered this buffer");
-        device_at(Backend::cuda, device);
+        if (allocations().has(data)) refuse("pixmill has already allocated or registered this buffer");
+        cuda::provider().device(device);
         const cuda::ContextScope scope(cuda::primary_context(device));
-        holdings().add(cuda::register_host(start, bytes));
+        allocations().add(cuda::register_host(start, bytes));
     });
 }
 
 pixmill_status pixmill_memory_release(void* data) {
     return guarded([&] {
-        if (data != nullptr) holdings().take(data);
+        if (data != nullptr) allocations().take(data);
     });
 }
 
@@ -94,10 +98,10 @@ pixmill_status pixmill_pool_create(const pixmill_image* image, const pixmill_poo
         detail::check(pixmill_image_layout(image, given.strides, &layout));
         const Storage storage = checked_storage(given.storage, given.device);
         const pixmill_memory memory = storage == Storage::cuda ? PIXMILL_MEMORY_CUDA : PIXMILL_MEMORY_HOST;
-        std::vector<stream::Pool::Entry> entries;
+        std::vector<engine::FramePool::Entry> entries;
         while (std::ssize(entries) < (given.frames == 0 ? kUsualFrames : given.frames)) {
             auto& entry = entries.emplace_back();
-            entry.memory = stream::allocate(storage, given.device, layout.frame_bytes);
+            entry.memory = allocate(storage, given.device, layout.frame_bytes);
             detail::check(pixmill_frame_wrap(image, entry.memory.get(), given.strides, memory, &entry.frame));
         }
         *pool = new pixmill_pool(std::move(entries));

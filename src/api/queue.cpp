@@ -2,14 +2,13 @@
 #include "engine/queue.hpp"
 
 #include "api/converter.hpp"
-#include "api/devices.hpp"
 #include "api/guard.hpp"
 #include "api/views.hpp"
 
 using namespace pixmill;
 using namespace pixmill::api;
 
-struct pixmill_queue : stream::Queue {
+struct pixmill_queue : engine::Queue {
     using Queue::Queue;
 };
 
@@ -18,17 +17,27 @@ namespace {
 constexpr int kUsualDepth = 3;
 constexpr int kMostDepth = 1024;
 
-std::vector<int> checked_devices(const pixmill_queue_options& given, const stream::Engine& engine) {
+std::vector<int> checked_devices(const pixmill_queue_options& given, const engine::Engine& engine) {
     if (given.device_count == 0) return {engine.options().device};
     if (given.device_count < 0) refuse("the queue's device count ", given.device_count, " is negative");
     const int32_t* first = &required(given.devices, "list of the queue's devices");
-    if (engine.named_gpu() == nullptr) {
+    const backends::Provider& named = engine.first().provider();
+    if (named.gpu() == nullptr) {
         refuse("a queue can spread frames over devices only if its converter names a GPU back end, not ",
                engine.options().backend);
     }
     std::vector<int> devices(first, first + given.device_count);
-    for (const int device : devices) device_at(engine.options().backend, device);
+    for (const int device : devices) named.device(device);
     return devices;
+}
+
+template <class Queue>
+Queue& usable(Queue* queue) {
+    if (required(queue, "queue").is_inherited()) {
+        fail(Status::unavailable,
+             "the queue was made before this process was forked, and has no threads here; make a new one");
+    }
+    return *queue;
 }
 
 }  // namespace
@@ -49,26 +58,29 @@ pixmill_status pixmill_queue_create(const pixmill_converter* converter, const pi
     });
 }
 
-void pixmill_queue_destroy(pixmill_queue* queue) { delete queue; }
+void pixmill_queue_destroy(pixmill_queue* queue) {
+    if (queue != nullptr && queue->is_inherited()) return abandon(queue);
+    delete queue;
+}
 
 pixmill_status pixmill_queue_submit(pixmill_queue* queue, const pixmill_frame* source, const pixmill_frame* destination,
                                     pixmill_job* job) {
     return guarded([&] {
         if (job != nullptr) *job = 0;
-        const Job checked = make_job(required(queue, "queue").plan(), source, destination);
+        const Job checked = make_job(usable(queue).plan(), source, destination);
         const pixmill_job number = queue->submit(checked);
         if (job != nullptr) *job = number;
     });
 }
 
 pixmill_status pixmill_queue_wait_source_released(pixmill_queue* queue, pixmill_job job) {
-    return guarded([&] { required(queue, "queue").wait_source_released(job); });
+    return guarded([&] { usable(queue).wait_source_released(job); });
 }
 
 pixmill_status pixmill_queue_wait(pixmill_queue* queue, pixmill_job job) {
-    return guarded([&] { required(queue, "queue").wait(job); });
+    return guarded([&] { usable(queue).wait(job); });
 }
 
 pixmill_status pixmill_queue_describe(const pixmill_queue* queue, pixmill_queue_info* info) {
-    return guarded([&] { write_struct(info, required(queue, "queue").info(), "queue info"); });
+    return guarded([&] { write_struct(info, usable(queue).info(), "queue info"); });
 }

@@ -15,6 +15,7 @@ struct pixmill_vulkan_recorder {
     pixmill_vulkan_recorder(Plan conversion, const vulkan::Calls& calls, VkDevice device, vulkan::Abilities abilities)
         : plan(std::move(conversion)), recorder(plan, calls, device, std::move(abilities)) {}
 
+    ProcessMark process;
     Plan plan;
     vulkan::Recorder recorder;
 };
@@ -23,6 +24,10 @@ namespace {
 
 void record(const pixmill_vulkan_recorder& owner, VkCommandBuffer commands, const pixmill_frame* source,
             const pixmill_frame* destination, int first_row, int rows) {
+    if (owner.process.is_inherited()) {
+        fail(Status::unavailable,
+             "the recorder was made before this process was forked, and its device cannot be used here");
+    }
     if (commands == VK_NULL_HANDLE) refuse("the command buffer is null");
     Job job = make_job(owner.plan, source, destination, true);
     job.rows = checked_rows(owner.plan, first_row, rows);
@@ -53,7 +58,10 @@ pixmill_status pixmill_vulkan_recorder_create(const pixmill_converter* converter
     });
 }
 
-void pixmill_vulkan_recorder_destroy(pixmill_vulkan_recorder* recorder) { delete recorder; }
+void pixmill_vulkan_recorder_destroy(pixmill_vulkan_recorder* recorder) {
+    if (recorder != nullptr && recorder->process.is_inherited()) return abandon(recorder);
+    delete recorder;
+}
 
 pixmill_status pixmill_vulkan_record(const pixmill_vulkan_recorder* recorder, VkCommandBuffer commands,
                                      const pixmill_frame* source, const pixmill_frame* destination) {

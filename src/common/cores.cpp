@@ -5,8 +5,8 @@
 #include <fstream>
 #include <thread>
 
+#include "common/fork.hpp"
 #include "common/integer.hpp"
-#include "common/thread_pool.hpp"
 
 #ifdef __linux__
 #include <sched.h>
@@ -60,8 +60,7 @@ std::optional<int> cgroup_cores(const std::string& membership, const std::string
 }
 
 int available_cores() {
-    static const int cores = count_cores();
-    return cores;
+    return made_once([] { return count_cores(); });
 }
 
 }  // namespace pixmill

@@ -1,165 +1,181 @@
+// Work changes hands through atomic counters alone: workers that arrived together at a mutex would put each other to
+// sleep. A caller posts its loop in a slot with so many vacancies, and each worker that takes a vacancy helps.
 #include "common/thread_pool.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
-#include <condition_variable>
-#include <exception>
+#include <chrono>
 #include <mutex>
-#include <thread>
-#include <vector>
+#include <new>
+#include <span>
 
-#include "common/signals.hpp"
-#include "common/stay_loaded.hpp"
-
-#ifndef _WIN32
-#include <pthread.h>
-#endif
+#include "common/fork.hpp"
+#include "common/thread.hpp"
+#include "common/thread_limit.hpp"
 
 namespace pixmill {
 namespace {
 
-constexpr int kMostWorkers = 255;
+using Clock = std::chrono::steady_clock;
 
-// One call of parallel_for. It lives on the caller's stack.
-struct Loop {
+constexpr int kMostWorkers = 255;
+constexpr int kMostLoops = 64;  // At once. Any further caller works alone.
+constexpr int kCacheLine = 64;
+
+// About what waking a thread takes, so spinning can at most double the cost of a wait.
+constexpr std::chrono::microseconds kSpinTime{50};
+
+// Takes one from a counter, unless it is 0.
+bool take_one(std::atomic<int>& counter) {
+    int count = counter;
+    while (count > 0 && !counter.compare_exchange_weak(count, count - 1)) continue;
+    return count > 0;
+}
+
+// False if the time ran out. Yielding lets a thread that shares this core go on.
+template <class Condition>
+bool spin_until(const Condition& condition) {
+    for (const auto end = Clock::now() + kSpinTime; !condition(); std::this_thread::yield()) {
+        if (Clock::now() > end) return false;
+    }
+    return true;
+}
+
+// One call of parallel_for, on the caller's stack.
+struct alignas(kCacheLine) Loop {
     void (*task)(const void*, int);
     const void* context;
     int count;
-    int vacancies;  // Workers that may still join.
     std::atomic<int> next_index{0};
-    std::atomic<int> helpers{0};
-    Loop* later = nullptr;
 
     void work() {
         for (int index = next_index++; index < count; index = next_index++) task(context, index);
     }
 };
 
+struct alignas(kCacheLine) Slot {
+    std::atomic<bool> taken{false};
+    std::atomic<int> vacancies{0};
+    std::atomic<int> helpers{0};  // The slot is not given up until this is 0.
+    Loop* loop = nullptr;
+};
+
 class Pool {
 public:
-    void run(Loop& loop) {
-        offer(loop);
-        loop.work();
-        std::unique_lock lock(mutex_);
-        withdraw(loop);
-        // The helpers are on their last index, which usually ends sooner than a sleeping thread could wake.
-        lock.unlock();
-        for (int turn = 0; turn < 200 && loop.helpers != 0; ++turn) std::this_thread::yield();
-        lock.lock();
-        helper_left_.wait(lock, [&] { return loop.helpers == 0; });
-    }
-
-    // From here on, callers do all of their own work.
-    void stop() {
-        {
-            const std::lock_guard lock(mutex_);
-            stopped_ = true;
+    void run(Loop& loop, int helpers, Wake wake) {
+        Slot* const slot = take_slot();
+        if (slot == nullptr) return loop.work();
+        slot->loop = &loop;
+        slot->vacancies = helpers;
+        if (wake == Wake::always || Clock::now() < latest_end_.load() + kSpinTime) {
+            start_workers(helpers);
+            wake_one_if_needed();  // That one wakes the others, while the caller works.
         }
-        offered_.notify_all();
-        for (std::thread& worker : workers_) worker.join();
+        loop.work();
+        slot->vacancies = 0;
+        if (!spin_until([&] { return slot->helpers == 0; })) {
+            for (int left = slot->helpers; left != 0; left = slot->helpers) slot->helpers.wait(left);
+        }
+        slot->taken = false;
+        latest_end_ = Clock::now();
     }
 
 private:
-    void offer(Loop& loop) {
-        const int wanted = loop.vacancies;
-        bool wants_all = false;
-        {
-            const std::lock_guard lock(mutex_);
-            if (!stopped_) hire(wanted);
-            Loop** end = &first_;
-            while (*end != nullptr) end = &(*end)->later;
-            *end = &loop;
-            wants_all = wanted >= static_cast<int>(workers_.size());
+    Slot* take_slot() {
+        for (int index = 0; index < kMostLoops; ++index) {
+            if (slots_[index].taken.exchange(true)) continue;
+            int used = slots_used_;
+            while (used <= index && !slots_used_.compare_exchange_weak(used, index + 1)) continue;
+            return &slots_[index];
         }
-        if (wants_all) {
-            offered_.notify_all();
-        } else {
-            for (int woken = 0; woken < wanted; ++woken) offered_.notify_one();
-        }
+        return nullptr;
     }
 
-    void withdraw(const Loop& loop) {
-        Loop** link = &first_;
-        while (*link != nullptr && *link != &loop) link = &(*link)->later;
-        if (*link != nullptr) *link = loop.later;
-    }
+    std::span<Slot> used_slots() { return std::span(slots_).first(slots_used_); }
 
-    void hire(int wanted) {
-        if (static_cast<int>(workers_.size()) >= wanted) return;
-        [[maybe_unused]] const BlockedSignals blocked;
-        try {
-            while (static_cast<int>(workers_.size()) < wanted) workers_.emplace_back([this] { serve(); });
-        } catch (const std::exception&) {
-            return;  // The system has no more threads to give; the work is shared among fewer.
+    void start_workers(int wanted) {
+        if (workers_ >= wanted) return;
+        const std::lock_guard lock(starting_);
+        for (; workers_ < wanted; ++workers_) {
+            try {
+                start_thread([this] { serve(); }).detach();
+            } catch (const std::exception&) {
+                return;  // The system has no more threads to give, so fewer share the work.
+            }
+            ++available_;
         }
     }
 
-    void serve() {
-        std::unique_lock lock(mutex_);
+    bool wake_one_if_needed() {
+        int vacancies = 0;
+        for (const Slot& slot : used_slots()) vacancies += slot.vacancies;
+        if (vacancies <= available_ || !take_one(sleeping_)) return false;
+        ++available_;
+        ++wake_ups_;
+        wake_ups_.notify_one();
+        return true;
+    }
+
+    [[noreturn]] void serve() {
         while (true) {
-            offered_.wait(lock, [&] { return stopped_ || first_ != nullptr; });
-            if (stopped_) return;
-            Loop& loop = *first_;
-            ++loop.helpers;
-            if (--loop.vacancies == 0) withdraw(loop);
-            lock.unlock();
-            loop.work();
-            lock.lock();
-            withdraw(loop);
-            if (--loop.helpers == 0) helper_left_.notify_all();
+            if (!spin_until([&] { return help(); })) sleep();
         }
     }
 
-    std::mutex mutex_;
-    std::condition_variable offered_;
-    std::condition_variable helper_left_;
-    std::vector<std::thread> workers_;
-    Loop* first_ = nullptr;  // The loops with vacancies, oldest first.
-    bool stopped_ = false;
-};
-
-// Never freed, since a caller may come after the static destructors.
-std::atomic<Pool*> current_pool{nullptr};
-
-#ifdef _WIN32
-// Windows ends the workers with the process, perhaps while one holds the lock.
-struct PoolLifetime {
-    PoolLifetime() { stay_loaded(); }
-};
-#else
-// Ends the workers before the library's code is unloaded.
-struct PoolLifetime {
-    PoolLifetime() {
-        // A child has none of the workers and may have inherited a held lock, so it starts a pool of its own.
-        pthread_atfork(nullptr, nullptr, [] { current_pool = nullptr; });
+    void sleep() {
+        ++sleeping_;
+        --available_;
+        wake_one_if_needed();  // A caller may have counted on this worker a moment ago.
+        while (!take_one(wake_ups_)) wake_ups_.wait(0);
+        while (wake_one_if_needed()) continue;
     }
-    ~PoolLifetime() {
-        if (Pool* const pool = current_pool) pool->stop();
+
+    // False if no loop had a vacancy.
+    bool help() {
+        for (Slot& slot : used_slots()) {
+            if (slot.vacancies == 0) continue;
+            const ThreadPermit permit(ThreadPermit::Need::optional);
+            ++slot.helpers;
+            const bool joined = take_one(slot.vacancies);
+            if (joined) {
+                --available_;
+                if (permit.is_granted()) slot.loop->work();
+                slot.vacancies = 0;  // No index is left, or the limit allows no more helpers.
+                ++available_;
+            }
+            if (--slot.helpers == 0) slot.helpers.notify_all();
+            if (joined) return permit.is_granted();
+        }
+        return false;
     }
-    PoolLifetime(const PoolLifetime&) = delete;
-    PoolLifetime& operator=(const PoolLifetime&) = delete;
+
+    std::array<Slot, kMostLoops> slots_;
+    alignas(kCacheLine) std::atomic<int> slots_used_{0};  // No later slot has ever been taken.
+    std::atomic<int> workers_{0};
+    std::mutex starting_;
+    alignas(kCacheLine) std::atomic<int> available_{0};  // Workers that spin, or are about to.
+    std::atomic<int> sleeping_{0};                       // And that nobody is waking.
+    std::atomic<int> wake_ups_{0};                       // That no sleeper has taken yet.
+    alignas(kCacheLine) std::atomic<Clock::time_point> latest_end_{};
 };
-#endif
 
 Pool& shared_pool() {
-    static const PoolLifetime lifetime;
-    Pool* pool = current_pool;
-    if (pool != nullptr) return *pool;
-    auto* const made = new Pool;
-    if (current_pool.compare_exchange_strong(pool, made)) return *made;
-    delete made;
-    return *pool;
+    return made_once([] { return Pool(); });
 }
+
+// A child has none of the workers, so it begins again with an empty pool.
+[[maybe_unused]] const bool kResetInChild = on_fork([] { new (&shared_pool()) Pool; });
 
 }  // namespace
 
-void parallel_for(int count, int threads, void (*task)(const void*, int), const void* context) {
-    const int helpers = std::min({threads - 1, count - 1, kMostWorkers});
-    Loop loop{.task = task, .context = context, .count = count, .vacancies = helpers};
+void parallel_for(int count, int threads, Wake wake, void (*task)(const void*, int), const void* context) {
+    const int helpers = std::min({within_thread_limit(threads) - 1, count - 1, kMostWorkers});
     if (helpers > 0) {
-        shared_pool().run(loop);
+        Loop loop{.task = task, .context = context, .count = count};
+        shared_pool().run(loop, helpers, wake);
     } else {
-        loop.work();
+        for (int index = 0; index < count; ++index) task(context, index);
     }
 }
 

@@ -1,19 +1,27 @@
 // The process's one pool of worker threads. They start at first need, and concurrent callers share them.
 #pragma once
 
+#include "common/cores.hpp"
+
 namespace pixmill {
 
-// How many threads can run at once, by the affinity mask and the cgroup's quota as they stood at the first call.
-int available_cores();
+// Workers spin for a moment after a loop, and then sleep. Handing work to one that spins costs next to nothing, while
+// waking one costs the caller a system call and brings help only tens of microseconds later.
+enum class Wake {
+    always,
+    if_busy,  // For a loop too short to repay that: only if it closely follows another, so that more are likely.
+};
 
-void parallel_for(int count, int threads, void (*task)(const void* context, int index), const void* context);
+void parallel_for(int count, int threads, Wake wake, void (*task)(const void* context, int index), const void* context);
 
-// Calls task(index) for each index below `count`, on the caller's thread and up to `threads` - 1 workers, and returns
-// when all are done. The task must not throw. Allocates only where a worker has to be started.
+// Calls task(index) for each index below `count`, on the caller's thread and on up to `threads` - 1 workers, within the
+// process's thread limit. Indices are taken in rising order, and the caller waits only for those that a worker has
+// begun. The task must not throw. Allocates only where a worker has to be started.
 template <class Task>
-void parallel_for(int count, int threads, const Task& task) {
+void parallel_for(int count, int threads, const Task& task, Wake wake = Wake::always) {
     parallel_for(
-        count, threads, [](const void* context, int index) { (*static_cast<const Task*>(context))(index); }, &task);
+        count, threads, wake, [](const void* context, int index) { (*static_cast<const Task*>(context))(index); },
+        &task);
 }
 
 }  // namespace pixmill

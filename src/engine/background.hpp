@@ -3,16 +3,14 @@
 
 #include <functional>
 
-namespace pixmill::stream::background {
+namespace pixmill::engine::background {
 
-// Does nothing and gives false while another task runs, or once the process is ending. The task must not throw.
+// Does nothing and gives false while another task runs, or once the process is exiting. The task must not throw. Exit
+// waits for it, so it should look at is_exiting() between its steps.
 bool try_start(std::function<void()> task);
 
 bool is_busy();
 
-// The end of the process waits for the task, which should therefore look at this between its steps.
-bool is_ending();
-
 void wait();
 
-}  // namespace pixmill::stream::background
+}  // namespace pixmill::engine::background

@@ -1,82 +1,85 @@
 #include "engine/engine.hpp"
 
-#include "backends/reference/reference.hpp"
-#include "backends/vulkan/converter.hpp"
-#include "common/float_mode.hpp"
+#include <algorithm>
+
+#include "common/exit.hpp"
 #include "common/stopwatch.hpp"
 #include "common/text.hpp"
-#include "common/thread_pool.hpp"
+#include "common/thread_limit.hpp"
 
-namespace pixmill::stream {
+namespace pixmill::engine {
 namespace {
 
-bool has_cuda_memory(const Job& job) {
-    return job.source_memory == Memory::cuda || job.destination_memory == Memory::cuda;
+// Device memory at either end decides the back end.
+Memory memory_of(const Job& job) {
+    return job.source_memory != Memory::host ? job.source_memory : job.destination_memory;
 }
-
-int threads_of(const Options& options) { return options.threads > 0 ? options.threads : available_cores(); }
 
 }  // namespace
 
-Engine::Engine(Plan plan, Options options)
-    : plan_(std::move(plan)),
-      options_(std::move(options)),
-      monitor_(options_),
-      cuda_(plan_, options_.device, threads_of(options_)),
-      auto_gpu_(plan_, cuda_, threads_of(options_)) {
-    if (options_.backend == Backend::vulkan) vulkan_ = vulkan::make_converter(plan_, threads_of(options_));
-    if (options_.backend == Backend::automatic || options_.backend == Backend::cpu) {
-        cpu_.emplace(plan_, options_.threads, options_.cpu_target);
+std::shared_ptr<Engine> Engine::make(Plan plan, Options options) {
+    process_thread_limit();  // Reads the environment here, where a bad value can be reported.
+    auto engine = std::make_shared<Engine>(Key{}, std::move(plan), std::move(options));
+    if (engine->options_.backend != Backend::automatic) return engine;
+    std::vector<const transfer::Executor*> gpus;
+    for (const backends::Provider* provider : backends::providers()) {
+        if (provider->gpu() == nullptr) continue;
+        gpus.push_back(&engine->executors_.emplace_back(*provider, engine->plan_, engine->options_));
     }
-    if (options_.backend == Backend::automatic) {
-        router_.emplace(Router::Parts{*this, plan_, *cpu_, auto_gpu_, monitor_, options_.device, threads_of(options_)});
-    }
+    engine->router_.emplace(Router::Parts{engine, engine->plan_, engine->first(), std::move(gpus), engine->monitor_,
+                                          engine->options_.device});
+    return engine;
 }
 
-const cuda::Converter& Engine::cuda() const {
-    if (options_.backend != Backend::automatic && options_.backend != Backend::cuda) {
-        refuse("the ", options_.backend, " back end cannot reach CUDA memory; ask for auto or cuda");
+Engine::Engine(Key /*key*/, Plan plan, Options options)
+    : plan_(std::move(plan)), options_(std::move(options)), monitor_(options_) {
+    const Backend first = options_.backend == Backend::automatic ? Backend::cpu : options_.backend;
+    executors_.emplace_back(backends::provider_of(first), plan_, options_);
+}
+
+const transfer::Executor& Engine::executor_for(Memory memory) const {
+    for (const transfer::Executor& executor : executors_) {
+        if (executor.provider().reaches(memory)) return executor;
     }
-    return cuda_;
+    std::string able = "auto";
+    for (const backends::Provider* provider : backends::providers()) {
+        if (provider->reaches(memory)) able += concat(" or ", provider->id());
+    }
+    std::string label(name(memory));
+    std::ranges::transform(label, label.begin(),
+                           [](char letter) { return letter >= 'a' ? letter - 'a' + 'A' : letter; });
+    refuse("the ", options_.backend, " back end cannot reach ", label, " memory; ask for ", able);
 }
 
 void Engine::check(const Job& job) const {
-    if (has_cuda_memory(job)) static_cast<void>(cuda());
+    if (executor_for(memory_of(job)).provider().gpu() != nullptr) const DriverScope refuses_during_exit;
 }
 
-void Engine::run(const Job& job, int device, Progress* progress, double waited_ms) {
+void Engine::run(const Job& job, int device, backends::Progress* progress, double waited_ms) {
     if (job.rows.first == job.rows.end) return;
     if (!monitor_.times_frames()) {
         dispatch(job, {.device = device, .progress = progress});
         return;
     }
-    StageTimes times;
+    backends::StageTimes times;
     const Stopwatch watch;
-    const Backend backend =
+    const backends::Provider& provider =
         dispatch(job, {.device = device, .times = monitor_.times_stages() ? &times : nullptr, .progress = progress});
     const double total_ms = watch.ms() - times.waiting;
     times.waiting += waited_ms;
-    monitor_.record(backend, times, total_ms);
+    monitor_.record(provider, times, total_ms);
 }
 
 // Gives the back end that ran the job.
-Backend Engine::dispatch(const Job& job, const Call& call) {
-    if (const Gpu* gpu = has_cuda_memory(job) ? &cuda() : named_gpu()) {
-        gpu->run(job, call);
-        return gpu->backend();
-    }
-    if (router_) return router_->run(job, call) == Route::gpu ? auto_gpu_.backend() : Backend::cpu;
-    if (cpu_) {
-        cpu_->run(job.source, job.destination, job.rows);
-    } else {
-        const StandardFloatMode mode;
-        reference::convert(plan_, job.source, job.destination, job.rows);
-    }
-    return options_.backend;
+const backends::Provider& Engine::dispatch(const Job& job, const transfer::Call& call) {
+    if (router_ && memory_of(job) == Memory::host) return router_->run(job, call);
+    const transfer::Executor& executor = executor_for(memory_of(job));
+    executor.run(job, call);
+    return executor.provider();
 }
 
-Verdict Engine::verdict() const {
-    return router_ ? router_->verdict() : Verdict{options_.backend, "asked for by name"};
+BackendChoice Engine::choice() const {
+    return router_ ? router_->choice() : BackendChoice{options_.backend, "asked for by name"};
 }
 
-}  // namespace pixmill::stream
+}  // namespace pixmill::engine

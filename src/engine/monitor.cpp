@@ -5,12 +5,12 @@
 
 #include "common/text.hpp"
 
-namespace pixmill::stream {
+namespace pixmill::engine {
 
 std::string in_ms(double ms) { return concat(std::round(1000 * ms) / 1000, " ms"); }
 
-void Monitor::record(Backend backend, const StageTimes& times, double total_ms) {
-    const bool on_gpu = backend != Backend::cpu && backend != Backend::reference;
+void Monitor::record(const backends::Provider& provider, const backends::StageTimes& times, double total_ms) {
+    const bool on_gpu = provider.gpu() != nullptr;
     if (options_.timings) {
         const std::lock_guard lock(mutex_);
         ++totals_.frames;
@@ -24,7 +24,7 @@ void Monitor::record(Backend backend, const StageTimes& times, double total_ms) 
         totals_.slowest_ms = std::max(totals_.slowest_ms, total_ms);
     }
     if (options_.budget_ms == 0 || total_ms <= options_.budget_ms) return;
-    std::string message = concat("a conversion took ", in_ms(total_ms), " on the ", backend,
+    std::string message = concat("a conversion took ", in_ms(total_ms), " on the ", provider.id(),
                                  " back end, over the budget of ", in_ms(options_.budget_ms));
     if (on_gpu && options_.timings) {
         message += concat(" (staging ", in_ms(times.staging), ", upload ", in_ms(times.upload), ", convert ",
@@ -42,4 +42,4 @@ pixmill_stats Monitor::totals() const {
     return totals_;
 }
 
-}  // namespace pixmill::stream
+}  // namespace pixmill::engine

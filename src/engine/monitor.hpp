@@ -4,10 +4,11 @@
 #include <mutex>
 #include <string>
 
-#include "engine/gpu.hpp"
+#include "backends/backend.hpp"
+#include "common/fork.hpp"
 #include "pixmill/stream.h"
 
-namespace pixmill::stream {
+namespace pixmill::engine {
 
 // Such as "0.725 ms".
 std::string in_ms(double ms);
@@ -20,7 +21,7 @@ public:
     [[nodiscard]] bool times_frames() const { return options_.timings || options_.budget_ms > 0; }
 
     // `total_ms` leaves out the waiting.
-    void record(Backend backend, const StageTimes& times, double total_ms);
+    void record(const backends::Provider& provider, const backends::StageTimes& times, double total_ms);
 
     void warn(const char* message) const;
 
@@ -29,8 +30,8 @@ public:
 
 private:
     const Options& options_;
-    mutable std::mutex mutex_;
+    std::mutex& mutex_ = fork_safe_mutex();
     pixmill_stats totals_{};
 };
 
-}  // namespace pixmill::stream
+}  // namespace pixmill::engine

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "common/signals.hpp"
 #include "common/text.hpp"
+#include "common/thread.hpp"
+#include "common/thread_limit.hpp"
 
-namespace pixmill::stream {
+namespace pixmill::engine {
 namespace {
 
 // One job uploading, one downloading, and one ready to take over from either.
@@ -13,14 +14,14 @@ constexpr int kJobsPerDevice = 3;
 
 }  // namespace
 
-class Queue::JobProgress final : public Progress {
+class Queue::JobProgress final : public backends::Progress {
 public:
     JobProgress(Queue& queue, uint64_t number) : queue_(queue), number_(number) {}
 
     void handed_over() override {
         const std::lock_guard lock(queue_.mutex_);
-        queue_.in_hand_ = 0;
-        if (queue_.may_begin()) queue_.work_.notify_one();
+        queue_.on_cpu_ = 0;
+        if (queue_.may_begin()) queue_.can_begin_.notify_one();
     }
 
     void source_released() override {
@@ -36,14 +37,15 @@ private:
 
 Queue::Queue(std::shared_ptr<Engine> engine, int depth, std::vector<int> devices)
     : engine_(std::move(engine)), devices_(std::move(devices)), slots_(depth) {
-    const bool may_overlap = engine_->router() != nullptr || engine_->named_gpu() != nullptr;
-    const int workers = may_overlap ? std::min(depth, kJobsPerDevice * static_cast<int>(devices_.size())) : 1;
+    const int overlapping = engine_->may_use_gpu() ? kJobsPerDevice * static_cast<int>(devices_.size()) : 1;
+    const int workers = within_thread_limit(std::min(depth, overlapping));
+    register_exit_wait();
+    workers_.reserve(workers);
     try {
-        [[maybe_unused]] const BlockedSignals blocked;
-        while (std::ssize(workers_) < workers) workers_.emplace_back([this] { serve(); });
-    } catch (const std::exception& error) {
+        while (std::ssize(workers_) < workers) workers_.push_back(start_thread([this] { serve(); }));
+    } catch (...) {
         stop();
-        fail(Status::out_of_memory, "the queue's threads could not be started: ", error.what());
+        throw;
     }
 }
 
@@ -52,44 +54,47 @@ Queue::~Queue() { stop(); }
 void Queue::stop() {
     {
         std::unique_lock lock(mutex_);
-        finish_.wait(lock, [&] { return finished_ == submitted_; });
+        job_finished_.wait(lock, [&] { return finished_ == submitted_; });
         stopping_ = true;
     }
-    work_.notify_all();
+    can_begin_.notify_all();
     for (std::thread& worker : workers_) worker.join();
 }
 
 uint64_t Queue::submit(const Job& job) {
+    PendingWork pending;  // Before the check, so that exit waits for any job that passes it.
     engine_->check(job);
     const Stopwatch watch;
     std::unique_lock lock(mutex_);
-    finish_.wait(lock, [&] { return submitted_ - finished_ < slots_.size(); });
+    job_finished_.wait(lock, [&] { return submitted_ - finished_ < slots_.size(); });
     throw_if_failed(submitted_ + 1);
-    slot(++submitted_) = {job, watch};
-    if (may_begin()) work_.notify_one();
+    slot(++submitted_) = {job, watch, std::move(pending)};
+    if (may_begin()) can_begin_.notify_one();
     return submitted_;
 }
 
 void Queue::serve() {
     std::unique_lock lock(mutex_);
     while (true) {
-        work_.wait(lock, [&] { return stopping_ || may_begin(); });
+        can_begin_.wait(lock, [&] { return stopping_ || may_begin(); });
         if (stopping_) return;
-        const uint64_t number = in_hand_ = ++begun_;
+        const uint64_t number = on_cpu_ = ++begun_;
         if (number < failure_.number) {
-            const Slot taken = slot(number);
             lock.unlock();
-            const Failure failure = attempt(number, taken);
+            const Failure failure = attempt(number);
             lock.lock();
             if (failure.number < failure_.number) failure_ = failure;
         }
-        if (in_hand_ == number) in_hand_ = 0;
+        if (on_cpu_ == number) on_cpu_ = 0;
         slot(number).released = slot(number).done = true;
+        slot(number).pending.reset();
         publish();
     }
 }
 
-Queue::Failure Queue::attempt(uint64_t number, const Slot& taken) noexcept {
+// Runs without the lock. The job's slot is not used again until it is done.
+Queue::Failure Queue::attempt(uint64_t number) noexcept {
+    const Slot& taken = slot(number);
     Failure failure;
     const auto keep = [&](Status status, std::string_view cause) {
         failure.number = number;
@@ -117,13 +122,13 @@ void Queue::publish() {
         while (reached < begun_ && slot(reached + 1).*flag) ++reached;
         if (reached != before) signal.notify_all();
     };
-    advance(released_, &Slot::released, release_);
-    advance(finished_, &Slot::done, finish_);
+    advance(released_, &Slot::released, source_released_);
+    advance(finished_, &Slot::done, job_finished_);
 }
 
-void Queue::wait_source_released(uint64_t number) { wait_until(released_, number, release_); }
+void Queue::wait_source_released(uint64_t number) { wait_until(released_, number, source_released_); }
 
-void Queue::wait(uint64_t number) { wait_until(finished_, number, finish_); }
+void Queue::wait(uint64_t number) { wait_until(finished_, number, job_finished_); }
 
 void Queue::wait_until(const uint64_t& reached, uint64_t number, std::condition_variable& signal) {
     std::unique_lock lock(mutex_);
@@ -144,4 +149,4 @@ pixmill_queue_info Queue::info() const {
     return {0, submitted_, released_, finished_, static_cast<int32_t>(slots_.size()), 0};
 }
 
-}  // namespace pixmill::stream
+}  // namespace pixmill::engine

@@ -4,7 +4,7 @@
 #include "frame/side.hpp"
 #include "frame/view.hpp"
 
-namespace pixmill::stream {
+namespace pixmill {
 
 // One piece of memory, in which every row is aligned for the quickest kernels. A fill's source takes no bytes.
 class Packing {
@@ -46,4 +46,4 @@ private:
     int64_t bytes_ = 0;
 };
 
-}  // namespace pixmill::stream
+}  // namespace pixmill

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <span>
 
-namespace pixmill::stream {
+namespace pixmill::transfer {
 namespace {
 
 // Where the slices before the last end, in 64ths of the job. Nothing overlaps the first upload or the last download,
@@ -14,11 +14,11 @@ constexpr int kWhole = 64;
 constexpr std::array kEven{1, 3, 7, 15, 23, 31, 39, 47, 55, 59, 61, 63};
 constexpr std::array kShrinking{26, 42, 52, 58, 62};
 constexpr std::array kGrowing{2, 6, 12, 22, 38};
-static_assert(kEven.size() < Slices::kMost);
+static_assert(kEven.size() < backends::kMostSlices);
 
 std::span<const int> cuts_for(const Traffic& traffic) {
     if (traffic.staged) return kEven;
-    if (traffic.crowded) return {};  // Whole jobs overlap each other.
+    if (traffic.bus_is_shared) return {};  // Whole jobs overlap each other.
     // Where one way carries far less, its copy of a slice hides behind the other's copy of a smaller one.
     if (3 * traffic.download_bytes <= 2 * traffic.upload_bytes) return kShrinking;
     if (3 * traffic.upload_bytes <= 2 * traffic.download_bytes) return kGrowing;
@@ -83,4 +83,4 @@ void copy_part(const Side& side, const Band& band, int part, int parts, const Fr
     }
 }
 
-}  // namespace pixmill::stream
+}  // namespace pixmill::transfer

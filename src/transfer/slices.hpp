@@ -3,36 +3,26 @@
 
 #include <atomic>
 
+#include "backends/lane.hpp"
 #include "plan/plan.hpp"
 
-namespace pixmill::stream {
+namespace pixmill::transfer {
 
-// Less is worth neither a slice's calls to the driver nor waking a thread. The tests lower it, to slice small frames.
+// The fewest bytes that repay a slice's calls to the driver, or a thread. The tests lower it, to slice small frames.
 inline std::atomic<int64_t> grain_bytes{512 << 10};
 
-// Stored rows of each plane of one end.
-struct Band {
-    std::array<RowRange, kMaxPlanes> planes{};
-    int64_t bytes = 0;
-};
-
-struct Slice {
-    RowRange rows;
-    Band source;  // What the rows need beyond what earlier slices brought.
-    Band destination;
-};
+using backends::Band;
+using backends::Slice;
 
 struct Traffic {
     int64_t upload_bytes;  // Of a whole frame.
     int64_t download_bytes;
-    bool staged;   // At either end.
-    bool crowded;  // Other jobs are on the same bus.
+    bool staged;         // At either end.
+    bool bus_is_shared;  // Other jobs are in flight on the same device.
 };
 
 class Slices {
 public:
-    static constexpr int kMost = 13;
-
     Slices(const Plan& plan, RowRange rows, const Traffic& traffic);
 
     [[nodiscard]] int count() const { return count_; }
@@ -41,11 +31,11 @@ public:
 private:
     void add(const Plan& plan, RowRange rows);
 
-    std::array<Slice, kMost> slices_;
+    std::array<Slice, backends::kMostSlices> slices_;
     int count_ = 0;
 };
 
 // Copies part `part` of `parts` of a band between two frames in host memory, and no byte between rows.
 void copy_part(const Side& side, const Band& band, int part, int parts, const FrameView& from, const FrameView& to);
 
-}  // namespace pixmill::stream
+}  // namespace pixmill::transfer

@@ -7,16 +7,19 @@
 #include <thread>
 
 #include "common/stopwatch.hpp"
+#include "common/thread_limit.hpp"
 #include "common/thread_pool.hpp"
 
-namespace pixmill::stream {
+namespace pixmill::transfer {
 namespace {
+
+using backends::Access;
 
 // Small enough that all threads share even the first slice, which the bus is waiting for.
 constexpr int kPartsPerGrain = 4;
 
-// Turns for which a thread stays awake, since a slice usually arrives sooner than a sleeping thread could wake.
-constexpr int kPatience = 2000;
+// How often a thread yields before it blocks, since a slice usually arrives sooner than a sleeping thread could wake.
+constexpr int kSpinTurns = 2000;
 
 // The bands of one end, cut into parts for threads to copy.
 class Parts {
@@ -45,26 +48,31 @@ public:
     }
 
 private:
-    std::array<int, Slices::kMost> counts_{};
+    std::array<int, backends::kMostSlices> counts_{};
     int total_ = 0;
     int64_t bytes_ = 0;
 };
 
-// Threads take tasks in order, and a task waits only for earlier ones, so any number of threads gets through.
-class Crew {
+// Threads take tasks in order, and a task waits only for earlier ones, so it finishes on any number of threads.
+class Pipeline {
 public:
-    Crew(const Cargo& cargo, Conveyor& conveyor, const Call& call)
-        : cargo_(cargo),
-          conveyor_(conveyor),
-          call_(call),
-          in_(cargo.slices, &Slice::source, cargo.staged_source != nullptr),
-          out_(cargo.slices, &Slice::destination, cargo.staged_destination != nullptr) {}
+    Pipeline(const Plan& plan, const backends::LaneJob& work, const Slices& slices, backends::Lane& lane,
+             backends::Progress* progress)
+        : plan_(plan),
+          work_(work),
+          slices_(slices),
+          lane_(lane),
+          progress_(progress),
+          staging_(lane.begin(work)),
+          in_(slices, &Slice::source, work.accesses.source == Access::staged),
+          out_(slices, &Slice::destination, work.accesses.destination == Access::staged) {}
 
-    void run() {
+    void run(int most_threads) {
         send_ready();
-        const int watchers = call_.progress != nullptr && cargo_.staged_source == nullptr ? 1 : 0;
+        const int watchers = work_.awaits_source ? 1 : 0;
         const int first_out = watchers + in_.total();
-        const auto threads = std::clamp<int64_t>((in_.bytes() + out_.bytes()) / grain_bytes, 1, cargo_.threads);
+        const auto threads = std::clamp<int64_t>((in_.bytes() + out_.bytes()) / grain_bytes, 1, most_threads);
+        const ThreadPermit permit;
         parallel_for(first_out + out_.total(), static_cast<int>(threads), [&](int task) {
             try {
                 if (failed_) return;
@@ -75,30 +83,29 @@ public:
             }
         });
         if (failure_) std::rethrow_exception(failure_);
-        if (call_.times != nullptr) call_.times->staging += staging_ms_;
+        if (work_.times != nullptr) work_.times->staging += staging_ms_;
     }
 
 private:
     void watch_source() {
-        conveyor_.wait_for_source();
-        call_.progress->source_released();
+        lane_.wait_for_source();
+        progress_->source_released();
     }
 
     void stage_in(Parts::Place place) {
         const int parts = in_.count(place.slice);
-        copy(cargo_.plan.source, cargo_.slices[place.slice].source, place.part, parts, cargo_.job.source,
-             *cargo_.staged_source);
+        copy(plan_.source, slices_[place.slice].source, place.part, parts, work_.job.source, staging_.source);
         if (++staged_[place.slice] == parts) send_ready();
     }
 
     void stage_out(Parts::Place place) {
         if (!await(place.slice)) return;
-        copy(cargo_.plan.destination, cargo_.slices[place.slice].destination, place.part, out_.count(place.slice),
-             *cargo_.staged_destination, cargo_.job.destination);
+        copy(plan_.destination, slices_[place.slice].destination, place.part, out_.count(place.slice),
+             staging_.destination, work_.job.destination);
     }
 
     void copy(const Side& side, const Band& band, int part, int parts, const FrameView& from, const FrameView& to) {
-        if (call_.times == nullptr) return copy_part(side, band, part, parts, from, to);
+        if (work_.times == nullptr) return copy_part(side, band, part, parts, from, to);
         const Stopwatch watch;
         copy_part(side, band, part, parts, from, to);
         staging_ms_ += watch.ms();
@@ -106,29 +113,30 @@ private:
 
     void send_ready() {
         const std::lock_guard lock(sending_);
-        const int count = cargo_.slices.count();
+        const int count = slices_.count();
         while (sent_ < count && !broken_ && staged_[sent_] == in_.count(sent_)) {
             broken_ = true;
-            conveyor_.send(sent_);
+            lane_.send(sent_, slices_[sent_]);
             broken_ = false;
-            if (++sent_ < count || call_.progress == nullptr) continue;
-            if (cargo_.staged_source != nullptr) call_.progress->source_released();
-            call_.progress->handed_over();
+            if (++sent_ < count || progress_ == nullptr) continue;
+            if (work_.accesses.source == Access::staged) progress_->source_released();
+            progress_->handed_over();
         }
     }
 
-    // One thread at a time asks the GPU, for all. False after a failure.
+    // Until a slice has reached the staging frame. One thread at a time waits on the GPU for all. False after a
+    // failure.
     bool await(int slice) {
         for (int turn = 0; arrived_ <= slice && !failed_; ++turn) {
             std::unique_lock lock(asking_, std::defer_lock);
-            if (turn < kPatience) {
+            if (turn < kSpinTurns) {
                 static_cast<void>(lock.try_lock());
             } else {
                 lock.lock();
-                const std::lock_guard behind_sender(sending_);
+                const std::lock_guard wait_for_sender(sending_);
             }
             if (lock && arrived_ <= slice && arrived_ < sent_) {
-                conveyor_.wait_for_slice(arrived_);
+                lane_.wait_for_slice(arrived_);
                 ++arrived_;
             } else {
                 if (lock) lock.unlock();
@@ -138,12 +146,15 @@ private:
         return !failed_;
     }
 
-    const Cargo& cargo_;
-    Conveyor& conveyor_;
-    const Call& call_;
+    const Plan& plan_;
+    const backends::LaneJob& work_;
+    const Slices& slices_;
+    backends::Lane& lane_;
+    backends::Progress* progress_;
+    backends::StagingFrames staging_;
     Parts in_;
     Parts out_;
-    std::array<std::atomic<int>, Slices::kMost> staged_{};  // Parts of each slice.
+    std::array<std::atomic<int>, backends::kMostSlices> staged_{};  // Parts of each slice.
     std::mutex sending_;
     bool broken_ = false;       // A send has thrown.
     std::atomic<int> sent_{0};  // Slices.
@@ -156,6 +167,15 @@ private:
 
 }  // namespace
 
-void convey(const Cargo& cargo, Conveyor& conveyor, const Call& call) { Crew(cargo, conveyor, call).run(); }
+void run_through_lane(const Plan& plan, const backends::LaneJob& work, const Slices& slices, backends::Lane& lane,
+                      int threads, backends::Progress* progress) {
+    try {
+        Pipeline(plan, work, slices, lane, progress).run(threads);
+        lane.finish();
+    } catch (...) {
+        lane.abandon();
+        throw;
+    }
+}
 
-}  // namespace pixmill::stream
+}  // namespace pixmill::transfer

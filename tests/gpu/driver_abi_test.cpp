@@ -25,6 +25,12 @@ static_assert(same(PointerAttribute::memory_type, CU_POINTER_ATTRIBUTE_MEMORY_TY
 static_assert(same(PointerAttribute::device_pointer, CU_POINTER_ATTRIBUTE_DEVICE_POINTER));
 static_assert(same(PointerAttribute::device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL));
 static_assert(same(PointerAttribute::buffer_id, CU_POINTER_ATTRIBUTE_BUFFER_ID));
+static_assert(same(PointerAttribute::is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED));
+static_assert(same(PointerAttribute::range_start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR));
+static_assert(same(PointerAttribute::range_bytes, CU_POINTER_ATTRIBUTE_RANGE_SIZE));
+static_assert(same(CaptureMode::global, CU_STREAM_CAPTURE_MODE_GLOBAL));
+static_assert(same(CaptureMode::relaxed, CU_STREAM_CAPTURE_MODE_RELAXED));
+static_assert(same(kCaptureImplicit, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT) && same(kStreamBlocking, CU_STREAM_DEFAULT));
 static_assert(same(kHostPortable, CU_MEMHOSTALLOC_PORTABLE));
 static_assert(same(kHostPortable, CU_MEMHOSTREGISTER_PORTABLE));
 static_assert(same(kHostMapped, CU_MEMHOSTALLOC_DEVICEMAP));

@@ -3,8 +3,7 @@
 
 #include <deque>
 
-#include "backends/cuda/converter.hpp"
-#include "engine/auto_gpu.hpp"
+#include "engine/background.hpp"
 #include "gpu/gpu_cases.hpp"
 #include "vulkan/vulkan_test.hpp"
 
@@ -43,17 +42,16 @@ TEST_F(HostFrames, WithoutCudaAutoTakesAVulkanGpuButNoSoftwareDriver) {
     int32_t count = 0;
     if (pixmill_device_count(PIXMILL_BACKEND_CUDA, &count) == PIXMILL_OK)
         GTEST_SKIP() << "auto prefers this machine's CUDA";
-    const Converter converter({"uyvy422", 64, 8}, {"nv12"});
-    const cuda::Converter cuda(plan_of(converter), 0, 1);
-    const stream::AutoGpu gpu(plan_of(converter), cuda, 1);
-    if (vulkan::is_software(0)) {
-        EXPECT_NE(refusal(Status::unavailable, [&] { gpu.warm_up(0, {}); }).find("only a software driver"),
-                  std::string::npos);
-        EXPECT_EQ(gpu.backend(), Backend::cuda);
-    } else {
-        gpu.warm_up(0, {});
-        EXPECT_EQ(gpu.backend(), Backend::vulkan);
+    const Converter converter({"uyvy422", 256, 128}, {"nv12"});
+    const backends::Accesses pageable{backends::Access::staged, backends::Access::staged};
+    for (int frame = 0; frame < engine::RouteHistory::kFewestFrames; ++frame) {
+        converter.get()->engine()->router()->record(pageable, engine::Route::cpu, 1e6);
     }
+    engine::background::wait();
+    const Stats stats = converter.stats();
+    EXPECT_EQ(stats.backend, vulkan::is_software(0) ? PIXMILL_BACKEND_CPU : PIXMILL_BACKEND_VULKAN) << stats.reason;
+    EXPECT_EQ(std::string(stats.reason).find("only a software driver") != std::string::npos, vulkan::is_software(0))
+        << stats.reason;
 }
 
 }  // namespace

@@ -1,74 +1,70 @@
 #include "backends/cuda/converter.hpp"
 
+#include "backends/cuda/default_stream.hpp"
+#include "backends/cuda/lane.hpp"
+#include "backends/cuda/memory.hpp"
 #include "backends/cuda/ownership.hpp"
-#include "backends/cuda/trip.hpp"
-#include "common/stopwatch.hpp"
+#include "backends/cuda/provider.hpp"
+#include "common/text.hpp"
 
 namespace pixmill::cuda {
 
-void Converter::run(const Job& job, const stream::Call& call) const {
-    const bool from_device = job.source_memory == Memory::cuda;
-    const bool to_device = job.destination_memory == Memory::cuda;
-    const Context context = from_device || to_device ? context_for(job, nullptr) : primary_context(call.device);
-    const ContextScope scope(context);
-    if (from_device && to_device) return run_on_device(job, call);
+using backends::Access;
 
-    Needs needs = host_needs(pinning(job));
-    if (from_device) needs.source = Transport::none;
-    if (to_device) needs.destination = Transport::none;
-    const Lanes::Lease lease(lanes_, needs, call.warm_only);
-    if (call.times != nullptr) call.times->waiting += lease.waited_ms();
-    run_trip({plan_, launcher_, context, lease.lane(), needs, lease.crowded(), threads_}, job, call);
+std::string Converter::describe(int device) const { return provider().device(device).name; }
+
+backends::Accesses Converter::accesses(const Job& job) const {
+    const auto access = [](const Side& side, const FrameView& view, Memory memory, std::string_view what) {
+        if (side.format == nullptr || memory == Memory::cuda) return Access::direct;
+        return driver_is_running() && is_pinned(side, view, what) ? Access::pinned : Access::staged;
+    };
+    return {access(plan_.source, job.source, job.source_memory, "source"),
+            access(plan_.destination, job.destination, job.destination_memory, "destination")};
 }
 
-void Converter::run_on_device(const Job& job, const stream::Call& call) const {
-    const Stopwatch watch;
-    launcher_.launch(job, nullptr);
-    if (call.progress != nullptr) call.progress->handed_over();
-    check(driver().stream_synchronize(nullptr), "converting a frame");
-    if (call.times != nullptr) call.times->convert += watch.ms();
+backends::Placement Converter::place(const Job& job, int device) const {
+    Ownership ownership(plan_);
+    ownership.add(job);
+    const Context context = ownership.is_empty() ? primary_context(device) : ownership.context_for(nullptr);
+    ContextId id = 0;
+    check(driver().context_id(context, &id), "asking for a context's id");
+    return {accesses(job), context, id};
 }
 
-Needs Converter::host_needs(stream::Pinning pinning) const {
-    const auto transport = [](bool pinned) { return pinned ? Transport::copied : Transport::staged; };
-    return {plan_.is_fill() ? Transport::none : transport(pinning.source), transport(pinning.destination)};
+void Converter::run(const Job& job, const backends::Placement& placement, backends::Progress* progress) const {
+    const ContextScope scope(static_cast<Context>(placement.context));
+    const DefaultStream stream;
+    launcher_.launch(job, stream.get());
+    if (progress != nullptr) progress->handed_over();
+    check(driver().stream_synchronize(stream.get()), "converting a frame");
 }
 
-stream::Pinning Converter::pinning(const Job& job) const {
-    if (!driver_is_running()) return {.source = plan_.is_fill()};
-    return {is_pinned(plan_.source, job.source), is_pinned(plan_.destination, job.destination)};
-}
-
-bool Converter::is_started(int device) const {
-    int handle = 0;
-    unsigned flags = 0;
-    int active = 0;
-    return driver_is_running() && driver().device_get(&handle, device) == kSuccess &&
-           driver().primary_context_state(handle, &flags, &active) == kSuccess && active != 0;
-}
-
-void Converter::warm_up(int device, stream::Pinning pinning) const {
-    const ContextScope scope(primary_context(device));
-    // Two, so that one frame's upload can overlap another's download.
-    const Lanes::Lease first(lanes_, host_needs(pinning), false);
-    const Lanes::Lease second(lanes_, host_needs(pinning), false);
-}
-
-std::shared_ptr<std::byte> Converter::allocate_pinned(int device, size_t bytes) const {
-    const ContextScope scope(primary_context(device));
-    return cuda::allocate_pinned(bytes);
+std::unique_ptr<backends::Lane> Converter::make_lane(const backends::Placement& placement) const {
+    return cuda::make_lane(plan_, launcher_, static_cast<Context>(placement.context), placement.accesses);
 }
 
 void Converter::enqueue(const Job& job, Stream stream) const {
-    const ContextScope scope(context_for(job, stream));
+    Ownership ownership(plan_);
+    ownership.add(job);
+    const ContextScope scope(ownership.context_for(stream));
+    refuse_if_capture_forbids(stream);
     launcher_.launch(job, stream);
 }
 
 void Converter::enqueue(const JobList& jobs, Stream stream) const {
     if (jobs.size() == 0) return;
-    const Job first = jobs.at(0);
-    if (jobs.size() == 1) return enqueue(first, stream);
-    const ContextScope scope(context_for(first, stream));
+    if (jobs.size() == 1) return enqueue(jobs.at(0), stream);
+    Ownership ownership(plan_);
+    for (size_t index = 0; index < jobs.size(); ++index) {
+        const Job job = jobs.at(index);
+        try {
+            ownership.add(job);
+        } catch (const Error& error) {
+            fail(error.status(), "frame ", index, " of the batch: ", error.what());
+        }
+    }
+    const ContextScope scope(ownership.context_for(stream));
+    refuse_if_capture_forbids(stream);
     launcher_.launch(jobs, stream);
 }
 

@@ -49,9 +49,9 @@ const InteropCalls& interop_calls() {
 
 // The driver takes over a descriptor that it imports, even if the mapping then fails. Giving it a duplicate spares the
 // caller from knowing how far an import got.
-class HandleLoan {
+class DuplicatedHandle {
 public:
-    HandleLoan(HandleKind kind, [[maybe_unused]] ExternalHandle& handle) {
+    DuplicatedHandle(HandleKind kind, [[maybe_unused]] ExternalHandle& handle) {
 #ifdef _WIN32
         if (kind == HandleKind::opaque_fd) fail(Status::unsupported, "Windows has no handles of kind ", kind);
 #else
@@ -64,13 +64,13 @@ public:
         handle.fd = duplicate_;
 #endif
     }
-    ~HandleLoan() {
+    ~DuplicatedHandle() {
 #ifndef _WIN32
         if (duplicate_ >= 0) close(duplicate_);
 #endif
     }
-    HandleLoan(const HandleLoan&) = delete;
-    HandleLoan& operator=(const HandleLoan&) = delete;
+    DuplicatedHandle(const DuplicatedHandle&) = delete;
+    DuplicatedHandle& operator=(const DuplicatedHandle&) = delete;
 
     void leave_to_driver() { duplicate_ = -1; }
 
@@ -100,14 +100,6 @@ Context importing_context(const Handle& handle) {
     check(driver().context_current(&current), "asking for the current context");
     if (current != nullptr) check(driver().context_device(&device), "asking for the context's device");
     return device == handle.device ? current : primary_context(handle.device);
-}
-
-// For destructors, which have nobody to tell of a failure.
-template <class Release>
-void release_in(Context context, Release release) {
-    if (driver().context_push(context) != kSuccess) return;
-    release();
-    driver().context_pop(&context);
 }
 
 std::string hexadecimal(std::span<const uint8_t> bytes) {
@@ -179,12 +171,12 @@ int device_by_luid(std::span<const uint8_t, 8> luid) {
 ImportedBuffer::ImportedBuffer(const Handle& handle, const Allocation& allocation) {
     MemoryImport described = describe_memory(handle, allocation);
     const MappedRange range = describe_range(allocation);
-    HandleLoan loan(handle.kind, described.handle);
+    DuplicatedHandle duplicate(handle.kind, described.handle);
     context_ = importing_context(handle);
     const ContextScope scope(context_);
     check(interop_calls().import_memory(&memory_, &described),
           "importing memory (its device, size and dedication must be those it was made with)");
-    loan.leave_to_driver();
+    duplicate.leave_to_driver();
     const Result mapped = interop_calls().map(&data_, memory_, &range);
     if (mapped != kSuccess) interop_calls().destroy_memory(memory_);
     check(mapped, "mapping imported memory");
@@ -192,7 +184,7 @@ ImportedBuffer::ImportedBuffer(const Handle& handle, const Allocation& allocatio
 }
 
 ImportedBuffer::~ImportedBuffer() {
-    release_in(context_, [this] {
+    clean_up_in(context_, [this] {
         driver().free(data_);
         interop_calls().destroy_memory(memory_);
     });
@@ -200,16 +192,16 @@ ImportedBuffer::~ImportedBuffer() {
 
 ImportedSemaphore::ImportedSemaphore(const Handle& handle) {
     SemaphoreImport described = describe_semaphore(handle);
-    HandleLoan loan(handle.kind, described.handle);
+    DuplicatedHandle duplicate(handle.kind, described.handle);
     context_ = importing_context(handle);
     const ContextScope scope(context_);
     check(interop_calls().import_semaphore(&semaphore_, &described),
           "importing a semaphore (it must be a timeline semaphore or a fence of the same device)");
-    loan.leave_to_driver();
+    duplicate.leave_to_driver();
 }
 
 ImportedSemaphore::~ImportedSemaphore() {
-    release_in(context_, [this] { interop_calls().destroy_semaphore(semaphore_); });
+    clean_up_in(context_, [this] { interop_calls().destroy_semaphore(semaphore_); });
 }
 
 void ImportedSemaphore::wait(uint64_t value, Stream stream) const {

@@ -1,40 +1,18 @@
 #include "backends/cuda/memory.hpp"
 
+#include <algorithm>
+
 #include "common/text.hpp"
 
 namespace pixmill::cuda {
 namespace {
 
-struct Identity {
-    bool answered = false;
-    MemoryType type = MemoryType::none;
-    BufferId buffer = 0;
-};
-
-Identity identify(const void* address) {
-    Identity found;
-    std::array attributes{PointerAttribute::memory_type, PointerAttribute::buffer_id};
-    std::array<void*, 2> answers{&found.type, &found.buffer};
-    found.answered = driver().pointer_attributes(attributes.size(), attributes.data(), answers.data(),
-                                                 device_pointer(address)) == kSuccess;
-    return found;
-}
-
 std::shared_ptr<std::byte> own(void* memory, void (*release)(std::byte*)) {
     return {static_cast<std::byte*>(memory),
-            [release, home = Home(memory)](std::byte* data) { home.clean_up([&] { release(data); }); }};
+            [release, context = OwningContext(memory)](std::byte* data) { context.clean_up([&] { release(data); }); }};
 }
 
 }  // namespace
-
-Home::Home(const void* memory) noexcept : memory_(memory), buffer_(identify(memory).buffer) {
-    driver().context_current(&context_);
-}
-
-bool Home::is_gone() const noexcept {
-    const Identity now = identify(memory_);
-    return now.answered && (now.type == MemoryType::none || now.buffer != buffer_);
-}
 
 std::shared_ptr<std::byte> allocate_device(size_t bytes) {
     DevicePointer memory = 0;
@@ -54,17 +32,48 @@ std::shared_ptr<std::byte> register_host(std::byte* data, size_t bytes) {
     return own(data, [](std::byte* pinned) { driver().unregister_host(pinned); });
 }
 
-bool is_pinned(const Side& side, const FrameView& view) {
-    for (int index = 0; side.format != nullptr && index < side.format->plane_count; ++index) {
-        const Plane& plane = side.format->planes[index];
-        const std::byte* top = view[index].data;
-        const std::byte* bottom = view[index].row(plane.rows(side.height) - 1);
-        const Identity first = identify(top < bottom ? top : bottom);
-        if (!first.answered || first.type != MemoryType::host) return false;
-        const Identity last = identify((top < bottom ? bottom : top) + plane.row_bytes(side.width) - 1);
+PointerInfo pointer_info(const void* address) {
+    using enum PointerAttribute;
+    PointerInfo info;
+    std::array attributes{memory_type, context, device, is_managed, buffer_id, range_start, range_bytes};
+    std::array<void*, attributes.size()> answers{&info.type,   &info.context, &info.device, &info.managed,
+                                                 &info.buffer, &info.start,   &info.bytes};
+    info.result = driver().pointer_attributes(attributes.size(), attributes.data(), answers.data(),
+                                              cuda::device_pointer(address));
+    return info;
+}
+
+std::pair<const std::byte*, const std::byte*> plane_extent(const Side& side, const FrameView& view, int plane) {
+    const Plane& layout = side.format->planes[plane];
+    const std::byte* top = view[plane].data;
+    const std::byte* bottom = view[plane].row(layout.rows(side.height) - 1);
+    return {std::min(top, bottom), std::max(top, bottom) + layout.row_bytes(side.width) - 1};
+}
+
+bool is_pinned(const Side& side, const FrameView& view, std::string_view what) {
+    for (int plane = 0; plane < side.format->plane_count; ++plane) {
+        const auto [lowest, highest] = plane_extent(side, view, plane);
+        const PointerInfo first = pointer_info(lowest);
+        if (first.result != kSuccess) return false;
+        if (first.is_device_only()) {
+            refuse("plane ", plane, " of the ", what, " is marked as host memory, but is on CUDA device ",
+                   first.device);
+        }
+        if (first.type != MemoryType::host) return false;
+        const PointerInfo last = pointer_info(highest);
         if (last.type != MemoryType::host || last.buffer != first.buffer) return false;
     }
     return true;
+}
+
+OwningContext::OwningContext(const void* memory) : memory_(memory), buffer_(pointer_info(memory).buffer) {
+    driver().context_current(&context_);
+}
+
+bool OwningContext::is_gone() const noexcept {
+    if (!driver_is_running()) return true;
+    const PointerInfo now = pointer_info(memory_);
+    return now.result == kSuccess && (now.type == MemoryType::none || now.buffer != buffer_);
 }
 
 }  // namespace pixmill::cuda

@@ -1,52 +1,79 @@
 #include "backends/cuda/ownership.hpp"
 
-#include <array>
-
+#include "backends/cuda/memory.hpp"
 #include "common/text.hpp"
 
 namespace pixmill::cuda {
 namespace {
 
-struct Owner {
-    Context context = nullptr;  // Memory from a pool or mapped by hand has none.
-    int device = -1;
-};
-
-// A kernel that follows a wild pointer ends its whole context, so the likely mistake is caught here.
-void find_owner(const FrameView& view, std::string_view what, Owner& owner) {
-    for (int plane = 0; plane < kMaxPlanes && view[plane].data != nullptr; ++plane) {
-        Owner found;
-        MemoryType type = MemoryType::none;
-        std::array attributes{PointerAttribute::memory_type, PointerAttribute::context, PointerAttribute::device};
-        std::array<void*, 3> answers{&type, &found.context, &found.device};
-        check(driver().pointer_attributes(attributes.size(), attributes.data(), answers.data(),
-                                          device_pointer(view[plane].data)),
-              "asking who owns a frame");
-        if (type == MemoryType::none) {
-            refuse("plane ", plane, " of the ", what,
-                   " is marked as CUDA memory, but the driver does not know its address");
-        }
-        if (owner.device < 0 || type == MemoryType::device) owner = found;
-    }
+PointerInfo ask(const std::byte* address) {
+    const PointerInfo info = pointer_info(address);
+    check(info.result, "asking who owns a frame");
+    return info;
 }
 
-// Null, CU_STREAM_LEGACY and CU_STREAM_PER_THREAD stand for a stream of whichever context is current.
-bool is_default(Stream stream) { return reinterpret_cast<uintptr_t>(stream) <= 2; }
+int device_of(Context context) {
+    const ContextScope scope(context);
+    int device = -1;
+    check(driver().context_device(&device), "asking for the context's device");
+    return device;
+}
 
 }  // namespace
 
-Context context_for(const Job& job, Stream stream) {
-    Owner owner;
-    if (job.source_memory == Memory::cuda) find_owner(job.source, "source", owner);
-    if (job.destination_memory == Memory::cuda) find_owner(job.destination, "destination", owner);
-    Context context = owner.context;
-    if (!is_default(stream)) check(driver().stream_context(stream, &context), "asking for the stream's context");
-    if (context != nullptr) return context;
+void Ownership::add(const Job& job) {
+    if (job.source_memory == Memory::cuda && !plan_.is_fill()) add(plan_.source, job.source, "source", source_checked_);
+    if (job.destination_memory == Memory::cuda) {
+        add(plan_.destination, job.destination, "destination", destination_checked_);
+    }
+}
 
-    int current_device = -1;
+void Ownership::add(const Side& side, const FrameView& view, std::string_view what,
+                    std::array<Checked, kMaxPlanes>& checked) {
+    for (int plane = 0; plane < side.format->plane_count; ++plane) {
+        const auto [first, last] = plane_extent(side, view, plane);
+        const auto is_checked = [&](const std::byte* address) {
+            return device_pointer(address) - checked[plane].start < checked[plane].bytes;
+        };
+        if (is_checked(first) && is_checked(last)) continue;
+
+        const PointerInfo info = ask(first);
+        checked[plane] = {info.start, info.bytes};
+        // A plane may span several allocations that were mapped side by side.
+        const bool ends_well = is_checked(last) || ask(last).type != MemoryType::none;
+        if (info.type == MemoryType::none) {
+            refuse("plane ", plane, " of the ", what,
+                   " is marked as CUDA memory, but the driver does not know its address");
+        }
+        if (!ends_well) {
+            refuse("plane ", plane, " of the ", what, " spans ", last - first + 1,
+                   " bytes, and runs past the end of its CUDA memory");
+        }
+        if (info.is_device_only() && needs_device_ && info.device != device_) {
+            refuse("plane ", plane, " of the ", what, " is on CUDA device ", info.device,
+                   ", but the planes before it are on device ", device_, "; copy them to one GPU first");
+        }
+        if (is_empty() || (info.type == MemoryType::device && (info.is_device_only() || !needs_device_))) {
+            context_ = info.context;
+            device_ = info.device;
+            needs_device_ = info.is_device_only();
+        }
+    }
+}
+
+Context Ownership::context_for(Stream stream) const {
+    Context context = nullptr;
+    if (reinterpret_cast<uintptr_t>(stream) > kPerThreadStream) {
+        check(driver().stream_context(stream, &context), "asking for the stream's context");
+        if (needs_device_ && context != context_ && device_of(context) != device_) {
+            refuse("the stream belongs to CUDA device ", device_of(context), ", but the frames are on device ",
+                   device_);
+        }
+        return context;
+    }
+    if (context_ != nullptr) return context_;
     check(driver().context_current(&context), "asking for the current context");
-    if (context != nullptr) check(driver().context_device(&current_device), "asking for the context's device");
-    return current_device == owner.device ? context : primary_context(owner.device);
+    return context != nullptr && device_of(context) == device_ ? context : primary_context(device_);
 }
 
 }  // namespace pixmill::cuda

@@ -182,7 +182,7 @@ void convert(const Plan& plan, const FrameView& source, const FrameView& destina
     FrameView read = source;
     std::vector<std::byte> read_memory;
     for (const Stage& stage : std::span(plan.stages).first(plan.stages.size() - 1)) {
-        const stream::Packing packing(stage.destination);
+        const Packing packing(stage.destination);
         std::vector<std::byte> memory(packing.bytes());
         const FrameView written = packing.view(memory.data());
         run_stage(stage, read, written, {0, stage.destination.height});

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "common/fork.hpp"
 #include "common/text.hpp"
 #include "drivers/cuda/driver.hpp"
 
@@ -27,16 +28,17 @@ Device describe_device(int index) {
 }  // namespace
 
 std::span<const Device> devices() {
-    static const auto* const found = [] {
+    const Driver& calls = driver();
+    const std::vector<Device>& found = made_once([&] {
         int count = 0;
-        check(driver().device_count(&count), "counting devices");
+        check(calls.device_count(&count), "counting devices");
         std::vector<Device> all;
         all.reserve(count);
         for (int index = 0; index < count; ++index) all.push_back(describe_device(index));
-        return new std::vector<Device>(std::move(all));
-    }();
-    if (found->empty()) fail(Status::unavailable, "the CUDA driver found no device");
-    return *found;
+        return all;
+    });
+    if (found.empty()) fail(Status::unavailable, "the CUDA driver found no device");
+    return found;
 }
 
 int compute_capability(int device) {

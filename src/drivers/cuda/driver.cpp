@@ -6,6 +6,8 @@
 #include <mutex>
 #include <string>
 
+#include "common/exit.hpp"
+#include "common/fork.hpp"
 #include "common/shared_library.hpp"
 #include "common/text.hpp"
 
@@ -36,17 +38,26 @@ std::string describe_result(const Driver& calls, Result result) {
 }
 
 std::atomic<bool> running{false};
+DriverMark started_in;
 
 const char* library_path() {
     const char* chosen = std::getenv("PIXMILL_CUDA_DRIVER");  // NOLINT(concurrency-mt-unsafe): pixmill never sets it
     return chosen != nullptr && *chosen != '\0' ? chosen : kSystemLibrary;
 }
 
+void* open_driver() {
+    const char* path = library_path();
+    return path == kSystemLibrary ? open_system_library(path) : open_library(path);
+}
+
+std::string why_not_opened() {
+    return concat("the NVIDIA CUDA driver could not be loaded (", open_error(library_path()), ")");
+}
+
 // Returns the reason for a failure.
 std::string load(Loaded& loaded) {
-    const char* path = library_path();
-    loaded.library = open_library(path);
-    if (loaded.library == nullptr) return concat("the NVIDIA CUDA driver could not be loaded (", open_error(path), ")");
+    loaded.library = open_driver();
+    if (loaded.library == nullptr) return why_not_opened();
 
     Driver& calls = loaded.calls;
     std::string missing;
@@ -62,22 +73,28 @@ std::string load(Loaded& loaded) {
         return concat("the NVIDIA driver is too old: it has CUDA ", calls.version / 1000, ".",
                       calls.version % 1000 / 10, ", and pixmill needs ", kOldestDriver / 1000, ".0 or later");
     }
-    if (!missing.empty()) return concat(path, " lacks ", missing, ": the CUDA driver is too old or damaged");
+    if (!missing.empty()) return concat(library_path(), " lacks ", missing, ": the CUDA driver is too old or damaged");
 
     const Result started = calls.init(0);
+    register_exit_wait();
     if (started != kSuccess) return concat("the CUDA driver did not start: ", describe_result(calls, started));
     return {};
 }
 
 const Loaded& loaded_driver() {
+    started_in.claim("CUDA");
     // Never unloaded: the driver's own threads run until the process ends.
     static const Loaded* const loaded = [] {
+        const DriverScope scope;
         auto* result = new Loaded;
         result->why_not = load(*result);
         return result;
     }();
-    if (!loaded->why_not.empty()) fail(Status::unavailable, loaded->why_not);
-    if (!running) running = true;  // Only now can no other caller be held up by the loading.
+    if (!loaded->why_not.empty()) {
+        started_in.release();
+        fail(Status::unavailable, loaded->why_not);
+    }
+    if (!running) running = true;  // Not sooner, or a caller who saw it could have to wait for the loading.
     return *loaded;
 }
 
@@ -85,10 +102,12 @@ const Loaded& loaded_driver() {
 
 const Driver& driver() { return loaded_driver().calls; }
 
-bool driver_is_running() { return running; }
+bool driver_is_running() { return running && !driver_is_inherited(); }
 
-bool join_running_driver() {
-    void* library = running ? nullptr : open_if_loaded(library_path());
+bool driver_is_inherited() { return started_in.is_inherited(); }
+
+bool attach_to_running_driver() {
+    void* library = running || driver_is_inherited() ? nullptr : open_if_loaded(library_path());
     if (library == nullptr) return false;
     // Until the driver has been started, this fails and starts nothing.
     const auto count_devices =
@@ -100,7 +119,7 @@ bool join_running_driver() {
 }
 
 void require_installed_driver() {
-    if (open_library(library_path()) == nullptr) loaded_driver();  // Which fails with the reason.
+    if (open_driver() == nullptr) fail(Status::unavailable, why_not_opened());
 }
 
 void* driver_symbol(const char* symbol) { return find_symbol(loaded_driver().library, symbol); }
@@ -125,6 +144,7 @@ ContextScope::~ContextScope() {
 }
 
 Context primary_context(int device) {
+    const RelaxedCaptureMode relaxed;  // In a forked child this throws, before any lock is taken.
     static auto* const mutex = new std::mutex;
     static auto* const retained = new std::map<int, Context>;
     const std::lock_guard lock(*mutex);
@@ -134,6 +154,7 @@ Context primary_context(int device) {
         Context started = nullptr;
         check(driver().device_get(&handle, device), concat("looking for device ", device));
         check(driver().primary_context_retain(&started, handle), concat("starting device ", device));
+        register_exit_wait();
         context = started;
     }
     return context;

@@ -29,14 +29,30 @@ constexpr Result kSuccess = 0;
 constexpr Result kOutOfMemory = 2;
 constexpr Result kNoDevice = 100;
 constexpr Result kNotReady = 600;
+constexpr Result kCaptureImplicit = 906;  // The legacy default stream would depend on a stream that is being captured.
 
+// Like null, these handles stand for a stream of whichever context is current.
+constexpr uintptr_t kLegacyStream = 1;
+constexpr uintptr_t kPerThreadStream = 2;
+
+constexpr unsigned kStreamBlocking = 0;
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kEventDisableTiming = 2;
 constexpr unsigned kHostPortable = 1;  // Both for allocating and for registering.
 constexpr unsigned kHostMapped = 2;
 
 enum class DeviceAttribute : int { multiprocessors = 16, major = 75, minor = 76 };
-enum class PointerAttribute : int { context = 1, memory_type = 2, device_pointer = 3, buffer_id = 7, device = 9 };
+enum class PointerAttribute : int {
+    context = 1,
+    memory_type = 2,
+    device_pointer = 3,
+    buffer_id = 7,
+    is_managed = 8,
+    device = 9,
+    range_start = 11,
+    range_bytes = 12,
+};
+enum class CaptureMode : int { global = 0, relaxed = 2 };
 enum class MemoryType : unsigned { none = 0, host = 1, device = 2 };
 enum class JitOption : int { error_log = 5, error_log_bytes = 6 };
 
@@ -114,6 +130,8 @@ struct LaunchConfig {
     X(stream_context, cuStreamGetCtx, (Stream, Context*))                                               \
     X(stream_synchronize, cuStreamSynchronize, (Stream))                                                \
     X(stream_wait_event, cuStreamWaitEvent, (Stream, Event, unsigned))                                  \
+    X(stream_is_capturing, cuStreamIsCapturing, (Stream, int*))                                         \
+    X(exchange_capture_mode, cuThreadExchangeStreamCaptureMode, (CaptureMode*))                         \
     X(launch_host_function, cuLaunchHostFunc, (Stream, void (*)(void*), void*))                         \
     X(event_create, cuEventCreate, (Event*, unsigned))                                                  \
     X(event_destroy, cuEventDestroy_v2, (Event))                                                        \
@@ -134,11 +152,14 @@ struct Driver {
 // The environment variable PIXMILL_CUDA_DRIVER names another library in place of the system's.
 const Driver& driver();
 
-// Whether driver() has succeeded before. Starts nothing and never waits.
+// Whether driver() has succeeded before in this process. Starts nothing and never waits.
 bool driver_is_running();
 
-// Takes up a driver that other code in the process has started, and starts none. True if this call did so.
-bool join_running_driver();
+// Whether a parent process had begun to start the driver. driver() then throws.
+bool driver_is_inherited();
+
+// Begins to use a driver that other code in the process has started, and starts none. True if this call did so.
+bool attach_to_running_driver();
 
 // Throws Status::unavailable if the driver cannot be loaded. Does not start it.
 void require_installed_driver();
@@ -149,7 +170,20 @@ void* driver_symbol(const char* symbol);
 // Throws Status::out_of_memory or Status::device, with `doing` and the driver's own words, unless the call succeeded.
 void check(Result result, std::string_view doing);
 
-// Makes a context current for its lifetime, and then restores the thread's own.
+// While any thread captures a graph in the default mode, a call that allocates, frees or waits, on any other thread,
+// fails and spoils the capture. This exempts the calling thread for its lifetime.
+class RelaxedCaptureMode {
+public:
+    RelaxedCaptureMode() { driver().exchange_capture_mode(&mode_); }
+    ~RelaxedCaptureMode() { driver().exchange_capture_mode(&mode_); }
+    RelaxedCaptureMode(const RelaxedCaptureMode&) = delete;
+    RelaxedCaptureMode& operator=(const RelaxedCaptureMode&) = delete;
+
+private:
+    CaptureMode mode_ = CaptureMode::relaxed;
+};
+
+// Makes a context current, in the relaxed capture mode, for its lifetime. It then restores the thread's own.
 class ContextScope {
 public:
     explicit ContextScope(Context context);
@@ -158,8 +192,18 @@ public:
     ContextScope& operator=(const ContextScope&) = delete;
 
 private:
+    RelaxedCaptureMode relaxed_;
     bool pushed_ = false;
 };
+
+// Runs an action in a context, or not at all if that cannot be entered. For destructors, which can report no failure.
+template <class Action>
+void clean_up_in(Context context, const Action& action) noexcept {
+    if (!driver_is_running() || driver().context_push(context) != kSuccess) return;
+    const RelaxedCaptureMode relaxed;
+    action();
+    driver().context_pop(&context);
+}
 
 // Retained on first use and never released: starting it again would take a third of a second.
 Context primary_context(int device);

@@ -8,6 +8,8 @@ namespace {
 
 #ifdef _WIN32
 constexpr const char* kLoaderLibrary = "vulkan-1.dll";
+#elif defined(__APPLE__)
+constexpr const char* kLoaderLibrary = "libvulkan.1.dylib";
 #else
 constexpr const char* kLoaderLibrary = "libvulkan.so.1";
 #endif
@@ -23,7 +25,7 @@ PFN_vkVoidFunction Calls::find_any(const char* name) const {
 }
 
 PFN_vkGetInstanceProcAddr system_loader() {
-    void* library = open_library(kLoaderLibrary);
+    void* library = open_system_library(kLoaderLibrary);
     if (library == nullptr)
         fail(Status::unavailable, "the Vulkan loader could not be loaded (", open_error(kLoaderLibrary), ")");
     void* entry = find_symbol(library, "vkGetInstanceProcAddr");

@@ -15,6 +15,7 @@ namespace pixmill::vulkan {
     X(features2, GetPhysicalDeviceFeatures2)                  \
     X(memory_properties, GetPhysicalDeviceMemoryProperties)   \
     X(queue_families, GetPhysicalDeviceQueueFamilyProperties) \
+    X(device_extensions, EnumerateDeviceExtensionProperties)  \
     X(create_device, CreateDevice)                            \
     X(device_queue, GetDeviceQueue)                           \
     X(create_shader, CreateShaderModule)                      \

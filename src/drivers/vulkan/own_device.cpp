@@ -4,6 +4,8 @@
 #include <atomic>
 #include <vector>
 
+#include "common/exit.hpp"
+#include "common/fork.hpp"
 #include "common/text.hpp"
 #include "drivers/vulkan/devices.hpp"
 
@@ -19,12 +21,28 @@ struct Candidate {
     uint32_t queue_family;
 };
 
-struct Survey {
+struct Instance {
     Calls calls;
     std::vector<Candidate> usable;
     std::vector<Device> devices;
     std::string refused;
 };
+
+// Drivers that translate to another API, such as MoltenVK, are hidden from an instance without the first of these, and
+// a device that offers the second must be made with it.
+constexpr const char* kPortabilityEnumeration = "VK_KHR_portability_enumeration";
+constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
+constexpr VkInstanceCreateFlags kEnumeratePortability = 1;  // Older headers lack its name.
+
+// `list` is one of the calls that enumerate extensions.
+template <class List>
+bool offers(const List& list, std::string_view extension) {
+    uint32_t count = 0;
+    if (list(&count, nullptr) < VK_SUCCESS) return false;
+    std::vector<VkExtensionProperties> all(count);
+    list(&count, all.data());
+    return std::ranges::any_of(all, [&](const auto& offered) { return offered.extensionName == extension; });
+}
 
 VkInstance make_instance(PFN_vkGetInstanceProcAddr loader) {
     auto application = typed<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
@@ -32,6 +50,13 @@ VkInstance make_instance(PFN_vkGetInstanceProcAddr loader) {
     application.apiVersion = VK_API_VERSION_1_2;
     auto info = typed<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
     info.pApplicationInfo = &application;
+    const auto list = reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
+        loader(nullptr, "vkEnumerateInstanceExtensionProperties"));
+    if (offers([&](auto... into) { return list(nullptr, into...); }, kPortabilityEnumeration)) {
+        info.flags = kEnumeratePortability;
+        info.enabledExtensionCount = 1;
+        info.ppEnabledExtensionNames = &kPortabilityEnumeration;
+    }
     VkInstance instance = VK_NULL_HANDLE;
     const VkResult result =
         reinterpret_cast<PFN_vkCreateInstance>(loader(nullptr, "vkCreateInstance"))(&info, nullptr, &instance);
@@ -72,48 +97,53 @@ std::pair<int, std::string_view> rank_and_kind(const Candidate& candidate) {
     }
 }
 
-Survey take_survey() {
+Instance start_instance() {
+    const DriverScope scope;
     const PFN_vkGetInstanceProcAddr loader = system_loader();
-    Survey survey{Calls(loader, make_instance(loader)), {}, {}, {}};
+    Instance started{Calls(loader, make_instance(loader)), {}, {}, {}};
     std::array<VkPhysicalDevice, kMostDevices> found{};
     uint32_t count = found.size();
     // Some loaders report a machine with drivers but no device as a failure.
-    if (survey.calls.physical_devices(survey.calls.instance, &count, found.data()) < VK_SUCCESS) count = 0;
+    if (started.calls.physical_devices(started.calls.instance, &count, found.data()) < VK_SUCCESS) count = 0;
     for (VkPhysicalDevice physical : std::span(found).first(count)) {
-        const Candidate candidate = examine(survey.calls, physical);
-        std::string lacks = ask_abilities(survey.calls, physical, candidate.features).lacks;
+        const Candidate candidate = examine(started.calls, physical);
+        std::string lacks = ask_abilities(started.calls, physical, candidate.features).lacks;
         if (candidate.queue_family == VK_QUEUE_FAMILY_IGNORED) lacks = "a compute queue";
         if (lacks.empty()) {
-            survey.usable.push_back(candidate);
+            started.usable.push_back(candidate);
         } else {
-            survey.refused += concat("; ", candidate.properties.deviceName, " lacks ", lacks);
+            started.refused += concat("; ", candidate.properties.deviceName, " lacks ", lacks);
         }
     }
-    std::ranges::stable_sort(survey.usable, {}, rank_and_kind);
-    for (const Candidate& candidate : survey.usable) {
+    std::ranges::stable_sort(started.usable, {}, rank_and_kind);
+    for (const Candidate& candidate : started.usable) {
         const uint32_t version = candidate.properties.apiVersion;
-        survey.devices.push_back({candidate.properties.deviceName,
-                                  concat(rank_and_kind(candidate).second, ", Vulkan ", VK_API_VERSION_MAJOR(version),
-                                         ".", VK_API_VERSION_MINOR(version)),
-                                  candidate.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU});
+        started.devices.push_back({candidate.properties.deviceName,
+                                   concat(rank_and_kind(candidate).second, ", Vulkan ", VK_API_VERSION_MAJOR(version),
+                                          ".", VK_API_VERSION_MINOR(version)),
+                                   candidate.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU});
     }
-    return survey;
+    register_exit_wait();
+    return started;
 }
 
-const Survey& survey() {
-    static const Survey* const taken = new Survey(take_survey());
-    if (taken->usable.empty()) fail(Status::unavailable, "there is no usable Vulkan device", taken->refused);
-    return *taken;
+DriverMark started_in;
+
+const Instance& instance() {
+    started_in.claim("Vulkan");
+    static const Instance* const started = new Instance(start_instance());
+    if (started->usable.empty()) fail(Status::unavailable, "there is no usable Vulkan device", started->refused);
+    return *started;
 }
 
 std::array<std::atomic<OwnDevice*>, kMostDevices> made_devices{};
 
 }  // namespace
 
-std::span<const Device> devices() { return survey().devices; }
+std::span<const Device> devices() { return instance().devices; }
 
 OwnDevice& OwnDevice::at(int index) {
-    if (index >= std::ssize(survey().usable)) fail(Status::unavailable, "there is no Vulkan device ", index);
+    if (index >= std::ssize(instance().usable)) fail(Status::unavailable, "there is no Vulkan device ", index);
     static auto* const mutex = new std::mutex;
     const std::lock_guard lock(*mutex);
     if (!is_made(index)) made_devices[index] = new OwnDevice(index);
@@ -122,8 +152,10 @@ OwnDevice& OwnDevice::at(int index) {
 
 bool OwnDevice::is_made(int index) { return index < kMostDevices && made_devices[index] != nullptr; }
 
-OwnDevice::OwnDevice(int index) : calls(survey().calls) {
-    const Candidate& candidate = survey().usable[index];
+bool OwnDevice::is_inherited() { return started_in.is_inherited(); }
+
+OwnDevice::OwnDevice(int index) : calls(instance().calls) {
+    const Candidate& candidate = instance().usable[index];
     physical = candidate.physical;
     queue_family = candidate.queue_family;
     abilities = ask_abilities(calls, physical, candidate.features);
@@ -137,8 +169,13 @@ OwnDevice::OwnDevice(int index) : calls(survey().calls) {
     create_info.queueCreateInfoCount = 1;
     create_info.pQueueCreateInfos = &queue_info_;
     create_info.pEnabledFeatures = &core_;
+    if (offers([&](auto... into) { return calls.device_extensions(physical, nullptr, into...); }, kPortabilitySubset)) {
+        create_info.enabledExtensionCount = 1;
+        create_info.ppEnabledExtensionNames = &kPortabilitySubset;
+    }
     check(calls.create_device(physical, &create_info, nullptr, &handle),
           concat("starting ", candidate.properties.deviceName));
+    register_exit_wait();
     calls.device_queue(handle, queue_family, 0, &queue_);
 }
 

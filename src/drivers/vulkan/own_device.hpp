@@ -13,6 +13,9 @@ public:
     static OwnDevice& at(int index);
     static bool is_made(int index);
 
+    // Whether a parent process had begun to start Vulkan. `at` and devices() then throw.
+    static bool is_inherited();
+
     OwnDevice(const OwnDevice&) = delete;
     OwnDevice& operator=(const OwnDevice&) = delete;
     ~OwnDevice() = default;

@@ -1,0 +1,176 @@
+#include "engine/stand_in/ptx_reader.hpp"
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+#include <stdexcept>
+
+namespace pixmill::stand_in {
+namespace {
+
+using kernel::Instruction;
+using kernel::kAbsent;
+using kernel::Op;
+using Words = std::vector<std::string>;
+
+struct Form {
+    std::string_view mnemonic;
+    Op op;
+    std::string_view order = "abc";  // The IR's operands as PTX lists them.
+    int bytes = 0;
+};
+
+constexpr auto kForms = std::to_array<Form>({
+    {"add.u32", Op::add},
+    {"sub.u32", Op::subtract},
+    {"mul.lo.u32", Op::multiply},
+    {"mad.lo.u32", Op::multiply_add},
+    {"min.s32", Op::min},
+    {"max.s32", Op::max},
+    {"and.b32", Op::bit_and},
+    {"or.b32", Op::bit_or},
+    {"shl.b32", Op::shift_left},
+    {"shr.u32", Op::shift_right},
+    {"prmt.b32", Op::permute},
+    {"shf.r.wrap.b32", Op::funnel},
+    {"selp.b32", Op::select, "bca"},
+    {"setp.lt.s32", Op::less},
+    {"setp.lt.u32", Op::below},
+    {"and.pred", Op::both},
+    {"add.rn.f32", Op::float_add},
+    {"mul.rn.f32", Op::float_multiply},
+    {"min.f32", Op::float_min},
+    {"max.f32", Op::float_max},
+    {"setp.num.f32", Op::is_number},
+    {"setp.lt.f32", Op::magnitude_below},
+    {"cvt.f32.f16", Op::from_half},
+    {"cvt.rn.f16.f32", Op::to_half},
+    {"cvt.rzi.u8.f32", Op::truncate, "a", 1},
+    {"cvt.rzi.u16.f32", Op::truncate, "a", 2},
+    {"add.s64", Op::offset},
+    {"mad.lo.s64", Op::step, "bca"},
+    {"cvt.u32.u64", Op::low_word},
+});
+
+// Steps that the IR folds into the instruction after them.
+constexpr auto kCopies =
+    std::to_array<std::string_view>({"abs.f32", "cvt.u16.u32", "cvt.u32.u16", "cvt.s64.s32", "cvt.u64.u32"});
+
+constexpr auto kIgnored =
+    std::to_array<std::string_view>({".", "griddepcontrol", "cp.async.wait", "mov.u64", "mov.u32", "add.u64", "ret"});
+
+constexpr auto kPlaces = std::to_array<std::pair<const char*, Op>>({{"%tid.x", Op::lane},
+                                                                    {"%tid.y", Op::warp},
+                                                                    {"%ctaid.x", Op::block_x},
+                                                                    {"%ctaid.y", Op::block_y},
+                                                                    {"%ctaid.z", Op::block_z}});
+
+class Reader {
+public:
+    kernel::Kernel read(const std::string& text) {
+        const auto number_after = [&](std::string_view label) {
+            const size_t at = text.find(label);
+            return at == std::string::npos ? 0 : std::stoi(text.substr(at + label.size(), 12));
+        };
+        kernel_.argument_bytes = number_after("arguments[");
+        kernel_.shared_bytes = number_after("staging[");
+        kernel_.warps = number_after(".reqntid 32,");
+        for (const auto& [name, op] : kPlaces) names_[name] = add({.op = op});
+
+        std::string body = text.substr(text.find('{'));
+        std::replace_if(
+            body.begin(), body.end(), [](char c) { return std::string_view(",[]{}+").find(c) != std::string::npos; },
+            ' ');
+        std::istringstream statements(body);
+        for (std::string statement; std::getline(statements, statement, ';');) {
+            std::istringstream parts(statement);
+            Words words;
+            for (std::string word; parts >> word;) words.push_back(word);
+            if (!words.empty()) read_statement(words);
+        }
+        return kernel_;
+    }
+
+private:
+    int add(const Instruction& instruction) {
+        kernel_.code.push_back(instruction);
+        return static_cast<int>(kernel_.code.size()) - 1;
+    }
+
+    int value(const std::string& word) {
+        if (word[0] == '%') return names_.at(word);
+        const auto bits = word.starts_with("0f") ? std::stoll(word.substr(2), nullptr, 16) : std::stoll(word);
+        return add({.immediate = static_cast<int32_t>(bits)});
+    }
+
+    void read_statement(Words words) {
+        if (words[0].starts_with("@!")) {
+            add({.op = Op::exit_unless, .operands = operands({value(words[0].substr(2))})});
+            return;
+        }
+        const int guard = words[0][0] == '@' ? value(words[0].substr(1)) : kAbsent;
+        if (guard != kAbsent) words.erase(words.begin());
+        const std::string& mnemonic = words[0];
+        const auto begins = [&](std::string_view start) { return mnemonic.starts_with(start); };
+        if (std::any_of(kCopies.begin(), kCopies.end(), begins) || (begins("mov.u32") && words[2][0] == '%')) {
+            names_[words[1]] = value(words[2]);
+        } else if (begins("add.u32") && words[2] == "%staging") {
+            names_[words[1]] = value(words[3]);
+        } else if (begins("bar.warp.sync")) {
+            add({.op = Op::sync});
+        } else if (begins("ld.param")) {
+            const int index = words[2] == "arguments" ? kAbsent : value(words[2]);
+            const Op op = mnemonic.ends_with("64") ? Op::address_argument : Op::argument;
+            names_[words[1]] = add({op, 0, std::stoi(words[3]), operands({index})});
+        } else if (begins("cp.async.c")) {
+            add({Op::fetch, 16, std::stoi(words[3]), operands({value(words[2]), guard, value(words[1])})});
+        } else if (begins("ld.") || begins("st.")) {
+            read_access(words, guard);
+        } else if (std::none_of(kIgnored.begin(), kIgnored.end(), begins)) {
+            read_arithmetic(words);
+        }
+    }
+
+    void read_access(const Words& words, int guard) {
+        const std::string& mnemonic = words[0];
+        const bool shared = mnemonic.find(".shared") != std::string::npos;
+        const int count = static_cast<int>(words.size()) - 3;
+        const int bytes = count * std::stoi(mnemonic.substr(mnemonic.rfind('u') + 1)) / 8;
+        if (mnemonic[0] == 's') {
+            Instruction store{shared ? Op::store_shared : Op::store_global, bytes, std::stoi(words[2]),
+                              operands({value(words[1]), guard})};
+            for (int word = 0; word < count; ++word) store.operands.at(2 + word) = value(words[3 + word]);
+            add(store);
+            return;
+        }
+        const int load = names_[words[1]] = add({shared ? Op::load_shared : Op::load_global, bytes,
+                                                 std::stoi(words.back()), operands({value(words[count + 1]), guard})});
+        for (int word = 1; word < count; ++word)
+            names_[words[1 + word]] = add({.op = Op::part, .operands = operands({load})});
+    }
+
+    void read_arithmetic(const Words& words) {
+        const auto* form =
+            std::find_if(kForms.begin(), kForms.end(), [&](const Form& known) { return known.mnemonic == words[0]; });
+        if (form == kForms.end()) throw std::runtime_error("the stand-in does not know " + words[0]);
+        Instruction instruction{.op = form->op, .bytes = form->bytes};
+        for (size_t at = 2; at < words.size(); ++at)
+            instruction.operands.at(form->order.at(at - 2) - 'a') = value(words[at]);
+        names_[words[1]] = add(instruction);
+    }
+
+    static kernel::Operands operands(std::initializer_list<int> given) {
+        kernel::Operands all = Instruction{}.operands;
+        std::copy(given.begin(), given.end(), all.begin());
+        return all;
+    }
+
+    kernel::Kernel kernel_;
+    std::map<std::string, int> names_;
+};
+
+}  // namespace
+
+kernel::Kernel read_ptx(const std::string& text) { return Reader().read(text); }
+
+}  // namespace pixmill::stand_in
