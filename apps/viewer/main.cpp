@@ -71,8 +71,8 @@ Flags region_flags(Region& region) {
     };
 }
 
-int present(const ShowSettings& settings, const Showing& showing) {
-    (settings.png.empty() ? show_in_window : show_in_png)(settings, showing);
+int present(const ShowSettings& settings, const SceneFactory& factory) {
+    (settings.png.empty() ? show_in_window : show_in_png)(settings, factory);
     return 0;
 }
 

@@ -1,4 +1,4 @@
-// The notation in which the format table is written. A row that does not add up fails to compile.
+// The notation in which the format table is written. A row whose fields do not fill whole words fails to compile.
 #pragma once
 
 #include <algorithm>

@@ -2,9 +2,9 @@ if(NOT TARGET pixmill_view)
   return()
 endif()
 
-pixmill_add_test(crossings_test crossings_test.cpp)
-target_include_directories(crossings_test PRIVATE ${PROJECT_SOURCE_DIR}/apps/viewer)
-target_compile_options(crossings_test PRIVATE -O0)
+pixmill_add_test(break_even_test break_even_test.cpp)
+target_include_directories(break_even_test PRIVATE ${PROJECT_SOURCE_DIR}/apps/viewer)
+target_compile_options(break_even_test PRIVATE -O0)
 
 find_program(PIXMILL_PYTEST NAMES pytest-3 pytest REQUIRED)
 set(programs "PIXMILL=$<TARGET_FILE:pixmill_cli>;PIXMILL_VIEW=$<TARGET_FILE:pixmill_view>")

@@ -20,7 +20,7 @@ struct CheckSettings {
     int64_t seed = 0;
 };
 
-// One device of one back end, and how it has done.
+// One device of one back end, and its results so far.
 struct Candidate {
     std::string label;
     Options options;

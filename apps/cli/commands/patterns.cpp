@@ -39,7 +39,7 @@ RowPainter zone_plate(const Scene& scene) {
     };
     const double phase = 2 * kPi * static_cast<double>(scene.frame % kFramesPerCycle) / kFramesPerCycle;
 
-    // cos(a + b) from the parts of a and b saves a cosine for every pixel.
+    // cos(a + b) from the sines and cosines of a and b saves a cosine for every pixel.
     std::vector<std::pair<double, double>> across(size.width);
     for (int x = 0; x < size.width; ++x) across[x] = {std::cos(angle(x, size.width)), std::sin(angle(x, size.width))};
     return [=](int y, std::span<Pixel> row) {

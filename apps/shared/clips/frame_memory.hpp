@@ -34,7 +34,7 @@ struct InputFrame {
     FrameBuffer buffer;
     std::unique_ptr<system::Mapping> mapping;
 
-    // To be called once the bytes have been used. Throws if they were lost meanwhile.
+    // To be called once the bytes have been used. Throws if their file was cut meanwhile.
     void confirm() const;
 };
 

@@ -65,7 +65,7 @@ private:
         return true;
     }
 
-    // Done ahead of the first frame, since such a fault spoils that one too.
+    // Recognises a known writer's wrong frame length. It runs before the first frame is read, which would be wrong too.
     void check_writer() {
         const auto fault = y4m::known_fault(clip_.image);
         if (!fault || frame_ends_at(frame_bytes_) || !frame_ends_at(fault->frame_bytes)) return;

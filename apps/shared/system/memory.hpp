@@ -18,7 +18,7 @@ public:
 
     [[nodiscard]] std::byte* data() const { return data_; }
 
-    // Whether renewing costs less than a copy into a pipe, which takes huge pages.
+    // Whether renew() costs less than copying the bytes into a pipe. It does only with huge pages.
     [[nodiscard]] bool renews_cheaply() const;
 
     // Puts new, zeroed pages at the same address. Whoever still refers to the old ones sees them unchanged.
@@ -32,7 +32,7 @@ private:
 };
 
 // Part of a regular file, readable in place. If the file is cut or its disk fails meanwhile, the memory reads as zeros
-// in place of ending the process, so whatever was made from it counts only if intact() is true afterwards.
+// and raises no SIGBUS. So check intact() after using the bytes.
 class Mapping {
 public:
     // data() is null if the file cannot be mapped. The file must outlive the mapping.
@@ -44,13 +44,13 @@ public:
     [[nodiscard]] const std::byte* data() const { return data_; }
     [[nodiscard]] bool intact() const;
 
-    struct Watch;
+    struct Registration;
 
 private:
     const File& file_;
     int64_t end_;
     const std::byte* data_ = nullptr;
-    Watch* watch_ = nullptr;
+    Registration* registration_ = nullptr;
 };
 
 }  // namespace pixmill::apps::system

@@ -12,8 +12,8 @@
 
 namespace pixmill::apps::system {
 
-// A mapping as the SIGBUS handler sees it.
-struct Mapping::Watch {
+// A mapping's entry in the table that the SIGBUS handler searches.
+struct Mapping::Registration {
     std::atomic<bool> taken;
     std::atomic<std::byte*> start;
     std::atomic<size_t> bytes;
@@ -24,7 +24,7 @@ namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
 
-std::array<Mapping::Watch, 32> watches;
+std::array<Mapping::Registration, 32> registrations;
 
 size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
 
@@ -34,25 +34,25 @@ void* map_zeros(void* address, size_t bytes, int protection) {
 
 void replace_lost_pages(int number, siginfo_t* info, void*) {
     const auto address = reinterpret_cast<uintptr_t>(info->si_addr);
-    for (Mapping::Watch& watch : watches) {
-        std::byte* start = watch.start;
-        if (start == nullptr || address - reinterpret_cast<uintptr_t>(start) >= watch.bytes) continue;
-        watch.faulted = true;
-        if (map_zeros(start, watch.bytes, PROT_READ) != MAP_FAILED) return;
+    for (Mapping::Registration& registration : registrations) {
+        std::byte* start = registration.start;
+        if (start == nullptr || address - reinterpret_cast<uintptr_t>(start) >= registration.bytes) continue;
+        registration.faulted = true;
+        if (map_zeros(start, registration.bytes, PROT_READ) != MAP_FAILED) return;
     }
     std::signal(number, SIG_DFL);
     std::raise(number);
 }
 
-Mapping::Watch* take_watch() {
+Mapping::Registration* take_registration() {
     static const bool handled = [] {
         struct sigaction action {};
         action.sa_sigaction = replace_lost_pages;
         action.sa_flags = SA_SIGINFO;
         return sigaction(SIGBUS, &action, nullptr) == 0;
     }();
-    for (Mapping::Watch& watch : watches) {
-        if (handled && !watch.taken.exchange(true)) return &watch;
+    for (Mapping::Registration& registration : registrations) {
+        if (handled && !registration.taken.exchange(true)) return &registration;
     }
     return nullptr;
 }
@@ -95,8 +95,8 @@ void Pages::renew() {
 }
 
 Mapping::Mapping(const File& file, int64_t offset, size_t bytes)
-    : file_(file), end_(offset + static_cast<int64_t>(bytes)), watch_(take_watch()) {
-    if (watch_ == nullptr) return;
+    : file_(file), end_(offset + static_cast<int64_t>(bytes)), registration_(take_registration()) {
+    if (registration_ == nullptr) return;
     const int64_t lead = offset % sysconf(_SC_PAGESIZE);
     int flags = MAP_SHARED;
 #ifdef MAP_POPULATE
@@ -104,19 +104,19 @@ Mapping::Mapping(const File& file, int64_t offset, size_t bytes)
 #endif
     void* start = mmap(nullptr, lead + bytes, PROT_READ, flags, file.descriptor_, offset - lead);
     if (start == MAP_FAILED) return;
-    watch_->faulted = false;
-    watch_->bytes = lead + bytes;
-    watch_->start = static_cast<std::byte*>(start);
+    registration_->faulted = false;
+    registration_->bytes = lead + bytes;
+    registration_->start = static_cast<std::byte*>(start);
     data_ = static_cast<const std::byte*>(start) + lead;
 }
 
 Mapping::~Mapping() {
-    if (watch_ == nullptr) return;
-    if (std::byte* start = watch_->start.exchange(nullptr)) munmap(start, watch_->bytes);
-    watch_->taken = false;
+    if (registration_ == nullptr) return;
+    if (std::byte* start = registration_->start.exchange(nullptr)) munmap(start, registration_->bytes);
+    registration_->taken = false;
 }
 
-// A cut within the last page raises no signal, hence the look at the size.
-bool Mapping::intact() const { return !watch_->faulted && file_.status().size >= end_; }
+// A cut within the last page raises no signal, so the size is checked too.
+bool Mapping::intact() const { return !registration_->faulted && file_.status().size >= end_; }
 
 }  // namespace pixmill::apps::system

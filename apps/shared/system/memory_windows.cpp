@@ -23,7 +23,7 @@ void Pages::renew() {
     if (VirtualAlloc(data_, bytes_, MEM_COMMIT, PAGE_READWRITE) == nullptr) throw std::bad_alloc();
 }
 
-// No file is mapped, and so all are read: a view whose disk or network fails would end the process.
+// Files are never mapped here, since a view whose disk or network fails would end the process.
 Mapping::Mapping(const File& file, int64_t offset, size_t bytes)
     : file_(file), end_(offset + static_cast<int64_t>(bytes)) {}
 

@@ -6,17 +6,17 @@
 
 namespace pixmill::view {
 
-// A notch of the wheel zooms this much, and a key by its square.
+// The zoom factor of one notch of the wheel. A key press counts as two notches.
 constexpr double kZoomStep = 1.189207115002721;
 
 class Compositor {
 public:
     Compositor(const Gpu& gpu, Scene& scene, bool show_status);
 
-    // Offers the key to the scene, and then to what all scenes share. False if it asks to quit.
+    // Handles a key: the scene's own keys first, then those common to all scenes. False for the quit key.
     bool press(Key key, Size window);
 
-    // No earlier batch that it recorded into may be pending.
+    // Every batch that an earlier call recorded into must have finished, since the buffers are reused.
     const Buffer& record(const Batch& batch, Size window, bool blue_first);
 
 private:

@@ -6,13 +6,13 @@
 
 namespace pixmill::view {
 
-void show_in_png(const ShowSettings& settings, const Showing& showing) {
-    const Size size = settings.window.value_or(showing.natural_size);
+void show_in_png(const ShowSettings& settings, const SceneFactory& factory) {
+    const Size size = settings.window.value_or(factory.natural_size);
     const Image saved{"rgb24", size.width, size.height};
     apps::Sink sink(settings.png, {.container = apps::Container::png, .image = saved, .frames = 1}, settings.force,
-                    showing.inputs);
+                    factory.inputs);
     const Gpu gpu(settings.device);
-    const auto scene = showing.make_scene(gpu);
+    const auto scene = factory.make_scene(gpu);
     Compositor compositor(gpu, *scene, false);
     const Buffer pixels(gpu, bytes_of(size), Place::host);
     Batch batch(gpu);

@@ -19,7 +19,7 @@ constexpr int kMargin = 4;
 // Room for the status and the help together.
 constexpr Size kLeastMarks{400, 270};
 
-// The font has nothing else, and does not check.
+// stb_easy_font has only printable ASCII, and reads out of bounds for anything else.
 std::string in_ascii(std::string line) {
     std::replace_if(
         line.begin(), line.end(), [](char letter) { return letter < ' ' || letter > '~'; }, '?');

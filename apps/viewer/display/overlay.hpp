@@ -1,4 +1,4 @@
-// Text on dark panels, as a map of marks that the compositor lays over the picture.
+// Text on dark panels, as a mask of a byte per cell that the compositor draws over the picture.
 #pragma once
 
 #include "display/scene.hpp"
@@ -15,7 +15,7 @@ public:
     // At the bottom left.
     void add_help(const std::vector<KeyHelp>& entries);
 
-    // A mark covers this many pixels each way.
+    // A cell covers this many pixels each way.
     [[nodiscard]] int zoom() const { return zoom_; }
     [[nodiscard]] int width() const { return size_.width; }
     [[nodiscard]] const std::vector<uint8_t>& marks() const { return marks_; }

@@ -54,13 +54,13 @@ class Scene {
 public:
     virtual ~Scene() = default;
 
-    // Submits whatever brings the picture up to date, and does not wait for it. Earlier pictures are out of use.
+    // Submits whatever brings the picture up to date, and does not wait for it. The GPU has finished with earlier ones.
     virtual Picture render(Size window) = 0;
 
     // Called when the picture has been shown. True if that changed the status.
     virtual bool after_showing() { return false; }
 
-    // Lets time pass. True if there is something new to render.
+    // Updates the scene to the present time. True if there is something new to render.
     virtual bool advance() { return false; }
 
     // Seconds until advance has work, or nothing if only the user can change the scene.
@@ -69,7 +69,7 @@ public:
     [[nodiscard]] virtual std::vector<std::string> status() = 0;
     [[nodiscard]] virtual std::vector<KeyHelp> help() const = 0;
 
-    // False if the key means nothing to it.
+    // False if the scene does not use the key.
     virtual bool press(Key key) = 0;
     virtual void zoom(double factor, Point fixed) = 0;
     virtual void pan(Point distance) = 0;

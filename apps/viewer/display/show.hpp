@@ -14,16 +14,16 @@ struct ShowSettings {
     bool force = false;
 };
 
-struct Showing {
+struct SceneFactory {
     Size natural_size;
     std::function<std::unique_ptr<Scene>(const Gpu&)> make_scene;
-    std::vector<apps::system::FileId> inputs{};  // Which no PNG may replace.
+    std::vector<apps::system::FileId> inputs{};  // The PNG must not replace one of these.
 };
 
-// Returns when the user has closed it.
-void show_in_window(const ShowSettings& settings, const Showing& showing);
+// Returns when the user has closed the window.
+void show_in_window(const ShowSettings& settings, const SceneFactory& factory);
 
 // Needs no display. Prints the scene's status.
-void show_in_png(const ShowSettings& settings, const Showing& showing);
+void show_in_png(const ShowSettings& settings, const SceneFactory& factory);
 
 }  // namespace pixmill::view

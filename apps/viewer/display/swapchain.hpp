@@ -8,7 +8,7 @@ namespace pixmill::view {
 
 class Swapchain {
 public:
-    // The surface may overrule the size.
+    // The surface may dictate another size.
     Swapchain(const Gpu& gpu, Size wanted);
     ~Swapchain() { gpu_.wait_until_idle(); }
 
@@ -17,7 +17,7 @@ public:
     [[nodiscard]] bool blue_first() const { return blue_first_; }
 
     // Ends the batch with a copy of the pixels to the window, submits it and waits for it.
-    // False if the window has changed, so that it takes a new swapchain.
+    // False if the window has changed, and needs a new swapchain.
     bool show(Batch& batch, const Buffer& pixels);
 
 private:
@@ -28,7 +28,7 @@ private:
     VkSwapchainKHR swapchain_ = VK_NULL_HANDLE;
     std::vector<VkImage> images_;
     VkSemaphore acquired_ = VK_NULL_HANDLE;
-    std::vector<VkSemaphore> drawn_;  // One for each image: nothing else tells when presenting is done with it.
+    std::vector<VkSemaphore> drawn_;  // Per image, since only acquiring it again shows that its semaphore is free.
 };
 
 }  // namespace pixmill::view

@@ -75,10 +75,10 @@ Display display_of(GLFWwindow* window) {
 
 class Window {
 public:
-    Window(const ShowSettings& settings, const Showing& showing)
-        : window_(open_window(glfw_, settings.window, showing.natural_size)),
+    Window(const ShowSettings& settings, const SceneFactory& factory)
+        : window_(open_window(glfw_, settings.window, factory.natural_size)),
           gpu_(settings.device, display_of(window_)),
-          scene_(showing.make_scene(gpu_)),
+          scene_(factory.make_scene(gpu_)),
           compositor_(gpu_, *scene_, true),
           batch_(gpu_) {
         listen();
@@ -155,7 +155,7 @@ private:
         if (!compositor_.press(key, size())) glfwSetWindowShouldClose(window_, GLFW_TRUE);
     }
 
-    // On a dense screen, the pointer's coordinates are coarser than pixels.
+    // On a high-DPI screen, the pointer's coordinates are coarser than pixels.
     void move_pointer(Point coordinates, bool dragging) {
         int width = 0;
         glfwGetWindowSize(window_, &width, nullptr);
@@ -194,6 +194,6 @@ private:
 
 }  // namespace
 
-void show_in_window(const ShowSettings& settings, const Showing& showing) { Window(settings, showing).run(); }
+void show_in_window(const ShowSettings& settings, const SceneFactory& factory) { Window(settings, factory).run(); }
 
 }  // namespace pixmill::view

@@ -15,7 +15,7 @@ public:
     // Submits `before`, enqueues the kernel behind it, and makes `after` wait for the kernel.
     const Buffer& draw(Batch& before, FractalSettings settings, Batch& after);
 
-    // Of the latest picture, for which it waits.
+    // Waits for the latest picture, and returns its kernel's time.
     [[nodiscard]] double kernel_milliseconds() const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace pixmill::view {
 
-// Closer than this, a pixel is far finer than a 32-bit float.
+// Below this height, 32-bit floats cannot tell neighbouring pixels apart.
 constexpr double kLeastRegionHeight = 1e-6;
 constexpr double kMostRegionHeight = 16;
 constexpr double kFarthestCentre = 4;
@@ -13,7 +13,7 @@ constexpr double kFarthestCentre = 4;
 struct ExplorerSettings {
     Region region;
     int iterations = 256;
-    std::optional<Route> route;  // Without one, CUDA where it works.
+    std::optional<Route> route;  // Default: CUDA where it works.
 };
 
 std::unique_ptr<Scene> make_explorer(const Gpu& gpu, const ExplorerSettings& settings);

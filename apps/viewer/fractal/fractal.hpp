@@ -6,7 +6,7 @@
 
 namespace pixmill::view {
 
-// Mesa's software driver ends any loop after 65535 turns.
+// Mesa's software driver ends any loop after 65535 iterations.
 constexpr int kMostIterations = 32768;
 
 struct Region {
@@ -27,7 +27,7 @@ struct FractalSettings {
 
 struct Timing {
     double kernel_ms = 0;
-    double hand_over_ms = 0;  // The rest of the time for which Vulkan is without its buffer.
+    double hand_over_ms = 0;  // From Vulkan's releasing the buffer to having it back, less the kernel.
 };
 
 class CudaRoute;
@@ -43,7 +43,7 @@ public:
     // Does not wait: whatever is submitted to the queue afterwards sees the picture.
     const Buffer& draw(Route route, const Region& region, Size size, int iterations);
 
-    // Of the latest picture, for which it waits.
+    // Waits for the latest picture, and returns its times.
     Timing timing();
 
 private:

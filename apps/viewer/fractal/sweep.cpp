@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "fractal/crossings.hpp"
+#include "fractal/break_even.hpp"
 #include "messages/errors.hpp"
 #include "messages/json.hpp"
 #include "messages/print.hpp"
@@ -108,14 +108,14 @@ void print_summary(const std::vector<SweepRow>& rows) {
         times.push_back({row.iterations, row.shader.kernel_ms, row.cuda_ms()});
     }
     apps::print("\nThe fixed cost of interop is {:.3f} ms a frame.\n", median(hand_overs));
-    const auto crossings = find_crossings(times);
-    if (crossings.empty()) {
+    const auto points = find_break_evens(times);
+    if (points.empty()) {
         apps::print("The routes do not cross: {} is quicker throughout.\n",
-                    times[0].cuda_lead() > 0 ? "CUDA" : "the shader");
+                    times[0].cuda_saving_ms() > 0 ? "CUDA" : "the shader");
     }
-    for (const Crossing& crossing : crossings) {
-        apps::print("The routes cross at about {:.0f} iterations, above which {} is quicker.\n", crossing.iterations,
-                    crossing.to_cuda ? "CUDA" : "the shader");
+    for (const BreakEven& point : points) {
+        apps::print("The routes cross at about {:.0f} iterations, above which {} is quicker.\n", point.iterations,
+                    point.cuda_quicker_above ? "CUDA" : "the shader");
     }
 }
 

@@ -19,7 +19,7 @@ Clip::Clip(std::string path, apps::InputSettings settings)
     open(settings_.start);
     info_ = source_->clip();
     count_ = pipe_ ? std::nullopt : info_.frames;
-    settings_.raw = info_.container == apps::Container::raw;  // Any warning about that has been given.
+    settings_.raw = info_.container == apps::Container::raw;  // Reopening need not look for a signature again.
     apps::show(source_->notices());
     if (!read_ahead()) throw apps::Failure(apps::escaped(path_) + " holds no frames");
     frame_.swap(ahead_);
@@ -46,7 +46,7 @@ void Clip::open(int64_t start) {
     index_ = start - 1;
 }
 
-// The copy keeps a frame whole, whatever happens to its file or to the frame after it.
+// Copies the frame, since a mapping is lost if the file is cut and the next read reuses the buffer.
 bool Clip::read_ahead() {
     if (!source_->read(*input_)) return false;
     ahead_.assign(input_->data,

@@ -1,4 +1,4 @@
-// A file or a pipe of frames, of which one is at hand.
+// A file or a pipe of frames, with the current frame in memory.
 #pragma once
 
 #include <future>

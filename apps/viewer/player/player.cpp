@@ -28,7 +28,7 @@ double value_of(apps::Ratio ratio, double unknown) {
 
 double aspect_of(const apps::ClipInfo& clip) { return std::clamp(value_of(clip.metadata.aspect, 1), 0.125, 8.0); }
 
-// Those whose frames are as large come first: a wrong guess is most likely one of them.
+// Formats with the same frame size come first, since the right one is most likely among them.
 std::vector<std::string> formats_to_try(const Image& image) {
     std::vector<std::string> alike{format_info(image.format).name};
     std::vector<std::string> others;
@@ -103,7 +103,7 @@ public:
             apps::text("frame {}{}, {}, zoom {:.0f}%", clip_->index(), count ? apps::text(" of 0-{}", *count - 1) : "",
                        paused_ ? "paused" : apps::text("{:.4g} fps", 1 / period_), 100 * viewport_.zoom().y)};
         for (const std::string& line : {under_pointer(), clip_->fault(), message_}) {
-            if (!line.empty()) lines.push_back(line.substr(0, line.find('\n')));  // Advice would hide the picture.
+            if (!line.empty()) lines.push_back(line.substr(0, line.find('\n')));  // More lines would cover the picture.
         }
         if (typed_) lines.push_back("format: " + *typed_ + "_");
         return lines;
@@ -190,7 +190,7 @@ private:
         changed_ = true;
     }
 
-    // Where that cannot be, nothing changes but the message.
+    // If the library or the clip refuses the image, the current one stays and the status says why.
     bool read_as(const Image& image) {
         try {
             apps::ClipInfo clip = clip_->info_as(image.format);
@@ -280,7 +280,7 @@ private:
 
 }  // namespace
 
-Showing prepare_player(const PlayerSettings& settings) {
+SceneFactory prepare_player(const PlayerSettings& settings) {
     const auto clip = std::make_shared<Clip>(settings.path, settings.input);
     const Image& image = clip->info().image;
     return {{static_cast<int>(std::ceil(image.width * aspect_of(clip->info()))), image.height},

@@ -14,6 +14,6 @@ struct PlayerSettings {
 };
 
 // Opens the clip at once, so that a bad one is refused before any window appears.
-Showing prepare_player(const PlayerSettings& settings);
+SceneFactory prepare_player(const PlayerSettings& settings);
 
 }  // namespace pixmill::view

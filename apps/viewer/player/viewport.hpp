@@ -22,7 +22,7 @@ public:
         return {down * aspect_, down};
     }
 
-    // On whole pixels, so that at 100% each of the picture's is one of the window's.
+    // Rounded to whole pixels, so that at 100% the picture's pixels align with the window's.
     [[nodiscard]] Point origin() const {
         return {std::floor(window_.width / 2.0 - centre_.x * zoom().x + kRounding),
                 std::floor(window_.height / 2.0 - centre_.y * zoom().y + kRounding)};
@@ -45,7 +45,7 @@ public:
         pan({(window_.width / 2.0 - fixed.x) * growth, (window_.height / 2.0 - fixed.y) * growth});
     }
 
-    // The window's middle stays on the picture, so that it cannot be lost.
+    // The window's middle stays on the picture, so that panning cannot move it out of view.
     void pan(Point distance) {
         centre_ = {std::clamp<double>(centre_.x - distance.x / zoom().x, 0, picture_.width),
                    std::clamp<double>(centre_.y - distance.y / zoom().y, 0, picture_.height)};
@@ -54,7 +54,7 @@ public:
 private:
     static constexpr double kLeastZoom = 1.0 / 16;
     static constexpr double kMostZoom = 256;
-    static constexpr double kRounding = 0.25;  // Centring gives wholes and halves, which this keeps clear of.
+    static constexpr double kRounding = 0.25;  // A centred origin ends in .0 or .5, and this keeps both off a tie.
 
     [[nodiscard]] double fitting_zoom() const {
         return std::min(window_.width / (picture_.width * aspect_),
