@@ -31,7 +31,11 @@ include(cmake/CompilerFlags.cmake)
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
-if(PIXMILL_BUILD_CLI OR PIXMILL_BUILD_PYTHON)
+if(PIXMILL_BUILD_PYTHON) # Only pixmill.dask needs these, so the package can be built without them.
+  find_package(fmt QUIET)
+  find_package(PNG QUIET)
+endif()
+if(PIXMILL_BUILD_CLI OR (PIXMILL_BUILD_PYTHON AND fmt_FOUND AND PNG_FOUND))
   add_subdirectory(apps/shared)
 endif()
 if(PIXMILL_BUILD_CLI)

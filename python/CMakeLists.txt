@@ -2,15 +2,31 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_package(nanobind CONFIG REQUIRED HINTS ${nanobind_folder})
-
-# The library is linked in, so the module needs no libpixmill.
-nanobind_add_module(pixmill_python NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS call_cache.cpp core.cpp streams.cpp warnings.cpp)
-target_link_libraries(pixmill_python PRIVATE pixmill::static pixmill_drivers)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/pixmill)
-set_target_properties(pixmill_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  # Hidden, or the module's calls could land in another release of libpixmill that the process has loaded.
-  target_link_options(pixmill_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+add_custom_target(pixmill_python ALL)
+
+# pixmill._NAME. The library is linked in, so a module needs no libpixmill.
+function(add_module name)
+  set(module pixmill_python_${name})
+  nanobind_add_module(${module} NB_STATIC NB_SUPPRESS_WARNINGS ${ARGN})
+  add_dependencies(pixmill_python ${module})
+  set_target_properties(${module} PROPERTIES OUTPUT_NAME _${name} LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Hidden, or the module's calls could land in another release of libpixmill that the process has loaded.
+    target_link_options(${module} PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+  endif()
+  # A module must have no RUNPATH. One would hide the interpreter's own search path, so that in a conda environment
+  # the system's older libstdc++ would be loaded, and packages that are imported later would fail.
+  if(SKBUILD)
+    install(TARGETS ${module} LIBRARY DESTINATION pixmill COMPONENT python)
+  endif()
+endfunction()
+
+add_module(core NOMINSIZE call_cache.cpp core.cpp streams.cpp warnings.cpp)
+target_link_libraries(pixmill_python_core PRIVATE pixmill::static pixmill_drivers)
+if(TARGET pixmill_clips)
+  add_module(clips clips.cpp)
+  target_link_libraries(pixmill_python_clips PRIVATE pixmill_clips)
 endif()
 if(NOT MSVC)
   target_compile_options(nanobind-static PRIVATE -w)
@@ -27,9 +43,4 @@ if(NOT SKBUILD)
   add_custom_target(python_keywords DEPENDS pixmill_python
     COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}
             ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/write_python_keywords.py)
-  return()
 endif()
-
-# The module must have no RUNPATH. One would hide the interpreter's own search path, so that in a conda environment the
-# system's older libstdc++ would be loaded, and packages that are imported later would fail.
-install(TARGETS pixmill_python LIBRARY DESTINATION pixmill COMPONENT python)

@@ -60,16 +60,24 @@ def check_options(options: Mapping[str, Any]) -> Settings:
     return tuple((name, _checked(name, value)) for name, value in options.items() if value is not None)
 
 
+def _text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(repr, value))
+    return value if isinstance(value, str) else repr(value)
+
+
+def option_texts(settings: Settings) -> dict[str, str]:
+    """The library's options among the settings, as it reads them."""
+    return {name: _text(value) for name, value in settings if name != "crop"}
+
+
 def core_settings(settings: Settings) -> _core.Settings:
     result = _core.Settings()
-    for name, value in settings:
-        if name == "crop":
-            continue
-        text = value if isinstance(value, str) else ",".join(map(repr, value if isinstance(value, tuple) else [value]))
+    for name, text in option_texts(settings).items():
         try:
             result.set(name, text)
         except ValueError as error:
             choices = ", ".join(OPTIONS[name].choices)
-            message = f"unknown {name} {value!r}; the choices are {choices}" if choices else f"{name}: {error}"
+            message = f"unknown {name} {text!r}; the choices are {choices}" if choices else f"{name}: {error}"
             raise ValueError(message) from None
     return result

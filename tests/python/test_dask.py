@@ -3,6 +3,7 @@
 import os
 import signal
 import struct
+import sys
 import zlib
 
 import numpy
@@ -72,6 +73,7 @@ def test_raw_frames_equal_one_processs(client, folder):
     [
         (".raw", {"to_format": "rgb48be", "start": 3, "frames": 5, "in_matrix": "bt601"}),
         (".y4m", {"to_format": "yuv422p10", "fps": "30000/1001", "interlaced": True, "field_order": "bottom"}),
+        (".y4m", {"to_format": "yuvj444p", "in_matrix": "bt601", "out_matrix": "bt2020"}),
         (".y4m", {"to_format": "gray", "crop": (2, 2, 8, 6)}),
     ],
 )
@@ -87,10 +89,14 @@ def test_raw_input_as_the_program_reads_it(agree, suffix, options):
         ("C420paldv Ib", "yuv420p", ".raw", {"to_format": "rgb24"}),
         ("C420jpeg", "yuv420p", ".raw", {"to_format": "rgb24", "from_format": "yuvj420p", "in_siting": "left"}),
         ("XYSCSS=422P10", "yuv422p10", ".y4m", {"to_format": "yuv420p", "dither": "ordered", "start": 2}),
+        ("C420 XCICP=9,16,9 XCOLORRANGE=PC", "yuv420p", ".raw", {"to_format": "rgb24"}),
+        ("C420 XCICP=9,16,9 X\xe9=1", "yuv420p", ".y4m", {"to_format": "yuv444p"}),
+        ("C420 It", "yuv420p", ".y4m", {"to_format": "yuv444p", "crop": (2, 4, 8, 4), "flip": True}),
         ("Cmono12 XCOLORRANGE=LIMITED", "gray12", ".y4m", {"to_format": "yuva444p"}),
         ("C444alpha A2147483647:2147483645 F2147483647:2147483646", "yuva444p", ".y4m", {"to_format": "yuv444pf32"}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:ffmpeg, x264 and x265 do not read")
 def test_y4m_as_the_program_reads_and_writes_it(agree, folder, tags, format, suffix, options):
     write_y4m(folder / "in.y4m", tags, format)
     agree("in.y4m", suffix, **options)
@@ -119,6 +125,35 @@ def test_png_output_has_the_programs_pixels(client, program, folder, options):
         program("convert", f"{name}%d.png", f"{name}.raw", "--to", "rgba64")
     assert (folder / "ours.raw").read_bytes() == (folder / "theirs.raw").read_bytes()
     assert {path.name for path in folder.glob("ours*.png")} == {f"ours{number}.png" for number in range(1, 12)}
+
+
+def test_a_headers_interlacing_can_be_overruled(client, program, folder):
+    write_y4m(folder / "in.y4m", "C420 It", "yuv420p")
+    pixmill.dask.convert("in.y4m", "ours.y4m", to_format="yuv444p", interlaced=False)
+    program("convert", "in.y4m", "theirs.y4m", "--to", "yuv444p", "--progressive")
+    assert (folder / "ours.y4m").read_bytes() == (folder / "theirs.y4m").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["out.mp4", "out.MKV", "out.mov", "out.jpg", "out.tif"])
+def test_raw_frames_under_another_types_name_bring_a_warning(client, folder, name):
+    with pytest.warns(UserWarning, match=f"{name} gets raw frames") as caught:
+        pixmill.dask.convert("in.raw", name, to_format="nv12", **RAW)
+    assert caught[0].filename == __file__
+    assert (folder / name).read_bytes() == (folder / "in.raw").read_bytes()
+
+
+def test_p010_read_as_low_bits_brings_one_warning(client, folder):
+    (folder / "in.raw").write_bytes(raw_frames("p010", SIZE, 4))
+    with pytest.warns(UserWarning, match="p010") as caught:
+        pixmill.dask.convert("in.raw", "out.raw", from_format="yuv420p10", size=SIZE, to_format="rgb24")
+    assert len(caught) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems demand text in file names")
+def test_names_need_not_be_utf8(client, folder):
+    name = os.fsdecode(b"caf\xe9 %d.png")
+    pixmill.dask.convert("in.raw", name, **RAW)
+    assert pixmill.dask.convert(name, "out.raw", to_format="rgb24").frames == 11
 
 
 def die_once_in_the_middle_of_a_range(marker):
@@ -166,7 +201,7 @@ def test_a_failed_range_leaves_the_old_file_and_nothing_else(client, folder):
     os.truncate("in2.png", 100)
     (folder / "out.raw").write_bytes(b"old")
     before = sorted(os.listdir())
-    with pytest.raises(ValueError, match=r"in2\.png is a damaged PNG"):
+    with pytest.raises(ValueError, match=r"in2\.png ends in the middle of a PNG"):
         pixmill.dask.convert("in%d.png", "out.raw", to_format="nv12", force=True)
     assert sorted(os.listdir()) == before
     assert (folder / "out.raw").read_bytes() == b"old"
@@ -179,16 +214,20 @@ def test_a_failed_range_leaves_the_old_file_and_nothing_else(client, folder):
         ("in.raw", ".", {**RAW, "force": True}, FileExistsError, "not a regular file"),
         ("in.raw", "out.raw", {}, ValueError, "need from_format and size"),
         ("in.raw", "out.raw", {**RAW, "size": (16, 12)}, ValueError, "ends with a partial frame"),
-        ("in.raw", "out.raw", {**RAW, "start": 11}, ValueError, "has 11 frames"),
+        ("in.raw", "out.raw", {**RAW, "start": 11}, ValueError, "start=11 is past the end.*holds 11 frames"),
         ("in.raw", "out.y4m", RAW, ValueError, "Y4M cannot hold rgb24"),
         ("in.raw", "out.png", RAW, ValueError, "holds one frame"),
         ("in.raw", "out%d.png", {**RAW, "to_format": "nv12"}, ValueError, "PNG cannot hold nv12"),
         ("in.raw", "out.raw", {**RAW, "dither": "much"}, ValueError, "unknown dither"),
+        ("in.raw", "out.raw", {**RAW, "crop": (1, 0, 4, 4)}, ValueError, "would split a chroma sample"),
+        ("in.raw", "out.raw", {**RAW, "to_format": None}, ValueError, "to_format is needed"),
+        ("in.raw", "out.raw", {**RAW, "out_matrix": "identity", "to_format": "nv12"}, ValueError, "identity"),
+        ("absent.raw", "out.raw", RAW, FileNotFoundError, "absent.raw"),
         ("good.y4m", "out.raw", RAW, ValueError, "says that it holds 18x12 yuv420p"),
         ("cut.y4m", "out.raw", {}, ValueError, "ends with a partial frame"),
-        ("wrong.y4m", "out.raw", {}, ValueError, "no FRAME line at byte"),
+        ("wrong.y4m", "out.raw", {}, ValueError, "no FRAME marker at byte"),
         ("gap%d.png", "out.raw", {}, FileNotFoundError, r"gap2\.png is missing"),
-        ("none%d.png", "out.raw", {}, FileNotFoundError, r"no file such as none1\.png"),
+        ("none%d.png", "out.raw", {}, FileNotFoundError, r"no file matches.*none1\.png"),
     ],
 )
 def test_refusals_come_before_any_work(folder, source, destination, options, error, words):

@@ -7,49 +7,33 @@ from __future__ import annotations
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from . import _png
-
-
-def _flush(file: BinaryIO) -> None:
-    # Until then, the bytes may be only in the memory of a machine that is about to fail.
-    file.flush()
-    os.fsync(file.fileno())
+from .. import _clips
 
 
 @dataclass(frozen=True)
 class FileOutput:
     """A raw or Y4M file."""
 
+    clip: _clips.Clip
     staged: Path
-    header: bytes
-    frame_line: bytes
-    frame_bytes: int
-
-    def _offset(self, frame: int) -> int:
-        return len(self.header) + frame * (len(self.frame_line) + self.frame_bytes)
-
-    def create(self, frames: int) -> None:
-        with open(self.staged, "xb") as file:
-            file.write(self.header)
-            file.truncate(self._offset(frames))
-            _flush(file)
 
     def write(self, first: int, frames: Iterable[Any]) -> None:
-        with open(os.open(self.staged, os.O_WRONLY | getattr(os, "O_BINARY", 0)), "wb") as file:
-            file.seek(self._offset(first))
-            for frame in frames:
-                file.write(self.frame_line)
-                file.write(frame.reshape(-1).view("uint8").data)
-            _flush(file)
+        writer = _clips.Writer(bytes(self.staged), self.clip)
+        for index, frame in enumerate(frames, first):
+            writer.write(index, frame)
+        writer.close()
 
 
 @dataclass(frozen=True)
 class PngOutput:
+    clip: _clips.Clip
     folder: Path
 
     def staged(self, frame: int) -> Path:
@@ -57,53 +41,42 @@ class PngOutput:
 
     def write(self, first: int, frames: Iterable[Any]) -> None:
         for index, frame in enumerate(frames, first):
-            # A worker that was given up for dead may still be writing the same picture.
+            # A worker that Dask has given up on may still be writing the same picture.
             own = self.folder / f"{secrets.token_hex(8)}.part"
-            with open(own, "xb") as file:
-                file.write(_png.encode(frame))
-                _flush(file)
+            self.clip.write_picture(bytes(own), frame)
             own.replace(self.staged(index))
 
 
 Output = FileOutput | PngOutput
 
 
-def check_targets(targets: Iterable[Path], inputs: Iterable[str], force: bool) -> None:
-    read = {(status.st_dev, status.st_ino) for status in map(os.stat, inputs)}
+def stage(clip: _clips.Clip, folder: Path, targets: Sequence[Path]) -> tuple[Output, list[Path]]:
+    """What the workers write to, and the file in `folder` for each of the targets."""
+    if clip.is_png():
+        pictures = PngOutput(clip, folder)
+        return pictures, [pictures.staged(index) for index in range(len(targets))]
+    staged = folder / targets[0].name
+    clip.create(bytes(staged))
+    return FileOutput(clip, staged), [staged]
+
+
+def check_replaceable(targets: Iterable[Path]) -> None:
     for target in filter(os.path.lexists, targets):
         if not target.is_file():
             raise FileExistsError(f"{target} exists, and is not a regular file")
-        status = target.stat()
-        if (status.st_dev, status.st_ino) in read:
-            raise ValueError(f"the input and {target} are the same file; write to another name")
-        if not force:
-            raise FileExistsError(f"{target} exists; force=True replaces it")
-
-
-def _claim(staged: Path, target: Path) -> None:
-    try:
-        os.link(staged, target)
-    except FileExistsError:
-        raise
-    except OSError:  # Some file systems have no hard links, and so no way to rename without replacing.
-        if os.path.lexists(target):
-            raise FileExistsError(target) from None
-        staged.rename(target)
-    else:
-        staged.unlink()
 
 
 def publish(moves: Sequence[tuple[Path, Path]], force: bool) -> None:
     """Gives staged files their names. Without `force`, either all get them or none."""
     for done, (staged, target) in enumerate(moves):
-        try:
-            if force:
-                staged.replace(target)
-            else:
-                _claim(staged, target)
-        except FileExistsError:
+        if not _clips.rename(bytes(staged), bytes(target), force):
             for earlier_staged, earlier_target in moves[:done]:
                 earlier_target.rename(earlier_staged)
-            raise FileExistsError(
-                f"{target} appeared while it was being written, so the output is in {staged.parent}"
-            ) from None
+            raise FileExistsError(f"{target} appeared while it was being written, so the output is in {staged.parent}")
+
+
+def discard(folder: Path) -> None:
+    # Renamed first, so that workers which are still busy can put nothing more in it.
+    with suppress(OSError):
+        folder = folder.rename(f"{folder}-done")
+    shutil.rmtree(folder, ignore_errors=True)
