@@ -181,7 +181,7 @@ nb::object CallCache::replay(nb::handle arguments, nb::handle source, nb::handle
     OpenedCall call(arguments, source, out, ndarray_type_);
     const auto found = call.has_key ? entries_.find(call.key.text()) : entries_.end();
     if (found == entries_.end()) return nb::none();
-    const std::shared_ptr<const Entry> entry = found->second;  // Another thread may empty the cache meanwhile.
+    const std::shared_ptr<const Entry> entry = found->second;  // Another thread may evict it meanwhile.
     nb::object result = out.is_none() ? entry->new_result() : nb::borrow(out);
     if (out.is_none() && !call.destination.open(result, ndarray_type_)) return nb::none();
     {
@@ -210,8 +210,12 @@ void CallCache::record(nb::handle arguments, nb::handle source, nb::handle out, 
             entry.allocations.push_back(nb::make_tuple(array.attr("shape"), array.attr("dtype")));
         }
     }
-    if (entries_.size() == kMostEntries) entries_.clear();
-    entries_.insert_or_assign(std::string(call.key.text()), std::make_shared<const Entry>(std::move(entry)));
+    const auto [place, added] = entries_.emplace(call.key.text(), std::make_shared<const Entry>(std::move(entry)));
+    if (added) oldest_first_.push_back(place);
+    if (oldest_first_.size() > kMostEntries) {
+        entries_.erase(oldest_first_.front());
+        oldest_first_.pop_front();
+    }
 }
 
 }  // namespace pixmill::python

@@ -7,6 +7,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <string>
@@ -19,6 +20,8 @@ namespace pixmill::python {
 class CallCache {
 public:
     CallCache();
+    CallCache(const CallCache&) = delete;
+    CallCache& operator=(const CallCache&) = delete;
 
     // The call's result, or None if no call like it has been recorded.
     nanobind::object replay(nanobind::handle arguments, nanobind::handle source, nanobind::handle out) const;
@@ -31,9 +34,11 @@ public:
 
 private:
     struct Entry;
+    using Entries = std::map<std::string, std::shared_ptr<const Entry>, std::less<>>;
 
     nanobind::object ndarray_type_;
-    std::map<std::string, std::shared_ptr<const Entry>, std::less<>> entries_;
+    Entries entries_;
+    std::deque<Entries::iterator> oldest_first_;
 };
 
 }  // namespace pixmill::python

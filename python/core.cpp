@@ -217,6 +217,8 @@ NB_MODULE(_core, module) {
     module.def("describe_layout", describe_layout);
     module.def("describe_devices", describe_devices);
     module.def("describe_options", describe_options);
+    module.def("thread_limit", thread_limit);
+    module.def("set_thread_limit", set_thread_limit);
     module.def("read_dlpack", read_dlpack);
 
     module.def("gpu_of", gpu_of, without_gil);

@@ -10,32 +10,6 @@ namespace {
 using cuda::check;
 using cuda::driver;
 
-// Null, CU_STREAM_LEGACY and CU_STREAM_PER_THREAD stand for a stream of whichever context is current.
-constexpr uintptr_t kLastDefaultStream = 2;
-
-// Calls that the library itself does not need. Every driver that it accepts has them.
-template <class... Arguments>
-auto driver_call(const char* symbol) {
-    return reinterpret_cast<cuda::Result (*)(Arguments...)>(cuda::driver_symbol(symbol));
-}
-
-// Without this, asking about an event or waiting fails any capture that another thread has begun in global mode.
-class RelaxedCapture {
-public:
-    RelaxedCapture() { exchange(); }
-    ~RelaxedCapture() { exchange(); }
-    RelaxedCapture(const RelaxedCapture&) = delete;
-    RelaxedCapture& operator=(const RelaxedCapture&) = delete;
-
-private:
-    void exchange() {
-        static const auto call = driver_call<int*>("cuThreadExchangeStreamCaptureMode");
-        call(&mode_);
-    }
-
-    int mode_ = 2;  // CU_STREAM_CAPTURE_MODE_RELAXED
-};
-
 struct Owner {
     cuda::MemoryType type = cuda::MemoryType::none;
     cuda::Context context = nullptr;  // Memory from a pool has none.
@@ -63,21 +37,23 @@ cuda::Context context_on(int gpu) {
 
 Event::Event() { check(driver().event_create(&handle_, cuda::kEventDisableTiming), "making an event"); }
 
-Event::~Event() { driver().event_destroy(handle_); }
+Event::~Event() {
+    if (cuda::driver_is_running()) driver().event_destroy(handle_);  // In a forked child it is not.
+}
 
 bool Event::done() const {
-    static const auto query = driver_call<cuda::Event>("cuEventQuery");
-    const RelaxedCapture relaxed;
+    static const auto query = reinterpret_cast<cuda::Result (*)(cuda::Event)>(cuda::driver_symbol("cuEventQuery"));
+    const cuda::RelaxedCaptureMode relaxed;
     return query(handle_) != cuda::kNotReady;
 }
 
 void Event::wait() const {
-    const RelaxedCapture relaxed;
+    const cuda::RelaxedCaptureMode relaxed;
     check(driver().event_synchronize(handle_), "waiting for an event");
 }
 
 Stream::Stream(uintptr_t handle, int gpu, uintptr_t address) : handle_(pointer_to<CUstream_st>(handle)) {
-    if (handle > kLastDefaultStream) {
+    if (handle > cuda::kPerThreadStream) {
         check(driver().stream_context(handle_, &context_), "asking for the stream's context");
     } else {
         context_ = Owner(address).context;
@@ -91,15 +67,13 @@ std::pair<uintptr_t, uintptr_t> Stream::key() const {
 
 void Stream::wait() const {
     const cuda::ContextScope scope(context_);
-    const RelaxedCapture relaxed;
     check(driver().stream_synchronize(handle_), "waiting for a stream");
 }
 
 std::unique_ptr<Event> Stream::record(const std::vector<uintptr_t>& followers) const {
-    static const auto is_capturing = driver_call<cuda::Stream, int*>("cuStreamIsCapturing");
     const cuda::ContextScope scope(context_);
     int capturing = 0;
-    check(is_capturing(handle_, &capturing), "asking whether a stream is being captured");
+    check(driver().stream_is_capturing(handle_, &capturing), "asking whether a stream is being captured");
     if (capturing != 0) return nullptr;
     auto event = std::make_unique<Event>();
     check(driver().event_record(event->get(), handle_), "recording an event");

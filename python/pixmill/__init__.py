@@ -3,7 +3,19 @@
 from . import _core
 from ._converter import Converter, convert, fill
 from ._core import UnavailableError
-from ._info import Device, FormatInfo, Image, Layout, Stats, devices, format_info, formats, layout
+from ._info import (
+    Device,
+    FormatInfo,
+    Image,
+    Layout,
+    Stats,
+    devices,
+    format_info,
+    formats,
+    layout,
+    set_thread_limit,
+    thread_limit,
+)
 from ._keywords import Options
 
 __all__ = [
@@ -21,5 +33,7 @@ __all__ = [
     "format_info",
     "formats",
     "layout",
+    "set_thread_limit",
+    "thread_limit",
 ]
 __version__: str = _core.version()

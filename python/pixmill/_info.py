@@ -1,4 +1,4 @@
-"""What the library says about formats, frames and devices."""
+"""What the library says about formats, frames, devices and threads."""
 
 from __future__ import annotations
 
@@ -101,6 +101,16 @@ def layout(format: str, size: Size) -> Layout:
 def devices(backend: str) -> list[Device]:
     """The devices of "cpu", "cuda" or "vulkan". Raises UnavailableError, with the reason, if there are none."""
     return [Device(*fields) for fields in _core.describe_devices(backend)]
+
+
+def thread_limit() -> int:
+    """The most threads that convert at once in this process, or 0 for no limit. At first it is PIXMILL_THREADS."""
+    return _core.thread_limit()
+
+
+def set_thread_limit(limit: int) -> None:
+    """Limits the threads that convert at once, over all converters; 0 is no limit. A calling thread never waits."""
+    _core.set_thread_limit(*integers([limit], 1, "the limit is an integer"))
 
 
 def integers(values: Sequence[int], count: int, expected: str) -> tuple[int, ...]:

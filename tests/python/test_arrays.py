@@ -261,7 +261,7 @@ RGB, BATCH = noise(4, 6, 3), noise(3, 4, 6, 3)
         ("frame.raw", "rgb24", {}, TypeError, "must be an array, a DLPack tensor or bytes, not str"),
         (Metal(RGB), "rgb24", {}, TypeError, "DLPack device type 8"),
         (RGB, None, {}, TypeError, "a format is a name"),
-        (RGB, "rgb42", {}, ValueError, "rgb42.*rgb"),
+        (RGB, "rgb42", {}, ValueError, "unknown format 'rgb42'"),
         (RGB, "rgba", {}, ValueError, r"shape \(4, 6, 3\).*not \(H, W, 4\)"),
         (RGB, "rgbp", {}, ValueError, r"not \(3, H, W\)"),
         (noise(7, 6), "nv12", {}, ValueError, r"not \(H\*1.5, W\)"),

@@ -1,6 +1,7 @@
 """Options, values, threads and the package as a whole."""
 
 import copy
+import os
 import pickle
 import subprocess
 import sys
@@ -164,6 +165,14 @@ def test_threads_share_a_converter():
     converter, batch = pixmill.Converter("nv12", "rgb24", (64, 64)), noise(32, 96, 64)
     with ThreadPoolExecutor(4) as pool:
         assert_array_equal(list(pool.map(converter, batch)), converter(batch))
+
+
+def test_the_thread_limit_comes_from_the_environment_until_it_is_set():
+    script = "import pixmill as p; print(p.thread_limit()); p.set_thread_limit(1); print(p.thread_limit())"
+    printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PIXMILL_THREADS": "3"})
+    assert printed.split() == [b"3", b"1"]
+    with pytest.raises(ValueError, match="-1"):
+        pixmill.set_thread_limit(-1)
 
 
 def test_python_runs_while_a_frame_is_converted():

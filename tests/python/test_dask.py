@@ -118,12 +118,11 @@ def test_png_input_as_the_program_reads_it(agree, pictures):
 
 
 @pytest.mark.parametrize("options", [{}, {"to_format": "rgb48be"}, {"to_format": "gray16"}, {"to_format": "rgba"}])
-def test_png_output_has_the_programs_pixels(client, program, folder, options):
+def test_png_output_has_the_programs_bytes(client, program, folder, options):
     pixmill.dask.convert("in.raw", "ours%d.png", **RAW, **options)
     program("convert", "in.raw", "theirs%d.png", *flags(RAW | options))
-    for name in ("ours", "theirs"):
-        program("convert", f"{name}%d.png", f"{name}.raw", "--to", "rgba64")
-    assert (folder / "ours.raw").read_bytes() == (folder / "theirs.raw").read_bytes()
+    for number in range(1, 12):
+        assert (folder / f"ours{number}.png").read_bytes() == (folder / f"theirs{number}.png").read_bytes()
     assert {path.name for path in folder.glob("ours*.png")} == {f"ours{number}.png" for number in range(1, 12)}
 
 

@@ -95,7 +95,8 @@ def _run(
     firsts = range(0, len(frames), step)
     ranges = [_Range(first, frames[first : first + step]) for first in firsts]
     futures = client.map(_convert_range, ranges, conversion=conversion, output=output, pure=False)
-    report, notices = Report(len(frames), {}, {}), []
+    report = Report(len(frames), {}, {})
+    notices: list[str] = []
     try:
         for future in _dask.as_completed(futures):
             worker, backend, count, notice = future.result()
