@@ -2,9 +2,12 @@ add_library(pixmill_interpreter STATIC interpreter.cpp)
 target_include_directories(pixmill_interpreter PUBLIC
   ${PROJECT_SOURCE_DIR}/tests $<TARGET_PROPERTY:pixmill_objects,INTERFACE_INCLUDE_DIRECTORIES>)
 
+add_library(pixmill_small_kernels STATIC small_kernels.cpp)
+target_link_libraries(pixmill_small_kernels PUBLIC pixmill_test_support)
+
 # These need no GPU.
-pixmill_add_test(kernel_test lowering_test.cpp ptx_test.cpp)
-target_link_libraries(kernel_test PRIVATE pixmill_interpreter pixmill_test_support)
+pixmill_add_test(kernel_test ir_test.cpp lowering_test.cpp ptx_test.cpp)
+target_link_libraries(kernel_test PRIVATE pixmill_interpreter pixmill_small_kernels)
 
 # With a CUDA toolkit at hand, they also use its assembler and, from version 12, its header.
 find_program(PIXMILL_PTXAS ptxas HINTS /usr/local/cuda/bin)
@@ -23,6 +26,6 @@ if(toolkit_is_recent AND PIXMILL_CUDA_HEADERS)
   target_include_directories(kernel_test SYSTEM PRIVATE ${PIXMILL_CUDA_HEADERS})
 endif()
 
-pixmill_add_test(cuda_test cuda_bytes_test.cpp cuda_streams_test.cpp)
-target_link_libraries(cuda_test PRIVATE pixmill_test_support)
+pixmill_add_test(cuda_test cuda_bytes_test.cpp cuda_kernels_test.cpp cuda_streams_test.cpp)
+target_link_libraries(cuda_test PRIVATE pixmill_small_kernels)
 pixmill_needs_gpu(cuda_test)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/converter.hpp"
+#include "api/views.hpp"
 #include "support/cases.hpp"
 #include "support/chains.hpp"
 
@@ -44,11 +45,12 @@ inline Case edge_chain_case(const char* from, const char* to, int width, int hei
 
 // Drivers compile one kernel at a time, and GoogleTest cannot split a test among processes.
 // So PIXMILL_GPU_SHARE=K/N keeps only every Nth case, from the Kth.
-inline std::vector<Case> shared_out(const std::vector<Case>& cases) {
+template <class Item>
+std::vector<Item> shared_out(const std::vector<Item>& cases) {
     const char* share = std::getenv("PIXMILL_GPU_SHARE");
     const std::string text = share == nullptr ? "0/1" : share;
     const size_t step = std::max(1UL, std::stoul(text.substr(text.find('/') + 1)));
-    std::vector<Case> kept;
+    std::vector<Item> kept;
     for (size_t index = std::stoul(text); index < cases.size(); index += step) kept.push_back(cases[index]);
     return kept;
 }
@@ -72,5 +74,15 @@ inline std::vector<Case> main_job_cases() {
 }
 
 inline const Plan& plan_of(const Converter& converter) { return converter.get()->plan(); }
+
+inline Job job_of(const Case& c, const Plan& plan, const Frame& source, const Frame& destination) {
+    Job job = api::make_job(plan, &source, &destination);
+    job.rows = api::checked_rows(plan, c.first_row, c.rows);
+    return job;
+}
+
+inline Job job_of(const Case& c, const Plan& plan, const CaseFrames& frames) {
+    return job_of(c, plan, frames.input().frame(), frames.destination.frame());
+}
 
 }  // namespace pixmill::test

@@ -15,8 +15,15 @@ struct LaunchSize {
     int z = 1;
 };
 
-// Gives the host memory for an access to global memory, or throws.
-using GlobalMemory = std::function<std::byte*(uint64_t address, int bytes, bool writes)>;
+struct GlobalAccess {
+    int binding;
+    uint64_t pointer;  // The binding's argument, advanced.
+    int bytes;
+    bool writes;
+};
+
+// Gives the host memory for an access, or throws.
+using GlobalMemory = std::function<std::byte*(const GlobalAccess&)>;
 
 void interpret(const kernel::Kernel& kernel, const std::byte* arguments, LaunchSize blocks, const GlobalMemory& memory);
 

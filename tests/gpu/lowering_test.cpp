@@ -3,32 +3,47 @@
 
 #include <set>
 
-#include "api/views.hpp"
+#include "drivers/cuda/driver.hpp"
 #include "gpu/gpu_cases.hpp"
 #include "gpu/interpreter.hpp"
+#include "gpu/small_kernels.hpp"
 #include "kernel/lower/program.hpp"
+#include "kernel/passes/passes.hpp"
 #include "plan/planner.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
 namespace {
 
-bool is_in_a_row(const Side& side, const FrameView& view, uint64_t address, int bytes) {
-    for (int index = 0; side.format != nullptr && index < side.format->plane_count; ++index) {
-        const Plane& plane = side.format->planes[index];
-        const int rows = plane.rows(side.height);
-        const int64_t pitch = std::abs(view[index].stride);
-        const uint64_t from_lowest =
-            address - reinterpret_cast<uintptr_t>(view[index].row(view[index].stride < 0 ? rows - 1 : 0));
-        if (std::cmp_less(from_lowest / pitch, rows) &&
-            std::cmp_less_equal(from_lowest % pitch + bytes, plane.row_bytes(side.width)))
-            return true;
+// `margin` is how far an access may reach past either end of the row that it touches.
+bool is_in_a_row(const Side& side, const FrameView& view, int index, const GlobalAccess& access, int margin) {
+    const Plane& plane = side.format->planes[index];
+    const int rows = plane.rows(side.height);
+    const int64_t pitch = std::abs(view[index].stride);
+    const auto lowest = reinterpret_cast<uintptr_t>(view[index].row(view[index].stride < 0 ? rows - 1 : 0));
+    const auto fits_row = [&](uint64_t first, int bytes) {
+        return std::cmp_less((first - lowest) / pitch, rows) &&
+               std::cmp_less_equal((first - lowest) % pitch + bytes, plane.row_bytes(side.width));
+    };
+    for (int before = 0; before <= margin; ++before) {
+        if (fits_row(access.pointer + before, access.bytes - margin)) return true;
     }
     return false;
 }
 
+// What a kernel goes through before it is interpreted.
+enum class Passes { none, all };
+
+kernel::Kernel after_all_passes(const kernel::Program& program) {
+    const kernel::Kernel inlined =
+        kernel::inline_arguments(program.kernel(), sizeof(kernel::RowArguments), program.constants());
+    kernel::Kernel rewritten = with_every_pass(inlined);
+    rewritten.scalar_bytes = kernel::kScalarBytes;  // The bindings stay where the program puts them.
+    return rewritten;
+}
+
 // Returns the tile that the jobs took.
-kernel::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs) {
+kernel::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs, Passes passes = Passes::none) {
     const auto fits = [&](const Job& job) {
         return kernel::fits(kernel::choose_tile(plan, true), job.source, job.destination);
     };
@@ -38,33 +53,30 @@ kernel::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs) {
     int frames = 0;
     for (const Job& job : jobs) program.set_frame(arguments, frames++, job.source, job.destination);
     const kernel::GridSize grid = program.set_rows(arguments, jobs[0].rows);
-    interpret(program.kernel(), arguments.data(), {grid.x, grid.y, frames},
-              [&](uint64_t address, int bytes, bool writes) {
-                  for (const Job& job : jobs) {
-                      if (is_in_a_row(writes ? plan.destination : plan.source, writes ? job.destination : job.source,
-                                      address, bytes)) {
-                          return cuda::address_of(address);
-                      }
-                  }
-                  throw std::runtime_error(writes ? "a write outside the rows" : "a read outside the rows");
-              });
+    const auto memory = [&](const GlobalAccess& access) {
+        const int plane = access.binding - (access.writes ? kernel::source_planes(plan) : 0);
+        // A load that was widened to a word reads the bytes beside the one that it wants.
+        const int margin = passes == Passes::all && !access.writes && access.bytes == 4 ? 3 : 0;
+        const Side& side = access.writes ? plan.destination : plan.source;
+        if (plane < 0 || plane >= side.format->plane_count) throw std::runtime_error("an access to the wrong frame");
+        for (const Job& job : jobs) {
+            if (is_in_a_row(side, access.writes ? job.destination : job.source, plane, access, margin)) {
+                return cuda::address_of(access.pointer);
+            }
+        }
+        throw std::runtime_error(access.writes ? "a write outside the rows" : "a read outside the rows");
+    };
+    interpret(passes == Passes::all ? after_all_passes(program) : program.kernel(), arguments.data(),
+              {grid.x, grid.y, frames}, memory);
     return tile;
 }
 
-Job job_of(const Case& c, const Plan& plan, const CaseFrames& frames) {
-    const Frame source = frames.input().frame();
-    const Frame destination = frames.destination.frame();
-    Job job = api::make_job(plan, &source, &destination);
-    job.rows = api::checked_rows(plan, c.first_row, c.rows);
-    return job;
-}
-
-kernel::Tile expect_reference_bytes(const Case& c) {
+kernel::Tile expect_reference_bytes(const Case& c, Passes passes = Passes::none) {
     SCOPED_TRACE(describe(c));
     const Converter converter = make_converter(c, {.backend = Backend::reference});
     const CaseFrames frames(c);
     kernel::Tile tile;
-    EXPECT_NO_THROW(tile = interpret_jobs(plan_of(converter), {job_of(c, plan_of(converter), frames)}));
+    EXPECT_NO_THROW(tile = interpret_jobs(plan_of(converter), {job_of(c, plan_of(converter), frames)}, passes));
     EXPECT_EQ(frames.destination.difference_from(run(c, {.backend = Backend::reference}).destination), "");
     return tile;
 }
@@ -79,6 +91,12 @@ TEST(Lowering, SeededCasesEqualTheReferenceOnEveryRoute) {
     }
     EXPECT_EQ(read.size(), 3);
     EXPECT_EQ(written.size(), 3);
+}
+
+TEST(Lowering, SeededCasesEqualTheReferenceAfterEveryPass) {
+    for (int index = 0; index < quick_or_long(kCoveringCases, 10000) && !HasFailure(); ++index) {
+        expect_reference_bytes(make_gpu_case(index, 3), Passes::all);
+    }
 }
 
 TEST(Lowering, MainJobPairsEqualTheReference) {

@@ -3,12 +3,10 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdio>
-#include <filesystem>
-#include <fstream>
-
-#include "common/text.hpp"
 #include "gpu/gpu_cases.hpp"
+#include "gpu/small_kernels.hpp"
+#include "gpu/tool.hpp"
+#include "kernel/lower/program.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
@@ -28,22 +26,34 @@ TEST(Ptx, RoundsEveryFloatStepApart) {
         EXPECT_EQ(text.find(fusable), std::string::npos) << fusable;
 }
 
-TEST(Ptx, AssemblesForOldAndNewGpus) {
-    if (std::string_view(PIXMILL_PTXAS).ends_with("NOTFOUND")) GTEST_SKIP() << "ptxas is not installed";
-    const auto file = std::filesystem::current_path() / "ptx_test_kernel";
+class Ptxas : public testing::Test {
+protected:
+    void SetUp() override {
+        if (std::string_view(PIXMILL_PTXAS).ends_with("NOTFOUND")) GTEST_SKIP() << "ptxas is not installed";
+    }
+
+    // Current toolkits no longer build for Maxwell, but take its PTX for Turing.
+    static bool assembles(const kernel::Kernel& kernel, int turn) {
+        const int capability = std::array{50, 80, PIXMILL_PTXAS_KNOWS_HOPPER ? 90 : 80}[turn % 3];
+        const std::string text = kernel::emit_ptx(kernel, capability);
+        return tool_accepts(PIXMILL_PTXAS, concat("--warning-as-error -arch=sm_", std::max(capability, 75)),
+                            std::as_bytes(std::span(text)));
+    }
+};
+
+TEST_F(Ptxas, AssemblesConversionsForOldAndNewGpus) {
     for (int index = 0; index < quick_or_long(24, 1000); ++index) {
-        const Case c = make_gpu_case(index);
+        const Case c = index % 5 == 0 ? chained(make_gpu_case(index)) : make_gpu_case(index);
         const Converter converter = make_converter(c, {.backend = Backend::reference});
         const Plan& plan = plan_of(converter);
-        const kernel::Program program(plan, kernel::choose_tile(plan, index % 2 == 1), index % 3 == 0);
-        // Current toolkits no longer build for Maxwell, but take its PTX for Turing.
-        const bool hopper = index % 4 < 2 && PIXMILL_PTXAS_KNOWS_HOPPER;
-        std::ofstream(file.string() + ".ptx")
-            << cuda::emit_ptx(program.kernel(), hopper ? 90 : cuda::kOldestCapability);
-        const std::string command =
-            concat("\"", PIXMILL_PTXAS, "\" --warning-as-error -arch=", hopper ? "sm_90" : "sm_75", " \"",
-                   file.string(), ".ptx\" -o \"", file.string(), ".cubin\"");
-        ASSERT_EQ(std::system(command.c_str()), 0) << describe(c);  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
+        const kernel::Program program(plan, kernel::choose_tile(plan, index % 2 == 1), index % 4 == 0);
+        ASSERT_TRUE(assembles(program.kernel(), index)) << describe(c);
+    }
+}
+
+TEST_F(Ptxas, AssemblesTheSmallKernelsForOldAndNewGpus) {
+    for (const SmallKernel& small : small_kernels_in_both_forms()) {
+        for (int turn = 0; turn < 3; ++turn) EXPECT_TRUE(assembles(small.kernel, turn)) << small.name;
     }
 }
 

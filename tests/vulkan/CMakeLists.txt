@@ -3,7 +3,7 @@ if(NOT PIXMILL_HAS_VULKAN)
 endif()
 
 pixmill_add_test(vulkan_test host_frames_test.cpp recording_test.cpp spirv_test.cpp)
-target_link_libraries(vulkan_test PRIVATE pixmill_test_support)
+target_link_libraries(vulkan_test PRIVATE pixmill_small_kernels)
 target_include_directories(vulkan_test SYSTEM PRIVATE ${PIXMILL_VULKAN_HEADERS})
 find_program(PIXMILL_SPIRV_VAL spirv-val)
 target_compile_definitions(vulkan_test PRIVATE PIXMILL_SPIRV_VAL="${PIXMILL_SPIRV_VAL}")

@@ -1,31 +1,45 @@
 // The shaders' validity and the judging of devices; neither needs a driver.
 #include <gtest/gtest.h>
 
-#include <filesystem>
-#include <fstream>
-
-#include "common/text.hpp"
 #include "drivers/vulkan/abilities.hpp"
 #include "gpu/gpu_cases.hpp"
+#include "gpu/small_kernels.hpp"
+#include "gpu/tool.hpp"
+#include "kernel/lower/program.hpp"
+#include "kernel/passes/passes.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
 namespace {
 
-TEST(Spirv, PassesTheValidator) {
-    if (std::string_view(PIXMILL_SPIRV_VAL).ends_with("NOTFOUND")) GTEST_SKIP() << "spirv-val is not installed";
-    const std::string file = (std::filesystem::current_path() / "spirv_test_shader.spv").string();
+class SpirvVal : public testing::Test {
+protected:
+    void SetUp() override {
+        if (std::string_view(PIXMILL_SPIRV_VAL).ends_with("NOTFOUND")) GTEST_SKIP() << "spirv-val is not installed";
+    }
+
+    static bool is_valid(const kernel::Kernel& kernel, int turn) {
+        constexpr std::array<kernel::FloatControls, 4> kControls{
+            {{.exact_halves = true}, {}, {.rounds_16_bits = true}, {.rounds_16_bits = true, .rounds_64_bits = true}}};
+        const auto words = kernel::emit_spirv(kernel, kControls[turn % kControls.size()]);
+        return tool_accepts(PIXMILL_SPIRV_VAL, "--target-env vulkan1.2", std::as_bytes(std::span(words)));
+    }
+};
+
+TEST_F(SpirvVal, AcceptsConversions) {
     for (int index = 0; index < quick_or_long(60, 2000); ++index) {
-        const Case c = make_gpu_case(index);
+        const Case c = index % 5 == 0 ? chained(make_gpu_case(index)) : make_gpu_case(index);
         const Converter converter = make_converter(c, {.backend = Backend::reference});
         const Plan& plan = plan_of(converter);
         const kernel::Program program(plan, kernel::choose_tile(plan, index % 2 == 1), false);
-        const auto words =
-            vulkan::emit_spirv(program, {.exact_halves = index % 3 == 0, .one_rounding_mode = index % 3 == 1});
-        std::ofstream(file, std::ios::binary).write(reinterpret_cast<const char*>(words.data()), 4 * std::ssize(words));
-        const std::string command = concat("\"", PIXMILL_SPIRV_VAL, "\" --target-env vulkan1.2 \"", file, "\"");
-        ASSERT_EQ(std::system(command.c_str()), 0) << describe(c);
+        const kernel::Kernel inlined =
+            kernel::inline_arguments(program.kernel(), sizeof(kernel::RowArguments), program.constants());
+        ASSERT_TRUE(is_valid(inlined, index / 2)) << describe(c);
     }
+}
+
+TEST_F(SpirvVal, AcceptsTheSmallKernels) {
+    for (const SmallKernel& small : small_kernels_in_both_forms()) EXPECT_TRUE(is_valid(small.kernel, 0)) << small.name;
 }
 
 struct Able {
@@ -60,6 +74,22 @@ TEST(Abilities, TrustADevicesHalvesOnlyWhereItKeepsDenormals) {
     able.floats.shaderDenormPreserveFloat16 = VK_FALSE;
     EXPECT_FALSE(able.judged().floats.exact_halves);
     EXPECT_EQ(able.judged().lacks, "");
+}
+
+// As Apple's GPUs describe themselves.
+TEST(Abilities, OneRoundingModeForAllWidthsNeedsNo64BitFloats) {
+    Able able;
+    able.floats.denormBehaviorIndependence = able.floats.roundingModeIndependence =
+        VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+    EXPECT_EQ(able.judged().lacks, "");
+    EXPECT_TRUE(able.judged().floats.rounds_16_bits);
+    EXPECT_FALSE(able.judged().floats.rounds_64_bits);
+
+    able.floats.shaderRoundingModeRTEFloat16 = VK_FALSE;
+    able.floats.shaderRoundingModeRTEFloat64 = VK_TRUE;
+    EXPECT_EQ(able.judged().lacks, "");
+    EXPECT_FALSE(able.judged().floats.rounds_16_bits);
+    EXPECT_TRUE(able.judged().floats.rounds_64_bits);
 }
 
 // A warp's staging must fit the 16 KiB that every device has, whatever the plan.

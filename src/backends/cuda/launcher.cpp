@@ -15,7 +15,7 @@ int current_capability() {
     int device = 0;
     check(driver().context_device(&device), "asking for the context's device");
     const int capability = compute_capability(device);
-    if (capability < kOldestCapability) {
+    if (capability < kernel::kOldestCapability) {
         fail(Status::unavailable, "the GPU has compute capability ", capability / 10, ".", capability % 10,
              ", and pixmill needs 5.0 or later");
     }
@@ -24,7 +24,8 @@ int current_capability() {
 
 }  // namespace
 
-Launcher::Launcher(const Plan& plan) : plan_(plan), aligned_tile_(kernel::choose_tile(plan, true)) {}
+Launcher::Launcher(const Plan& plan, int newest_capability)
+    : plan_(plan), newest_capability_(newest_capability), aligned_tile_(kernel::choose_tile(plan, true)) {}
 
 const kernel::Program& Launcher::program(Variant variant) const {
     const std::lock_guard lock(lowering_mutex_);
@@ -43,12 +44,12 @@ Launcher::Loaded Launcher::loaded(Variant variant) const {
             if (kernel.context == context && kernel.variant == variant) return kernel;
         }
     }
-    // With no lock held, so that compiling for one caller never holds up another's launch.
-    const int capability = current_capability();
+    // No lock is held here, so one caller's compilation does not delay another's launch.
+    const int capability = std::min(current_capability(), newest_capability_);
     const kernel::Program& lowered = program(variant);
-    const Function function = load_kernel(context, emit_ptx(lowered.kernel(), capability));
+    const Function function = load_kernel(context, kernel::emit_ptx(lowered.kernel(), capability));
     const std::lock_guard lock(loaded_mutex_);
-    return loaded_.emplace_back(Loaded{context, variant, &lowered, function, starts_early(capability)});
+    return loaded_.emplace_back(Loaded{context, variant, &lowered, function, kernel::starts_early(capability)});
 }
 
 void Launcher::start(const Loaded& kernel, kernel::Arguments& arguments, RowRange rows, int frames, Stream stream) {
@@ -104,7 +105,7 @@ void Launcher::prepare() const {
 const std::string& Launcher::ptx() const {
     const kernel::Program& lowered = program({.aligned = true, .batched = false});
     const std::lock_guard lock(lowering_mutex_);
-    if (ptx_.empty()) ptx_ = emit_ptx(lowered.kernel(), kOldestCapability);
+    if (ptx_.empty()) ptx_ = kernel::emit_ptx(lowered.kernel(), kernel::kOldestCapability);
     return ptx_;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <climits>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -25,16 +26,17 @@ public:
 class Launcher {
 public:
     // The plan outlives the launcher. Does not start the driver.
-    explicit Launcher(const Plan& plan);
+    // A GPU newer than `newest_capability` gets the kernels for that one, which lets tests run those of older GPUs.
+    explicit Launcher(const Plan& plan, int newest_capability = INT_MAX);
 
     void launch(const Job& job, Stream stream) const;
 
-    // Looks at every job before it launches any.
+    // Gets every job from the list before it launches any, so a job that the list refuses stops them all.
     void launch(const JobList& jobs, Stream stream) const;
 
     void prepare() const;
 
-    // Of the kernel for one aligned frame on the oldest GPU.
+    // The text of the kernel for one aligned frame on the oldest GPU.
     [[nodiscard]] const std::string& ptx() const;
 
 private:
@@ -58,6 +60,7 @@ private:
     static void start(const Loaded& kernel, kernel::Arguments& arguments, RowRange rows, int frames, Stream stream);
 
     const Plan& plan_;
+    int newest_capability_;
     kernel::Tile aligned_tile_;
     mutable std::mutex loaded_mutex_;
     mutable std::vector<Loaded> loaded_;

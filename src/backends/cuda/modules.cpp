@@ -18,7 +18,7 @@ Function compile(const std::string& ptx) {
     const Result loaded = driver().module_load(&module, ptx.c_str(), options.size(), options.data(), values.data());
     check(loaded, log[0] == '\0' ? "compiling a kernel" : concat("compiling a kernel (", log.data(), ")"));
     Function function = nullptr;
-    const Result found = driver().module_function(&function, module, kEntryName);
+    const Result found = driver().module_function(&function, module, kernel::kEntryName);
     if (found != kSuccess) driver().module_unload(module);
     check(found, "loading a kernel");
     return function;

@@ -2,11 +2,19 @@
 
 #include "common/float_mode.hpp"
 #include "common/text.hpp"
+#include "kernel/passes/passes.hpp"
 
 namespace pixmill::vulkan {
 namespace {
 
-PushConstants::PlaneWords plane_words(const PlaneView& view) {
+// The plan's constants do not fit as well, so they are compiled in.
+struct PushConstants {
+    kernel::RowArguments rows;
+    std::array<kernel::PushedBinding, 2 * kMaxPlanes> planes;
+};
+static_assert(sizeof(PushConstants) <= kernel::kMostPushedBytes);
+
+kernel::PushedBinding pushed_binding(const PlaneView& view) {
     if (view.stride > INT32_MAX || view.stride < -INT32_MAX) {
         fail(Status::unsupported, "a stride of ", view.stride,
              " bytes is too long for Vulkan memory, where the limit is 2 GiB");
@@ -25,7 +33,7 @@ Recorder::Recorder(const Plan& plan, const Calls& calls, VkDevice device, Abilit
       aligned_tile_(kernel::choose_tile(plan, true)) {
     if (!abilities_.lacks.empty())
         fail(Status::unavailable, "the Vulkan device lacks, or was made without, ", abilities_.lacks);
-    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(PushConstants)};
+    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, kernel::kMostPushedBytes};
     auto info = typed<VkPipelineLayoutCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO);
     info.pushConstantRangeCount = 1;
     info.pPushConstantRanges = &range;
@@ -40,7 +48,9 @@ Recorder::~Recorder() {
 }
 
 VkPipeline Recorder::compile(const kernel::Program& program) const {
-    const std::vector<uint32_t> code = emit_spirv(program, abilities_.floats);
+    const std::vector<uint32_t> code = kernel::emit_spirv(
+        kernel::inline_arguments(program.kernel(), sizeof(kernel::RowArguments), program.constants()),
+        abilities_.floats);
     auto shader = typed<VkShaderModuleCreateInfo>(VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     shader.codeSize = code.size() * sizeof(uint32_t);
     shader.pCode = code.data();
@@ -71,8 +81,8 @@ void Recorder::record(VkCommandBuffer commands, const Job& job) const {
     if (job.rows.first == job.rows.end) return;
     PushConstants constants{};
     auto* next = std::transform(job.source.begin(), job.source.begin() + kernel::source_planes(plan_),
-                                constants.planes.data(), plane_words);
-    std::transform(job.destination.begin(), job.destination.end(), next, plane_words);
+                                constants.planes.data(), pushed_binding);
+    std::transform(job.destination.begin(), job.destination.end(), next, pushed_binding);
     const Pipeline& chosen = pipeline(kernel::fits(aligned_tile_, job.source, job.destination));
     constants.rows = chosen.program.row_arguments(job.rows);
     const kernel::GridSize grid = chosen.program.grid(job.rows);

@@ -7,7 +7,7 @@
 
 #include "drivers/vulkan/abilities.hpp"
 #include "frame/job.hpp"
-#include "plan/plan.hpp"
+#include "kernel/lower/program.hpp"
 
 namespace pixmill::vulkan {
 

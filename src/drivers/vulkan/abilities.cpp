@@ -42,7 +42,7 @@ Features read_features(const void* chain, const VkPhysicalDeviceFeatures* core) 
     return found;
 }
 
-// The limits on push constants, group size and group count that the kernels stay within are Vulkan's least.
+// Push constants, group size and group count are not checked: kernels stay within what every device must offer.
 Abilities judge(const VkPhysicalDeviceProperties& device, const VkPhysicalDeviceFloatControlsProperties& floats,
                 const Features& features) {
     Abilities abilities;
@@ -61,14 +61,14 @@ Abilities judge(const VkPhysicalDeviceProperties& device, const VkPhysicalDevice
 
     constexpr auto kIndependent = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
     abilities.shared_bytes = static_cast<int>(device.limits.maxComputeSharedMemorySize);
-    abilities.floats.one_rounding_mode = floats.roundingModeIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
     abilities.floats.exact_halves =
         features.float16 && floats.shaderDenormPreserveFloat16 != 0 && floats.shaderRoundingModeRTEFloat16 != 0 &&
         floats.shaderSignedZeroInfNanPreserveFloat16 != 0 && floats.denormBehaviorIndependence == kIndependent &&
         floats.roundingModeIndependence == kIndependent;
-    if (abilities.floats.one_rounding_mode) {
-        need(floats.shaderRoundingModeRTEFloat16 != 0, "shaderRoundingModeRTEFloat16");
-        need(floats.shaderRoundingModeRTEFloat64 != 0, "shaderRoundingModeRTEFloat64");
+    // The mode of a width may be set only where the device has it. Apple's GPUs have no 64-bit floats at all.
+    if (floats.roundingModeIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE) {
+        abilities.floats.rounds_16_bits = floats.shaderRoundingModeRTEFloat16 != 0;
+        abilities.floats.rounds_64_bits = floats.shaderRoundingModeRTEFloat64 != 0;
     }
     return abilities;
 }

@@ -15,13 +15,13 @@ struct Features {
     bool float16 = false;  // Optional.
 };
 
-// Of a chain of feature structs, as VkDeviceCreateInfo and VkPhysicalDeviceFeatures2 carry them.
+// Reads a chain of feature structs, as VkDeviceCreateInfo and VkPhysicalDeviceFeatures2 carry them.
 Features read_features(const void* chain, const VkPhysicalDeviceFeatures* core);
 
 struct Abilities {
     std::string lacks;  // The Vulkan names of what is missing; empty if the device will do.
     int shared_bytes = 0;
-    FloatControls floats;
+    kernel::FloatControls floats;
 };
 
 Abilities judge(const VkPhysicalDeviceProperties& device, const VkPhysicalDeviceFloatControlsProperties& floats,

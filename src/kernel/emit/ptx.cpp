@@ -1,14 +1,12 @@
 #include "kernel/emit/ptx.hpp"
 
+#include <cstddef>
+#include <utility>
+
 #include "common/text.hpp"
 
-namespace pixmill::cuda {
+namespace pixmill::kernel {
 namespace {
-
-using kernel::Instruction;
-using kernel::kAbsent;
-using kernel::Op;
-using kernel::Type;
 
 // D is the result and A, B, C are the operands; $ marks one that is read as a float.
 std::string_view pattern(const Instruction& instruction) {
@@ -47,29 +45,33 @@ std::string_view pattern(const Instruction& instruction) {
     case Op::step: return "cvt.u64.u32 %wide, C; mad.lo.s64 D, B, %wide, A;";
     case Op::low_word: return "cvt.u32.u64 D, A;";
     case Op::sync: return "bar.warp.sync 0xffffffff;";
+    case Op::barrier: return "bar.sync 0;";
     case Op::exit_unless: return "@!A ret;";
-    default: return {};
+    case Op::carry: return "mov.b32 D, A;";
+    case Op::next: return "mov.b32 D, B;";
+    default: fail(Status::internal, "instruction ", static_cast<int>(instruction.op), " has no form in PTX");
     }
 }
 
 class Emitter {
 public:
-    Emitter(const kernel::Kernel& kernel, int capability) : kernel_(kernel), capability_(capability) {}
+    Emitter(const Kernel& kernel, int capability) : kernel_(kernel), capability_(capability) {}
 
     std::string run() {
         header();
         bool fetching = false;
         bool must_wait = starts_early(capability_);
         for (int index = 0; index < std::ssize(kernel_.code); ++index) {
-            const Op op = kernel_.code[index].op;
+            const Instruction& instruction = kernel_.code[index];
+            const Op op = instruction.op;
             if (op == Op::constant || op == Op::part) continue;
-            if (must_wait && (op == Op::load_global || op == Op::store_global || op == Op::fetch)) {
+            if (must_wait && (op == Op::loop || (is_access(op) && instruction.space == Space::global))) {
                 // The next kernel is let in only after the wait, so it can never run beside the one before this.
                 text_ += "    griddepcontrol.wait;\n    griddepcontrol.launch_dependents;\n";
                 must_wait = false;
             }
-            if (op == Op::sync && fetching) text_ += "    cp.async.wait_all;\n";
-            fetching = op != Op::sync && (fetching || (op == Op::fetch && fetches_async()));
+            if (ends_fetches(op) && fetching) text_ += "    cp.async.wait_all;\n";
+            fetching = !ends_fetches(op) && (fetching || (op == Op::fetch && fetches_async()));
             text_ += concat("    ", statement(index), "\n");
         }
         return text_ + "    ret;\n}\n";
@@ -81,9 +83,11 @@ private:
         text_ = starts_early(capability_) ? ".version 7.8\n.target sm_90\n"
                 : fetches_async()         ? ".version 7.0\n.target sm_80\n"
                                           : ".version 6.0\n.target sm_50\n";
-        text_ += concat(".address_size 64\n\n.visible .entry ", kEntryName, "(.param .align 16 .b8 arguments[",
-                        kernel_.argument_bytes, "])\n.reqntid ", kernel::kLanes, ", ", kernel_.warps, ", 1\n{\n");
-        text_ += concat("    .reg .b32 %r<", count, ">, %word, %staging;\n    .reg .b64 %a<", count,
+        text_ += concat(".address_size 64\n\n// scalar bytes: ", kernel_.scalar_bytes, ", bindings: ", kernel_.bindings,
+                        ", frames: ", kernel_.frames, "\n");
+        text_ += concat(".visible .entry ", kEntryName, "(.param .align 16 .b8 arguments[", kernel_.argument_bytes(),
+                        "])\n.reqntid ", kLanes, ", ", kernel_.warps, ", 1\n{\n");
+        text_ += concat("    .reg .b32 %r<", count, ">, %word, %frame, %staging;\n    .reg .b64 %a<", count,
                         ">, %wide, %arguments;\n    .reg .pred %p<", count,
                         ">;\n    .reg .b16 %half;\n    .reg .v4 .b32 %chunk;\n");
         text_ += "    mov.u64 %arguments, arguments;\n";
@@ -95,8 +99,8 @@ private:
     [[nodiscard]] std::string operand(int index, bool as_float = false) const {
         const Instruction& made = kernel_.code[index];
         if (made.op != Op::constant) {
-            const Type type = kernel::result_type(made.op);
-            return concat(type == Type::predicate ? "%p" : type == Type::address ? "%a" : "%r", index);
+            const Type type = result_type(made.op);
+            return concat(type == Type::predicate ? "%p" : type == Type::pointer ? "%a" : "%r", index);
         }
         if (!as_float) return concat(made.immediate);
         std::string text = "0f";
@@ -118,19 +122,34 @@ private:
         return text;
     }
 
-    [[nodiscard]] std::string argument(int index) const {
-        const Instruction& load = kernel_.code[index];
-        const bool indexed = load.operands[0] != kAbsent;
-        return expand(concat(indexed ? "cvt.u64.u32 %wide, A; add.u64 %wide, %wide, %arguments; " : "", "ld.param.",
-                             load.op == Op::argument ? "u32" : "u64", " D, [", indexed ? "%wide" : "arguments", "+",
-                             load.immediate, "];"),
+    [[nodiscard]] std::string binding(int index, size_t field) const {
+        const Instruction& instruction = kernel_.code[index];
+        const size_t position = kernel_.binding_position(0, instruction.immediate) + field;
+        if (instruction.operands[0] == kAbsent)
+            return expand(concat("ld.param.u64 D, [arguments+", position, "];"), index);
+        return expand(concat("mul.lo.u32 %frame, A, ", kernel_.frame_bytes(), "; cvt.u64.u32 %wide, %frame; ",
+                             "add.u64 %wide, %wide, %arguments; ld.param.u64 D, [%wide+", position, "];"),
                       index);
+    }
+
+    [[nodiscard]] std::string access_mnemonic(const Instruction& instruction) const {
+        const char* space = instruction.space == Space::shared ? ".shared" : ".global";
+        if (instruction.op == Op::atomic_and) return concat("red", space, ".and.b32");
+        if (instruction.op == Op::atomic_or) return concat("red", space, ".or.b32");
+        const int words = instruction.words();
+        const std::string type = words > 1 ? concat(".v", words, ".u32") : concat(".u", 8 * instruction.bytes);
+        if (instruction.op == Op::store) return concat("st", space, type);
+        // The compiler may move a .nc load above the wait of a kernel that starts early, which only a table allows.
+        const bool constant =
+            instruction.space == Space::table ||
+            (instruction.space == Space::global && kernel_.source_is_constant && !starts_early(capability_));
+        return concat("ld", space, constant ? ".nc" : "", type);
     }
 
     [[nodiscard]] std::string access(int index) const {
         const Instruction& instruction = kernel_.code[index];
-        const bool shared = instruction.op == Op::load_shared || instruction.op == Op::store_shared;
-        const bool loads = instruction.op == Op::load_shared || instruction.op == Op::load_global;
+        const bool shared = instruction.space == Space::shared;
+        const bool loads = instruction.op == Op::load;
         const int words = instruction.words();
         std::string data = words > 1 ? "{" : "";
         for (int word = 0; word < words; ++word) {
@@ -140,38 +159,56 @@ private:
         const std::string place = expand(concat(shared ? "[%word+" : "[A+", instruction.immediate, "]"), index);
         std::string text = shared ? expand("add.u32 %word, %staging, A; ", index) : "";
         if (instruction.operands[1] != kAbsent) text += expand("@B ", index);
-        text += concat(loads ? "ld" : "st", shared ? ".shared" : ".global");
-        // The compiler may move such a load above the wait of a kernel that starts early.
-        if (loads && !shared && kernel_.source_is_constant && !starts_early(capability_)) text += ".nc";
-        text += words > 1 ? concat(".v", words, ".u32 ") : concat(".u", 8 * instruction.bytes, " ");
-        return loads ? concat(text, data, ", ", place, ";") : concat(text, place, ", ", data, ";");
+        return concat(text, access_mnemonic(instruction), " ", loads ? data : place, ", ", loads ? place : data, ";");
     }
 
     [[nodiscard]] bool fetches_async() const { return capability_ >= 80; }
 
     [[nodiscard]] std::string fetch(int index) const {
         const std::string from = concat("[A+", kernel_.code[index].immediate, "]");
-        const std::string copy =
-            fetches_async() ? concat("@B cp.async.ca.shared.global [%word], ", from, ", 16;")
-                            : concat("@B ld.global.v4.u32 %chunk, ", from, "; @B st.shared.v4.u32 [%word], %chunk;");
+        const char* guard = kernel_.code[index].operands[1] == kAbsent ? "" : "@B ";
+        const std::string copy = fetches_async() ? concat(guard, "cp.async.ca.shared.global [%word], ", from, ", 16;")
+                                                 : concat(guard, "ld.global.v4.u32 %chunk, ", from, "; ", guard,
+                                                          "st.shared.v4.u32 [%word], %chunk;");
         return expand(concat("add.u32 %word, %staging, C; ", copy), index);
     }
 
-    [[nodiscard]] std::string statement(int index) const {
-        const Instruction& instruction = kernel_.code[index];
-        if (instruction.op == Op::argument || instruction.op == Op::address_argument) return argument(index);
-        if (instruction.op == Op::fetch) return fetch(index);
-        const std::string_view form = pattern(instruction);
-        return form.empty() ? access(index) : expand(form, index);
+    [[nodiscard]] std::string start_loop(int index) const {
+        return expand(concat("mov.u32 D, 0; loop", index, ": setp.ge.s32 %p", index, ", D, A; @%p", index, " bra done",
+                             index, ";"),
+                      index);
     }
 
-    const kernel::Kernel& kernel_;
+    // The carries change only here, as one's next value may be another's present one.
+    std::string end_loop(int index) {
+        std::string text;
+        for (const int next : std::exchange(nexts_, {})) text += expand("mov.b32 A, D; ", next);
+        const int loop = kernel_.code[index].operands[0];
+        return text + expand(concat("add.u32 A, A, 1; bra loop", loop, "; done", loop, ":"), index);
+    }
+
+    std::string statement(int index) {
+        const Instruction& instruction = kernel_.code[index];
+        if (instruction.op == Op::next) nexts_.push_back(index);
+        switch (instruction.op) {
+        case Op::argument: return expand(concat("ld.param.u32 D, [arguments+", instruction.immediate, "];"), index);
+        case Op::binding: return binding(index, offsetof(BindingArguments, pointer));
+        case Op::stride: return binding(index, offsetof(BindingArguments, stride));
+        case Op::fetch: return fetch(index);
+        case Op::loop: return start_loop(index);
+        case Op::end_loop: return end_loop(index);
+        default: return is_access(instruction.op) ? access(index) : expand(pattern(instruction), index);
+        }
+    }
+
+    const Kernel& kernel_;
     int capability_;
     std::string text_;
+    std::vector<int> nexts_;  // Of the loop that is about to end.
 };
 
 }  // namespace
 
-std::string emit_ptx(const kernel::Kernel& kernel, int capability) { return Emitter(kernel, capability).run(); }
+std::string emit_ptx(const Kernel& kernel, int capability) { return Emitter(kernel, capability).run(); }
 
-}  // namespace pixmill::cuda
+}  // namespace pixmill::kernel

@@ -5,7 +5,7 @@
 
 #include "kernel/ir/kernel.hpp"
 
-namespace pixmill::cuda {
+namespace pixmill::kernel {
 
 constexpr const char* kEntryName = "pixmill_convert";
 
@@ -15,6 +15,6 @@ constexpr int kOldestCapability = 50;
 // From Hopper on, a kernel may start while the one before it on the stream ends; it waits before it touches memory.
 constexpr bool starts_early(int capability) { return capability >= 90; }
 
-std::string emit_ptx(const kernel::Kernel& kernel, int capability);
+std::string emit_ptx(const Kernel& kernel, int capability);
 
-}  // namespace pixmill::cuda
+}  // namespace pixmill::kernel

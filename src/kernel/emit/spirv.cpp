@@ -3,28 +3,22 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <map>
 #include <utility>
 
+#include "common/text.hpp"
 #include "kernel/emit/spirv_arithmetic.hpp"
+#include "kernel/passes/passes.hpp"
 
-namespace pixmill::vulkan {
+namespace pixmill::kernel {
 namespace {
 
-using kernel::Instruction;
-using kernel::kAbsent;
-using kernel::Op;
-
-constexpr uint32_t kWordBytes = 4;
 constexpr Id kAlways = 0;
 
 class Emitter {
 public:
-    Emitter(const kernel::Program& program, FloatControls floats)
-        : program_(program),
-          kernel_(program.kernel()),
-          floats_(floats),
-          math_(module_, floats.exact_halves),
-          results_(kernel_.code.size()) {}
+    Emitter(const Kernel& kernel, FloatControls floats)
+        : kernel_(kernel), floats_(floats), math_(module_), results_(kernel_.code.size()) {}
 
     Words run() {
         declare_variables();
@@ -39,32 +33,32 @@ public:
     }
 
 private:
-    // A fetch whose words have been loaded, and are stored at the next sync so that the loads overlap.
-    struct Fetched {
-        Id address;
-        Id predicate;
-        Words words;
+    struct LoopLabels {
+        Id header;
+        Id continuation;
+        Id after;
     };
 
     void add(spv::Op op, const Words& operands = {}) { SpirvModule::add(module_.body, op, operands); }
     void decorate(const Words& operands) { SpirvModule::add(module_.decorations, spv::OpDecorate, operands); }
-    Id array_of_words(size_t bytes) {
-        return module_.type(spv::OpTypeArray, {math_.word, math_.number(bytes / kWordBytes)});
-    }
 
     void declare_variables() {
         thread_id_ = module_.variable(spv::StorageClassInput, math_.vector(math_.word, 3));
         block_id_ = module_.variable(spv::StorageClassInput, math_.vector(math_.word, 3));
         decorate({thread_id_, spv::DecorationBuiltIn, spv::BuiltInLocalInvocationId});
         decorate({block_id_, spv::DecorationBuiltIn, spv::BuiltInWorkgroupId});
-        const Id words = array_of_words(sizeof(PushConstants));
+        // Not shared with an equal type, since an array in shared memory may have no stride.
+        const Id words = module_.new_id();
+        SpirvModule::add(module_.globals, spv::OpTypeArray,
+                         {words, math_.word, math_.number(kMostPushedBytes / kWordBytes)});
         const Id block = module_.type(spv::OpTypeStruct, {words});
         decorate({words, spv::DecorationArrayStride, kWordBytes});
         decorate({block, spv::DecorationBlock});
         SpirvModule::add(module_.decorations, spv::OpMemberDecorate, {block, 0, spv::DecorationOffset, 0});
         pushed_ = module_.variable(spv::StorageClassPushConstant, block);
-        if (kernel_.shared_bytes != 0)
-            shared_ = module_.variable(spv::StorageClassWorkgroup, array_of_words(kernel_.shared_bytes));
+        if (kernel_.shared_bytes == 0) return;
+        const Id length = math_.number(kernel_.shared_bytes / kWordBytes);
+        shared_ = module_.variable(spv::StorageClassWorkgroup, module_.type(spv::OpTypeArray, {math_.word, length}));
     }
 
     void write_preamble(Id entry) {
@@ -73,7 +67,6 @@ private:
         };
         Words capabilities{spv::CapabilityShader,
                            spv::CapabilityInt64,
-
                            spv::CapabilityPhysicalStorageBufferAddresses,
                            spv::CapabilityStorageBuffer8BitAccess,
                            spv::CapabilityRoundingModeRTE,
@@ -91,11 +84,11 @@ private:
             declare(spv::OpExecutionMode, {entry, which, width});
         };
         declare(spv::OpExecutionMode,
-                {entry, spv::ExecutionModeLocalSize, kernel::kLanes, static_cast<uint32_t>(kernel_.warps), 1});
+                {entry, spv::ExecutionModeLocalSize, kLanes, static_cast<uint32_t>(kernel_.warps), 1});
         mode(spv::ExecutionModeRoundingModeRTE, 32);
         mode(spv::ExecutionModeSignedZeroInfNanPreserve, 32);
-        if (floats_.exact_halves || floats_.one_rounding_mode) mode(spv::ExecutionModeRoundingModeRTE, 16);
-        if (floats_.one_rounding_mode) mode(spv::ExecutionModeRoundingModeRTE, 64);
+        if (floats_.exact_halves || floats_.rounds_16_bits) mode(spv::ExecutionModeRoundingModeRTE, 16);
+        if (floats_.rounds_64_bits) mode(spv::ExecutionModeRoundingModeRTE, 64);
         if (floats_.exact_halves) {
             mode(spv::ExecutionModeDenormPreserve, 16);
             mode(spv::ExecutionModeSignedZeroInfNanPreserve, 16);
@@ -138,20 +131,8 @@ private:
         return module_.compute(spv::OpLoad, math_.word, {place});
     }
 
-    Id argument(size_t byte) {
-        if (byte < sizeof(kernel::RowArguments)) return pushed_word(byte);
-        return math_.number(program_.constants().at((byte - sizeof(kernel::RowArguments)) / kWordBytes));
-    }
-
-    Id address_argument(size_t byte) {
-        using PlaneWords = PushConstants::PlaneWords;
-        const size_t plane = (byte - kernel::kFramesOffset) / sizeof(kernel::PlaneArguments);
-        const size_t start = offsetof(PushConstants, planes) + plane * sizeof(PlaneWords);
-        if ((byte - kernel::kFramesOffset) % sizeof(kernel::PlaneArguments) ==
-            offsetof(kernel::PlaneArguments, stride)) {
-            return module_.compute(spv::OpSConvert, math_.wide, {pushed_word(start + offsetof(PlaneWords, stride))});
-        }
-        return math_.join(pushed_word(start), pushed_word(start + offsetof(PlaneWords, address_high)));
+    Id binding_word(int binding, size_t field) {
+        return pushed_word(kernel_.scalar_bytes + binding * sizeof(PushedBinding) + field);
     }
 
     Id global_type(const Instruction& access) {
@@ -167,106 +148,73 @@ private:
         return module_.compute(spv::OpConvertUToPtr, pointer, {address});
     }
 
-    // Two bytes are accessed singly: NVIDIA's driver 580 miscompiles a 16-bit store of a byte-swapped value.
-    static Instruction one_byte(Instruction access, int byte) {
-        access.bytes = 1;
-        access.immediate += byte;
-        return access;
-    }
-
-    Words load_global(const Instruction& load) {
-        if (load.bytes == 2) {
-            const Id low = load_global(one_byte(load, 0))[0];
-            const Id high = math_.on_words(spv::OpShiftLeftLogical, load_global(one_byte(load, 1))[0], math_.number(8));
-            return {math_.on_words(spv::OpBitwiseOr, low, high)};
-        }
-        const auto bytes = static_cast<uint32_t>(load.bytes);
-        const Id value = module_.compute(spv::OpLoad, global_type(load),
-                                         {global_pointer(load), spv::MemoryAccessAlignedMask, bytes});
-        if (bytes <= kWordBytes)
-            return {bytes == kWordBytes ? value : module_.compute(spv::OpUConvert, math_.word, {value})};
-        Words words(load.words());
-        for (uint32_t word = 0; word < words.size(); ++word)
-            words[word] = module_.compute(spv::OpCompositeExtract, math_.word, {value, word});
-        return words;
-    }
-
-    Words store_global(const Instruction& store, const Words& words) {
-        if (store.bytes == 2) {
-            store_global(one_byte(store, 0), words);
-            return store_global(one_byte(store, 1),
-                                {math_.on_words(spv::OpShiftRightLogical, words[0], math_.number(8))});
-        }
-        const auto bytes = static_cast<uint32_t>(store.bytes);
-        const spv::Op joining = bytes > kWordBytes ? spv::OpCompositeConstruct : spv::OpUConvert;
-        const Id value = bytes == kWordBytes ? words[0] : module_.compute(joining, global_type(store), words);
-        add(spv::OpStore, {global_pointer(store), value, spv::MemoryAccessAlignedMask, bytes});
-        return {};
-    }
-
     // Shared memory is an array of words. The index shows its alignment, so that a compiler can join neighbours.
-    Id shared_word(Id address, int offset, uint32_t bytes, uint32_t word) {
-        if (bytes < kWordBytes) address = math_.on_words(spv::OpIAdd, address, math_.number(std::exchange(offset, 0)));
-        const uint32_t unit = std::max(bytes, kWordBytes);
-        const Id units = math_.on_words(spv::OpShiftRightArithmetic, address, math_.number(std::countr_zero(unit)));
-        const Id first = math_.on_words(spv::OpIMul, units, math_.number(unit / kWordBytes));
-        const Id index = math_.on_words(spv::OpIAdd, first, math_.number(offset / static_cast<int>(kWordBytes) + word));
+    Id shared_pointer(const Instruction& access, int word) {
+        const Id shift = math_.number(std::countr_zero(static_cast<unsigned>(access.bytes)));
+        const Id units = math_.on_words(spv::OpShiftRightArithmetic, operand(access, 0), shift);
+        const Id first = math_.on_words(spv::OpIMul, units, math_.number(access.words()));
+        const Id index = math_.on_words(spv::OpIAdd, first, math_.number(access.immediate / kWordBytes + word));
         return module_.compute(spv::OpAccessChain,
                                module_.type(spv::OpTypePointer, {spv::StorageClassWorkgroup, math_.word}),
                                {shared_, index});
     }
 
-    Id bit_in_word(Id address, int offset) {
-        const Id byte = math_.on_words(spv::OpBitwiseAnd, math_.on_words(spv::OpIAdd, address, math_.number(offset)),
-                                       math_.number(3));
-        return math_.on_words(spv::OpIMul, byte, math_.number(8));
-    }
-
-    Words load_shared(Id address, int offset, uint32_t bytes) {
-        Words words(divide_up(bytes, kWordBytes));
+    Words load(const Instruction& access) {
+        Words words(access.words());
+        if (access.space == Space::shared) {
+            for (int word = 0; word < access.words(); ++word) {
+                words[word] = module_.compute(spv::OpLoad, math_.word, {shared_pointer(access, word)});
+            }
+            return words;
+        }
+        const Id value = module_.compute(
+            spv::OpLoad, global_type(access),
+            {global_pointer(access), spv::MemoryAccessAlignedMask, static_cast<uint32_t>(access.bytes)});
+        if (access.bytes == kWordBytes) return {value};
+        if (access.bytes < kWordBytes) return {module_.compute(spv::OpUConvert, math_.word, {value})};
         for (uint32_t word = 0; word < words.size(); ++word) {
-            words[word] = module_.compute(spv::OpLoad, math_.word, {shared_word(address, offset, bytes, word)});
+            words[word] = module_.compute(spv::OpCompositeExtract, math_.word, {value, word});
         }
-        if (bytes >= kWordBytes) return words;
-        return {module_.compute(spv::OpBitFieldUExtract, math_.word,
-                                {words[0], bit_in_word(address, offset), math_.number(8 * bytes)})};
+        return words;
     }
 
-    Words store_shared(Id address, int offset, uint32_t bytes, const Words& words) {
-        if (bytes >= kWordBytes) {
-            for (uint32_t word = 0; word < words.size(); ++word)
-                add(spv::OpStore, {shared_word(address, offset, bytes, word), words[word]});
-            return {};
+    void store(const Instruction& access) {
+        Words words(access.words());
+        for (int word = 0; word < access.words(); ++word) words[word] = operand(access, 2 + word);
+        if (access.space == Space::shared) {
+            for (int word = 0; word < access.words(); ++word)
+                add(spv::OpStore, {shared_pointer(access, word), words[word]});
+            return;
         }
-        // Other lanes write the rest of the word.
-        const Id place = shared_word(address, offset, bytes, 0);
-        for (const auto& [op, around, value] :
-             {std::tuple{spv::OpAtomicAnd, ~0U, math_.number(0)}, {spv::OpAtomicOr, 0U, words[0]}}) {
-            const Id bits =
-                module_.compute(spv::OpBitFieldInsert, math_.word,
-                                {math_.number(around), value, bit_in_word(address, offset), math_.number(8 * bytes)});
-            module_.compute(op, math_.word, {place, math_.number(spv::ScopeWorkgroup), math_.number(0), bits});
-        }
-        return {};
+        const spv::Op joining = access.bytes > kWordBytes ? spv::OpCompositeConstruct : spv::OpUConvert;
+        const Id value = access.bytes == kWordBytes ? words[0] : module_.compute(joining, global_type(access), words);
+        add(spv::OpStore,
+            {global_pointer(access), value, spv::MemoryAccessAlignedMask, static_cast<uint32_t>(access.bytes)});
     }
 
-    // Subgroups have no set size, so the whole group waits.
-    void sync() {
-        for (const Fetched& fetched : std::exchange(fetched_, {})) {
-            where(fetched.predicate,
-                  [&] { return store_shared(fetched.address, 0, kernel::kChunkBytes, fetched.words); });
-        }
+    void atomic(const Instruction& access) {
+        const bool shared = access.space == Space::shared;
+        module_.compute(access.op == Op::atomic_and ? spv::OpAtomicAnd : spv::OpAtomicOr, math_.word,
+                        {shared ? shared_pointer(access, 0) : global_pointer(access),
+                         math_.number(shared ? spv::ScopeWorkgroup : spv::ScopeDevice),
+                         math_.number(spv::MemorySemanticsMaskNone), operand(access, 2)});
+    }
+
+    Words access(const Instruction& instruction) {
+        return where(operand(instruction, 1), [&] {
+            if (instruction.op == Op::load) return load(instruction);
+            instruction.op == Op::store ? store(instruction) : atomic(instruction);
+            return Words{};
+        });
+    }
+
+    void barrier() {
         const Id scope = math_.number(spv::ScopeWorkgroup);
         const auto order = spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask;
         add(spv::OpControlBarrier, {scope, scope, math_.number(order)});
     }
 
-    // A thread that a barrier will wait for cannot leave. It goes on, but touches no global memory.
     void exit_unless(Id predicate) {
-        if (shared_ != 0) {
-            alive_ = both(alive_, predicate);
-            return;
-        }
         const Id leave = module_.new_id();
         const Id stay = module_.new_id();
         add(spv::OpSelectionMerge, {stay, spv::SelectionControlMaskNone});
@@ -276,29 +224,40 @@ private:
         start_block(stay);
     }
 
-    Id both(Id first, Id second) {
-        if (first == kAlways || second == kAlways) return std::max(first, second);
-        return module_.compute(spv::OpLogicalAnd, math_.boolean, {first, second});
+    void start_loop(int index) {
+        const LoopLabels labels = loops_[index] = {module_.new_id(), module_.new_id(), module_.new_id()};
+        const Id before = label_;
+        add(spv::OpBranch, {labels.header});
+        start_block(labels.header);
+        const auto carry = [&](int which, Id initial) {
+            const Id next = next_values_[which] = module_.new_id();
+            results_[which] = module_.compute(spv::OpPhi, math_.word, {initial, before, next, labels.continuation});
+        };
+        for (const int which : std::exchange(carries_, {})) carry(which, operand(kernel_.code[which], 0));
+        carry(index, math_.number(0));
+        const Id more =
+            module_.compute(spv::OpSLessThan, math_.boolean, {results_[index], operand(kernel_.code[index], 0)});
+        const Id body = module_.new_id();
+        add(spv::OpLoopMerge, {labels.after, labels.continuation, spv::LoopControlMaskNone});
+        add(spv::OpBranchConditional, {more, body, labels.after});
+        start_block(body);
+    }
+
+    void set_next(const Instruction& next) {
+        module_.define(next_values_.at(next.operands[0]), spv::OpCopyObject, math_.word, {operand(next, 1)});
+    }
+
+    void end_loop(int loop) {
+        const LoopLabels& labels = loops_.at(loop);
+        add(spv::OpBranch, {labels.continuation});
+        start_block(labels.continuation);
+        module_.define(next_values_.at(loop), spv::OpIAdd, math_.word, {results_[loop], math_.number(1)});
+        add(spv::OpBranch, {labels.header});
+        start_block(labels.after);
     }
 
     [[nodiscard]] Id operand(const Instruction& instruction, int which) const {
         return instruction.operands[which] == kAbsent ? 0 : results_[instruction.operands[which]];
-    }
-
-    Words access(const Instruction& instruction) {
-        const Id address = operand(instruction, 0);
-        const Id predicate = operand(instruction, 1);
-        Words words(instruction.words());
-        for (int word = 0; word < instruction.words(); ++word) words[word] = operand(instruction, 2 + word);
-        switch (instruction.op) {
-        case Op::load_shared:
-            return where(predicate, [&] { return load_shared(address, instruction.immediate, instruction.bytes); });
-        case Op::store_shared:
-            return where(predicate,
-                         [&] { return store_shared(address, instruction.immediate, instruction.bytes, words); });
-        case Op::store_global: return where(both(alive_, predicate), [&] { return store_global(instruction, words); });
-        default: return where(both(alive_, predicate), [&] { return load_global(instruction); });
-        }
     }
 
     Id value(const Instruction& instruction) {
@@ -308,51 +267,69 @@ private:
         case Op::warp: return coordinate(thread_id_, 1);
         case Op::block_x: return coordinate(block_id_, 0);
         case Op::block_y: return coordinate(block_id_, 1);
-        case Op::argument: return argument(instruction.immediate);
-        case Op::address_argument: return address_argument(instruction.immediate);
-        default: break;
+        case Op::block_z: return coordinate(block_id_, 2);
+        case Op::argument: return pushed_word(instruction.immediate);
+        case Op::binding: {
+            const Id low = binding_word(instruction.immediate, offsetof(PushedBinding, address_low));
+            return math_.join(low, binding_word(instruction.immediate, offsetof(PushedBinding, address_high)));
         }
-        const int third = instruction.operands[2];
-        return math_.emit(instruction, {operand(instruction, 0), operand(instruction, 1), operand(instruction, 2)},
-                          third == kAbsent ? 0 : kernel_.code[third].immediate);
+        case Op::stride:
+            return module_.compute(spv::OpSConvert, math_.wide,
+                                   {binding_word(instruction.immediate, offsetof(PushedBinding, stride))});
+        default:
+            return math_.emit(instruction, {operand(instruction, 0), operand(instruction, 1), operand(instruction, 2)});
+        }
     }
 
     void emit(int index) {
         const Instruction& instruction = kernel_.code[index];
         switch (instruction.op) {
         case Op::part: break;
-        case Op::sync: sync(); break;
+        case Op::load:
+        case Op::store:
+        case Op::atomic_and:
+        case Op::atomic_or: std::ranges::copy(access(instruction), results_.begin() + index); break;
+        case Op::barrier: barrier(); break;
         case Op::exit_unless: exit_unless(operand(instruction, 0)); break;
-        case Op::fetch:
-            fetched_.push_back({operand(instruction, 2), operand(instruction, 1), access(instruction)});
-            break;
-        case Op::load_global:
-        case Op::load_shared:
-        case Op::store_global:
-        case Op::store_shared: std::ranges::copy(access(instruction), results_.begin() + index); break;
+        case Op::carry: carries_.push_back(index); break;
+        case Op::loop: start_loop(index); break;
+        case Op::next: set_next(instruction); break;
+        case Op::end_loop: end_loop(instruction.operands[0]); break;
         default: results_[index] = value(instruction);
         }
     }
 
-    const kernel::Program& program_;
-    const kernel::Kernel& kernel_;
+    const Kernel& kernel_;
     FloatControls floats_;
     SpirvModule module_;
     SpirvArithmetic math_;
     Words results_;
-    std::vector<Fetched> fetched_;
+    std::vector<int> carries_;       // Of the loop that is about to start.
+    std::map<int, Id> next_values_;  // By carry or loop.
+    std::map<int, LoopLabels> loops_;
     Id thread_id_ = 0;
     Id block_id_ = 0;
     Id pushed_ = 0;
     Id shared_ = 0;
     Id label_ = 0;
-    Id alive_ = kAlways;
 };
 
 }  // namespace
 
-std::vector<uint32_t> emit_spirv(const kernel::Program& program, FloatControls floats) {
-    return Emitter(program, floats).run();
+Kernel prepare_for_spirv(const Kernel& kernel, FloatControls floats) {
+    Kernel prepared = expand_syncs(expand_fetches(expand_permutes(kernel)));
+    prepared = widen_accesses(prepared, Space::shared);
+    // NVIDIA's driver 580 miscompiles a 16-bit store of a byte-swapped value.
+    prepared = split_short_accesses(prepared);
+    return floats.exact_halves ? prepared : expand_halves(prepared);
 }
 
-}  // namespace pixmill::vulkan
+std::vector<uint32_t> emit_spirv(const Kernel& kernel, FloatControls floats) {
+    if (kernel.frames != 1 || kernel.scalar_bytes + kernel.bindings * sizeof(PushedBinding) > kMostPushedBytes) {
+        fail(Status::internal, "a kernel's arguments do not fit Vulkan's push constants");
+    }
+    const Kernel prepared = prepare_for_spirv(kernel, floats);
+    return Emitter(prepared, floats).run();
+}
+
+}  // namespace pixmill::kernel

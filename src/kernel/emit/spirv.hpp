@@ -1,34 +1,35 @@
-// A kernel as a SPIR-V compute shader that reaches its frames through buffer device addresses.
+// A kernel as a SPIR-V compute shader that reaches its bindings through buffer device addresses.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
-#include "kernel/lower/program.hpp"
+#include "kernel/ir/kernel.hpp"
 
-namespace pixmill::vulkan {
+namespace pixmill::kernel {
 
 struct FloatControls {
-    bool exact_halves = false;       // The device's own half floats keep denormals and round to nearest even.
-    bool one_rounding_mode = false;  // It must be told the same mode for every width.
+    bool exact_halves = false;  // The device's own half floats keep denormals and round to nearest even.
+
+    // Widths whose rounding mode is set as well, for a device that has one mode for all of them.
+    bool rounds_16_bits = false;
+    bool rounds_64_bits = false;
 };
 
-// A device need offer no more than 128 bytes of these. So strides have 32 bits, and the plan's constants are compiled
-// in.
-struct PushConstants {
-    struct PlaneWords {
-        uint32_t address_low;
-        uint32_t address_high;
-        int32_t stride;
-    };
-
-    kernel::RowArguments rows;
-    std::array<PlaneWords, 2 * kMaxPlanes> planes;
+// The push constants are the kernel's scalars, then one of these for each binding.
+struct PushedBinding {
+    uint32_t address_low;
+    uint32_t address_high;
+    int32_t stride;
 };
-static_assert(sizeof(PushConstants) <= 128);
 
-// The program is not batched.
-std::vector<uint32_t> emit_spirv(const kernel::Program& program, FloatControls floats);
+// All that a Vulkan device must offer.
+constexpr int kMostPushedBytes = 128;
 
-}  // namespace pixmill::vulkan
+// Runs the passes that leave only instructions which SPIR-V has.
+Kernel prepare_for_spirv(const Kernel& kernel, FloatControls floats);
+
+// Prepares and translates a kernel for one frame.
+std::vector<uint32_t> emit_spirv(const Kernel& kernel, FloatControls floats);
+
+}  // namespace pixmill::kernel

@@ -6,25 +6,22 @@
 
 #include "common/text.hpp"
 
-namespace pixmill::vulkan {
+namespace pixmill::kernel {
 namespace {
 
 constexpr uint32_t kInfinity = 0x7F800000;
-constexpr uint32_t kExponentGap = (127 - 15) << 23;  // Between a float's bias and a half's.
-constexpr uint32_t kDroppedBits = 13;
 
 constexpr uint32_t bits_of(float value) { return std::bit_cast<uint32_t>(value); }
 
 }  // namespace
 
-SpirvArithmetic::SpirvArithmetic(SpirvModule& module, bool exact_halves)
+SpirvArithmetic::SpirvArithmetic(SpirvModule& module)
     : library(module.new_id()),
       word(module.type(spv::OpTypeInt, {32, 0})),
       wide(module.type(spv::OpTypeInt, {64, 0})),
       boolean(module.type(spv::OpTypeBool)),
       module_(module),
-      real_(module.type(spv::OpTypeFloat, {32})),
-      exact_halves_(exact_halves) {}
+      real_(module.type(spv::OpTypeFloat, {32})) {}
 
 Id SpirvArithmetic::join(Id low, Id high) {
     return module_.compute(spv::OpBitcast, wide,
@@ -41,60 +38,21 @@ Id SpirvArithmetic::on_floats(uint32_t function, Id a, Id b) {
     return as_word(module_.compute(spv::OpExtInst, real_, {library, function, as_float(a), as_float(b)}));
 }
 
-// As shifts and masks, which compilers fold well. A shuffle of byte vectors came out three times as long.
-Id SpirvArithmetic::permute(Id a, Id b, uint32_t selector) {
-    std::map<std::pair<Id, int>, uint32_t> masks;  // By word and by distance to the left.
-    for (int byte = 0; byte < 4; ++byte) {
-        const auto pick = static_cast<int>(selector >> 4 * byte & 7U);
-        masks[{pick < 4 ? a : b, 8 * (byte - pick % 4)}] |= 255U << 8 * byte;
-    }
-    Id result = number(0);
-    for (const auto& [move, mask] : masks) {
-        const spv::Op shift = move.second > 0 ? spv::OpShiftLeftLogical : spv::OpShiftRightLogical;
-        const Id moved = on_words(shift, move.first, number(std::abs(move.second)));
-        result = on_words(spv::OpBitwiseOr, result, on_words(spv::OpBitwiseAnd, moved, number(mask)));
-    }
-    return result;
-}
-
-// A device that promises nothing about its own halves' denormals gets arithmetic that meets none.
 Id SpirvArithmetic::from_half(Id half) {
-    if (exact_halves_) {
-        const Id type = module_.type(spv::OpTypeFloat, {16});
-        const Id pair = module_.compute(spv::OpBitcast, vector(type, 2), {half});
-        return as_word(
-            module_.compute(spv::OpFConvert, real_, {module_.compute(spv::OpCompositeExtract, type, {pair, 0})}));
-    }
-    const Id size = on_words(spv::OpBitwiseAnd, half, number(0x7FFF));
-    const Id gap = select(below(size, number(0x7C00)), number(kExponentGap), number(2 * kExponentGap));
-    const Id normal = on_words(spv::OpIAdd, on_words(spv::OpShiftLeftLogical, size, number(kDroppedBits)), gap);
-    // The last bit of 0.5 is worth as much as that of a denormal half.
-    const Id small =
-        rounded_apart(spv::OpFSub, on_words(spv::OpBitwiseOr, size, number(bits_of(0.5F))), number(bits_of(0.5F)));
-    const Id sign = on_words(spv::OpShiftLeftLogical, on_words(spv::OpBitwiseAnd, half, number(0x8000)), number(16));
-    return on_words(spv::OpBitwiseOr, select(below(size, number(0x400)), small, normal), sign);
+    const Id type = module_.type(spv::OpTypeFloat, {16});
+    const Id pair = module_.compute(spv::OpBitcast, vector(type, 2), {half});
+    return as_word(
+        module_.compute(spv::OpFConvert, real_, {module_.compute(spv::OpCompositeExtract, type, {pair, 0})}));
 }
 
 Id SpirvArithmetic::to_half(Id bits) {
-    if (exact_halves_) {
-        const Id type = module_.type(spv::OpTypeFloat, {16});
-        const Id half = module_.compute(spv::OpFConvert, type, {as_float(bits)});
-        return as_word(module_.compute(spv::OpCompositeConstruct, vector(type, 2),
-                                       {half, module_.constant(spv::OpConstantNull, type)}));
-    }
-    const Id size = magnitude(bits);
-    const Id odd =
-        on_words(spv::OpBitwiseAnd, on_words(spv::OpShiftRightLogical, size, number(kDroppedBits)), number(1));
-    const Id nudged = on_words(spv::OpIAdd, on_words(spv::OpIAdd, size, odd), number(0xFFF - kExponentGap));
-    const Id normal = on_words(spv::OpShiftRightLogical, nudged, number(kDroppedBits));
-    const Id small =
-        on_words(spv::OpISub, rounded_apart(spv::OpFAdd, size, number(bits_of(0.5F))), number(bits_of(0.5F)));
-    const Id sign = on_words(spv::OpBitwiseAnd, on_words(spv::OpShiftRightLogical, bits, number(16)), number(0x8000));
-    return on_words(spv::OpBitwiseOr, select(below(size, number(bits_of(0x1p-14F))), small, normal), sign);
+    const Id type = module_.type(spv::OpTypeFloat, {16});
+    const Id half = module_.compute(spv::OpFConvert, type, {as_float(bits)});
+    return as_word(module_.compute(spv::OpCompositeConstruct, vector(type, 2),
+                                   {half, module_.constant(spv::OpConstantNull, type)}));
 }
 
-Id SpirvArithmetic::emit(const kernel::Instruction& instruction, std::array<Id, 3> operands, uint32_t literal) {
-    using kernel::Op;
+Id SpirvArithmetic::emit(const Instruction& instruction, std::array<Id, 3> operands) {
     const auto [a, b, c] = operands;
     switch (instruction.op) {
     case Op::add: return on_words(spv::OpIAdd, a, b);
@@ -107,7 +65,6 @@ Id SpirvArithmetic::emit(const kernel::Instruction& instruction, std::array<Id, 
     case Op::bit_or: return on_words(spv::OpBitwiseOr, a, b);
     case Op::shift_left: return on_words(spv::OpShiftLeftLogical, a, b);
     case Op::shift_right: return on_words(spv::OpShiftRightLogical, a, b);
-    case Op::permute: return permute(a, b, literal);
     case Op::funnel: {
         const Id distance = on_words(spv::OpBitwiseAnd, c, number(31));
         return module_.compute(spv::OpUConvert, word,
@@ -136,8 +93,8 @@ Id SpirvArithmetic::emit(const kernel::Instruction& instruction, std::array<Id, 
         return module_.compute(spv::OpIAdd, wide, {a, distance});
     }
     case Op::low_word: return module_.compute(spv::OpUConvert, word, {a});
-    default: fail(Status::internal, "instruction ", static_cast<int>(instruction.op), " is not arithmetic");
+    default: fail(Status::internal, "instruction ", static_cast<int>(instruction.op), " has no form in SPIR-V");
     }
 }
 
-}  // namespace pixmill::vulkan
+}  // namespace pixmill::kernel

@@ -6,14 +6,14 @@
 #include "kernel/emit/spirv_module.hpp"
 #include "kernel/ir/kernel.hpp"
 
-namespace pixmill::vulkan {
+namespace pixmill::kernel {
 
 class SpirvArithmetic {
 public:
-    SpirvArithmetic(SpirvModule& module, bool exact_halves);
+    explicit SpirvArithmetic(SpirvModule& module);
 
-    // An instruction from `add` to `low_word`. `literal` is operand c's value where that is a constant.
-    Id emit(const kernel::Instruction& instruction, std::array<Id, 3> operands, uint32_t literal);
+    // An instruction that computes with words or pointers.
+    Id emit(const Instruction& instruction, std::array<Id, 3> operands);
 
     Id number(uint32_t value) { return module_.constant(spv::OpConstant, word, {value}); }
     Id unsigned_type(int bytes) { return module_.type(spv::OpTypeInt, {8U * bytes, 0}); }
@@ -36,13 +36,11 @@ private:
     Id magnitude(Id bits) { return on_words(spv::OpBitwiseAnd, bits, number(0x7FFFFFFF)); }
     Id rounded_apart(spv::Op op, Id a, Id b);
     Id on_floats(uint32_t function, Id a, Id b);
-    Id permute(Id a, Id b, uint32_t selector);
     Id from_half(Id half);
     Id to_half(Id bits);
 
     SpirvModule& module_;
     Id real_;
-    bool exact_halves_;
 };
 
-}  // namespace pixmill::vulkan
+}  // namespace pixmill::kernel

@@ -6,9 +6,10 @@
 #include <map>
 #include <spirv/unified1/spirv.hpp>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-namespace pixmill::vulkan {
+namespace pixmill::kernel {
 
 using Id = uint32_t;
 using Words = std::vector<uint32_t>;
@@ -48,8 +49,10 @@ public:
     }
 
     // An instruction of the function that has a result.
-    Id compute(spv::Op op, Id of_type, Words operands) {
-        const Id id = new_id();
+    Id compute(spv::Op op, Id of_type, Words operands) { return define(new_id(), op, of_type, std::move(operands)); }
+
+    // The same for a result that an earlier instruction has already named.
+    Id define(Id id, spv::Op op, Id of_type, Words operands) {
         operands.insert(operands.begin(), {of_type, id});
         add(body, op, operands);
         return id;
@@ -78,4 +81,4 @@ private:
     Id next_id_ = 1;
 };
 
-}  // namespace pixmill::vulkan
+}  // namespace pixmill::kernel

@@ -1,6 +1,9 @@
 #include "kernel/ir/builder.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "common/text.hpp"
 
 namespace pixmill::kernel {
 namespace {
@@ -9,28 +12,44 @@ uint32_t low_mask(int bits) { return bits >= 32 ? ~0U : (1U << bits) - 1; }
 
 bool is(Value value, uint32_t literal) { return value.literal() == literal; }
 
+bool takes_predicate(Op op, int operand) {
+    if (op == Op::select || op == Op::exit_unless) return operand == 0;
+    return op == Op::both || (is_access(op) && operand == 1);
+}
+
+// Whether equal instructions have equal results and no effect.
+bool is_pure(const Instruction& instruction) {
+    return instruction.op < Op::load || (instruction.op == Op::load && instruction.space == Space::table);
+}
+
+bool is_result(const Value& value) { return value.present() && !value.literal(); }
+
+uint32_t evaluate_literals(const Instruction& instruction, const OperandValues& operands) {
+    const auto literal = [&](int index) { return operands[index].literal().value_or(0); };
+    return evaluate(instruction, literal(0), literal(1), literal(2));
+}
+
+Instruction access(Op op, const Place& place, int bytes) {
+    return {.op = op, .space = place.space, .bytes = bytes, .immediate = place.offset};
+}
+
 }  // namespace
 
-uint32_t Value::possible_bits() const { return literal_ ? *literal_ : builder_->possible_bits_[index_]; }
+uint32_t Value::possible_bits() const { return literal_ ? *literal_ : builder_->code_[index_].possible_bits; }
 
 Value Value::narrowed(int bits) const {
-    if (builder_ != nullptr) builder_->possible_bits_[index_] &= low_mask(bits);
+    if (builder_ != nullptr) builder_->code_[index_].possible_bits &= low_mask(bits);
     return *this;
 }
 
 Value apply(Op op, std::initializer_list<Value> operands, int bytes) {
-    Instruction instruction{.op = op, .bytes = bytes};
-    Builder* builder = nullptr;
-    std::array<uint32_t, 3> literals{};
-    size_t count = 0;
+    const Instruction instruction{.op = op, .bytes = bytes};
+    OperandValues values;
+    std::ranges::copy(operands, values.begin());
     for (const Value& operand : operands) {
-        if (operand.builder_ != nullptr) builder = operand.builder_;
-        literals.at(count++) = operand.literal_.value_or(0);
+        if (operand.builder_ != nullptr) return operand.builder_->add(instruction, values)[0];
     }
-    if (builder == nullptr) return evaluate(instruction, literals[0], literals[1], literals[2]);
-    count = 0;
-    for (const Value& operand : operands) instruction.operands[count++] = builder->index_of(operand);
-    return builder->find_or_append(instruction);
+    return evaluate_literals(instruction, values);
 }
 
 Value operator+(Value a, Value b) {
@@ -83,87 +102,118 @@ Value both(Value first, Value second) {
     return second.present() && first != second ? apply(Op::both, {first, second}) : first;
 }
 
-Value offset(Value address, Value bytes) { return is(bytes, 0) ? address : apply(Op::offset, {address, bytes}); }
+Value offset(Value pointer, Value bytes) { return is(bytes, 0) ? pointer : apply(Op::offset, {pointer, bytes}); }
 
-int Builder::index_of(Value value) {
+Value Builder::value_at(int index) {
+    Value result;
+    result.builder_ = this;
+    result.index_ = index;
+    return result;
+}
+
+int Builder::index_of(Value value, bool is_predicate) {
+    const auto constant = [&](uint32_t bits) { return find_or_append({.immediate = static_cast<int32_t>(bits)}); };
     if (const auto literal = value.literal()) {
-        return find_or_append({.op = Op::constant, .immediate = static_cast<int32_t>(*literal)}).index_;
+        if (!is_predicate) return constant(*literal);
+        // Constants are words, so a predicate that was folded is made by a comparison again.
+        Instruction comparison{.op = Op::below};
+        comparison.operands[0] = constant(0);
+        comparison.operands[1] = constant(*literal);
+        return find_or_append(comparison);
+    }
+    if (value.present() && !code_[value.index_].in_scope) {
+        fail(Status::internal, "a kernel uses a value after the loop that made it");
     }
     return value.index_;
 }
 
-Value Builder::append(const Instruction& instruction, uint32_t possible_bits) {
-    Value result;
-    result.builder_ = this;
-    result.index_ = static_cast<int>(code_.size());
-    code_.push_back(instruction);
-    possible_bits_.push_back(possible_bits);
-    return result;
+int Builder::append(const Instruction& instruction) {
+    const auto index = static_cast<int>(code_.size());
+    code_.push_back({instruction});
+    if (instruction.op != Op::load) return index;
+    // A load that may not happen leaves any bits at all.
+    if (instruction.operands[1] == kAbsent) code_.back().possible_bits = low_mask(8 * instruction.bytes);
+    Instruction part{.op = Op::part};
+    part.operands[0] = index;
+    for (part.immediate = 1; part.immediate < instruction.words(); ++part.immediate) code_.push_back({part});
+    return index;
 }
 
-Value Builder::find_or_append(const Instruction& instruction) {
+int Builder::find_or_append(const Instruction& instruction) {
     const auto [entry, is_new] = known_.try_emplace(instruction);
     if (is_new) entry->second = append(instruction);
     return entry->second;
 }
 
-Value Builder::input(Op op, int immediate, Value operand) {
-    Instruction instruction{.op = op, .immediate = immediate};
-    instruction.operands[0] = index_of(operand);
-    return find_or_append(instruction);
+void Builder::close_scope(int loop) {
+    std::erase_if(known_, [&](const auto& known) { return known.second >= loop; });
+    for (Entry& entry : std::span(code_).subspan(loop)) entry.in_scope = false;
 }
 
-std::vector<Value> Builder::load(const Place& place, int bytes, Value predicate) {
-    Instruction instruction{
-        .op = place.shared ? Op::load_shared : Op::load_global, .bytes = bytes, .immediate = place.offset};
-    instruction.operands[0] = index_of(place.address);
-    instruction.operands[1] = index_of(predicate);
-    // A load that may not happen leaves any bits at all.
-    std::vector<Value> words{append(instruction, predicate.present() ? ~0U : low_mask(8 * bytes))};
-    Instruction part{.op = Op::part};
-    part.operands[0] = words[0].index_;
-    for (part.immediate = 1; part.immediate < instruction.words(); ++part.immediate) words.push_back(append(part));
-    return words;
+Values Builder::add(Instruction instruction, const OperandValues& operands) {
+    if (is_arithmetic(instruction.op) && std::ranges::none_of(operands, is_result)) {
+        return {evaluate_literals(instruction, operands)};
+    }
+    for (int at = 0; at < kMostOperands; ++at) {
+        instruction.operands[at] = index_of(operands[at], takes_predicate(instruction.op, at));
+    }
+    const int index = is_pure(instruction) ? find_or_append(instruction) : append(instruction);
+    if (instruction.op == Op::end_loop) close_scope(instruction.operands[0]);
+    Values results(instruction.op == Op::load ? instruction.words() : 1);
+    for (int word = 0; word < std::ssize(results); ++word) results[word] = value_at(index + word);
+    return results;
+}
+
+Value Builder::input(Op op, int immediate, Value frame) { return add({.op = op, .immediate = immediate}, {frame})[0]; }
+
+Values Builder::load(const Place& place, int bytes, Value predicate) {
+    return add(access(Op::load, place, bytes), {place.address, predicate});
 }
 
 void Builder::store(const Place& place, int bytes, std::span<const Value> words, Value predicate) {
-    Instruction instruction{
-        .op = place.shared ? Op::store_shared : Op::store_global, .bytes = bytes, .immediate = place.offset};
-    instruction.operands[0] = index_of(place.address);
-    instruction.operands[1] = index_of(predicate);
-    for (int word = 0; word < instruction.words(); ++word) instruction.operands.at(2 + word) = index_of(words[word]);
-    append(instruction);
+    OperandValues operands{place.address, predicate};
+    std::copy_n(words.begin(), divide_up(bytes, kWordBytes), operands.begin() + 2);
+    add(access(Op::store, place, bytes), operands);
+}
+
+void Builder::atomic(Op op, const Place& place, Value word, Value predicate) {
+    add(access(op, place, kWordBytes), {place.address, predicate, word});
 }
 
 void Builder::fetch(const Place& global, const Place& shared, Value predicate) {
-    Instruction instruction{.op = Op::fetch, .bytes = 16, .immediate = global.offset};
-    instruction.operands[0] = index_of(global.address);
-    instruction.operands[1] = index_of(predicate);
-    instruction.operands[2] = index_of(shared.address + shared.offset);
-    append(instruction);
+    add(access(Op::fetch, global, kChunkBytes), {global.address, predicate, shared.address + shared.offset});
 }
 
-void Builder::sync() { append({.op = Op::sync}); }
-
-void Builder::exit_unless(Value predicate) {
-    Instruction instruction{.op = Op::exit_unless};
-    instruction.operands[0] = index_of(predicate);
-    append(instruction);
+Values Builder::loop(Value count, const Values& initial, const std::function<Values(Value, const Values&)>& body) {
+    Values carried;
+    for (const Value& value : initial) carried.push_back(add({.op = Op::carry}, {value})[0]);
+    const Value counter = add({.op = Op::loop}, {count})[0];
+    const Values next = body(counter, carried);
+    for (size_t at = 0; at < carried.size(); ++at) add({.op = Op::next}, {carried[at], next.at(at)});
+    add({.op = Op::end_loop}, {counter});
+    return carried;
 }
 
 std::vector<Instruction> Builder::finish() const {
     std::vector<bool> used(code_.size());
-    for (size_t index = code_.size(); index-- > 0;) {
-        if (!used[index] && result_type(code_[index].op) != Type::none) continue;
-        used[index] = true;
-        for (const int operand : code_[index].operands) {
-            if (operand != kAbsent) used[operand] = true;
+    // A `next` is used if its carry is. That may be found only further up, so the search repeats until it adds nothing.
+    for (bool found_carry = true; std::exchange(found_carry, false);) {
+        for (size_t index = code_.size(); index-- > 0;) {
+            const Instruction& instruction = code_[index].instruction;
+            const bool feeds_carry = instruction.op == Op::next && used[instruction.operands[0]];
+            if (!used[index] && !feeds_carry && result_type(instruction.op) != Type::none) continue;
+            used[index] = true;
+            for (const int operand : instruction.operands) {
+                if (operand == kAbsent || used[operand]) continue;
+                used[operand] = true;
+                found_carry = found_carry || code_[operand].instruction.op == Op::carry;
+            }
         }
     }
     std::vector<Instruction> kept;
     std::vector<int> new_index(code_.size());
     for (size_t index = 0; index < code_.size(); ++index) {
-        Instruction instruction = code_[index];
+        Instruction instruction = code_[index].instruction;
         if (!used[instruction.op == Op::part ? instruction.operands[0] : index]) continue;
         for (int& operand : instruction.operands) operand = operand == kAbsent ? kAbsent : new_index[operand];
         new_index[index] = static_cast<int>(kept.size());

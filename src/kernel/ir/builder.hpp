@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <optional>
@@ -46,6 +47,9 @@ private:
     std::optional<uint32_t> literal_;
 };
 
+using Values = std::vector<Value>;
+using OperandValues = std::array<Value, kMostOperands>;
+
 // An instruction with no side effect, as it stands; the functions below also simplify.
 Value apply(Op op, std::initializer_list<Value> operands, int bytes = 0);
 
@@ -60,20 +64,19 @@ Value multiply_add(Value a, Value b, Value c);
 Value funnel(Value low, Value high, Value bits);
 Value select(Value predicate, Value if_true, Value if_false);
 Value both(Value first, Value second);
-Value offset(Value address, Value bytes);
+Value offset(Value pointer, Value bytes);
 
 inline Value min(Value a, Value b) { return apply(Op::min, {a, b}); }
 inline Value max(Value a, Value b) { return apply(Op::max, {a, b}); }
 inline Value less(Value a, Value b) { return apply(Op::less, {a, b}); }
 inline Value below(Value a, Value b) { return apply(Op::below, {a, b}); }
 
-// A place in global or shared memory.
 struct Place {
-    bool shared = false;
-    Value address;
+    Space space = Space::global;
+    Value address;  // A pointer, or a word in shared memory.
     int offset = 0;
 
-    [[nodiscard]] Place plus(int bytes) const { return {shared, address, offset + bytes}; }
+    [[nodiscard]] Place plus(int bytes) const { return {space, address, offset + bytes}; }
 };
 
 class Builder {
@@ -83,29 +86,44 @@ public:
     Builder& operator=(const Builder&) = delete;
     ~Builder() = default;
 
-    // One of `lane` to `address_argument`.
-    Value input(Op op, int immediate = 0, Value operand = {});
+    // Any instruction, with these operands in place of its own. Gives its result, or all the words of a load.
+    Values add(Instruction instruction, const OperandValues& operands);
 
-    std::vector<Value> load(const Place& place, int bytes, Value predicate = {});
+    // A coordinate of the thread, an argument, a binding or a stride.
+    Value input(Op op, int immediate = 0, Value frame = {});
+
+    Values load(const Place& place, int bytes, Value predicate = {});
     void store(const Place& place, int bytes, std::span<const Value> words, Value predicate = {});
+    void atomic(Op op, const Place& place, Value word, Value predicate = {});
     void fetch(const Place& global, const Place& shared, Value predicate);
-    void sync();
-    void exit_unless(Value predicate);
+    void sync() { add({.op = Op::sync}, {}); }
+    void barrier() { add({.op = Op::barrier}, {}); }
+    void exit_unless(Value predicate) { add({.op = Op::exit_unless}, {predicate}); }
+
+    // The body takes the counter and the carried words, and returns those of the next iteration. Gives the last ones.
+    // No other value that the body makes can be used afterwards.
+    Values loop(Value count, const Values& initial, const std::function<Values(Value, const Values&)>& body);
 
     // The instructions that have a side effect or lead to one.
     [[nodiscard]] std::vector<Instruction> finish() const;
 
 private:
     friend class Value;
-    friend Value apply(Op op, std::initializer_list<Value> operands, int bytes);
 
-    int index_of(Value value);
-    Value append(const Instruction& instruction, uint32_t possible_bits = ~0U);
-    Value find_or_append(const Instruction& instruction);
+    struct Entry {
+        Instruction instruction;
+        uint32_t possible_bits = ~0U;
+        bool in_scope = true;
+    };
 
-    std::vector<Instruction> code_;
-    std::vector<uint32_t> possible_bits_;
-    std::map<Instruction, Value> known_;
+    Value value_at(int index);
+    int index_of(Value value, bool is_predicate = false);
+    int append(const Instruction& instruction);
+    int find_or_append(const Instruction& instruction);
+    void close_scope(int loop);
+
+    std::vector<Entry> code_;
+    std::map<Instruction, int> known_;
 };
 
 }  // namespace pixmill::kernel

@@ -1,14 +1,20 @@
-// A GPU kernel as one straight run of scalar instructions in SSA form: no branches, only predicated memory accesses.
-// Threads run in warps of 32 that cooperate through shared memory; the warps of a block never meet.
+// A GPU kernel as a list of scalar instructions in SSA form. Its only control flow is counted loops, predicated memory
+// accesses and early exit. A block is a few warps of 32 threads, which cooperate through shared memory.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
+#include "common/integer.hpp"
+
 namespace pixmill::kernel {
 
 constexpr int kLanes = 32;
+constexpr int kWordBytes = 4;
+
+// The widest access that a thread can make.
+constexpr int kChunkBytes = 16;
 
 // An instruction's result has its index as a name. Operands a, b, c are 32-bit words unless stated; a float is a word.
 enum class Op : uint8_t {
@@ -18,8 +24,7 @@ enum class Op : uint8_t {
     block_x,
     block_y,
     block_z,
-    argument,          // The word at byte `immediate` + a of the arguments; a may be absent.
-    address_argument,  // Likewise, 64 bits.
+    argument,  // The word at byte `immediate` of the scalar arguments.
 
     add,
     subtract,
@@ -46,27 +51,43 @@ enum class Op : uint8_t {
     is_number,        // A predicate.
     magnitude_below,  // A predicate: |a| < b.
     from_half,        // Of a's low 16 bits.
-    to_half,
-    truncate,  // A float to an unsigned integer of `bytes`, saturating.
+    to_half,          // Of a number within +-65504, to nearest even.
+    truncate,         // A float to an unsigned integer of `bytes`, saturating.
 
-    offset,    // Address a + signed b.
-    step,      // Address a + 64-bit b * c, which is not negative.
-    low_word,  // Of an address.
+    // A pointer is a binding and an offset in its buffer. It is only ever advanced, so each access has one binding,
+    // known when the kernel is built. With addresses a pointer is one; without them it is just the 32-bit offset.
+    binding,   // Points to the first row of binding `immediate`, in frame a of a batch if a is present.
+    stride,    // From one of its rows to the next. As wide as a pointer.
+    offset,    // Pointer a + signed b.
+    step,      // Pointer a + stride b * c, which is not negative.
+    low_word,  // Of a pointer's address or offset, to find its alignment.
 
-    // Accesses of `bytes`, naturally aligned, at address a + immediate, made where predicate b is absent or true.
-    // Shared addresses are words that count from the start of the block's memory.
-    load_global,  // Gives the first word, zero-extended; anything at all where the predicate is false.
-    load_shared,
-    part,          // The further words of a wide load, which it follows directly; a is the load.
-    store_global,  // The words follow as operands 2 and up.
-    store_shared,
-    fetch,  // 16 bytes from global memory to shared address c, where they arrive by the next sync.
+    // Accesses of `bytes` in `space`, naturally aligned, at a + immediate, made where predicate b is absent or true.
+    load,        // Gives the first word, zero-extended; anything at all where the predicate is false.
+    part,        // The further words of a wide load, which it follows directly; a is the load.
+    store,       // The words follow as operands 2 and up.
+    atomic_and,  // Of one word, with c. Has no result.
+    atomic_or,
+    fetch,  // 16 bytes from global memory to shared address c. See ends_fetches.
 
     sync,         // Orders shared memory within the warp.
-    exit_unless,  // Predicate a. Either whole warps leave or the kernel has no sync.
+    barrier,      // Orders it within the block. Every thread must reach it, so a kernel with one has no exit.
+    exit_unless,  // Predicate a, outside loops. Either whole warps leave or the kernel has no sync.
+
+    // Written as: each carry, loop, the body, each next, end_loop. Only the carries can be used afterwards.
+    carry,     // A word that starts as a. After the loop it is the last `next`.
+    loop,      // Counts from 0 to below signed a, which is the same for the whole block if the body synchronises.
+    next,      // Carry a is b in the next iteration.
+    end_loop,  // a is the loop.
 };
 
-enum class Type : uint8_t { none, word, predicate, address };
+enum class Space : uint8_t {
+    global,  // Reached by a pointer.
+    table,   // Likewise, in a binding that nothing writes while kernels run. Equal reads are made once.
+    shared,  // Reached by a word, which counts bytes from the start of the block's memory.
+};
+
+enum class Type : uint8_t { none, word, predicate, pointer };
 
 constexpr Type result_type(Op op) {
     switch (op) {
@@ -75,41 +96,78 @@ constexpr Type result_type(Op op) {
     case Op::both:
     case Op::is_number:
     case Op::magnitude_below: return Type::predicate;
-    case Op::address_argument:
+    case Op::binding:
+    case Op::stride:
     case Op::offset:
-    case Op::step: return Type::address;
-    case Op::store_global:
-    case Op::store_shared:
+    case Op::step: return Type::pointer;
+    case Op::store:
+    case Op::atomic_and:
+    case Op::atomic_or:
     case Op::fetch:
     case Op::sync:
-    case Op::exit_unless: return Type::none;
+    case Op::barrier:
+    case Op::exit_unless:
+    case Op::end_loop: return Type::none;
     default: return Type::word;
     }
 }
 
+constexpr bool is_arithmetic(Op op) { return op >= Op::add && op <= Op::truncate; }
+constexpr bool is_access(Op op) { return op >= Op::load && op <= Op::fetch && op != Op::part; }
+
+// The bytes of earlier fetches have arrived before such an instruction runs.
+constexpr bool ends_fetches(Op op) {
+    return op == Op::sync || op == Op::barrier || op == Op::loop || op == Op::end_loop;
+}
+
 constexpr int kAbsent = -1;
-using Operands = std::array<int, 6>;
+constexpr int kMostOperands = 6;
+using Operands = std::array<int, kMostOperands>;
 
 struct Instruction {
     Op op = Op::constant;
+    Space space = Space::global;
     int bytes = 0;
     int32_t immediate = 0;
     Operands operands{kAbsent, kAbsent, kAbsent, kAbsent, kAbsent, kAbsent};
 
     auto operator<=>(const Instruction&) const = default;
 
-    [[nodiscard]] int words() const { return (bytes + 3) / 4; }
+    [[nodiscard]] int words() const { return divide_up(bytes, kWordBytes); }
 };
+
+// A binding among the arguments of a CUDA launch, or of the interpreter.
+struct BindingArguments {
+    uint64_t pointer;
+    int64_t stride;
+};
+constexpr int kBindingBytes = sizeof(BindingArguments);
 
 struct Kernel {
     std::vector<Instruction> code;
     int warps = 1;  // Per block.
     int shared_bytes = 0;
-    int argument_bytes = 0;
+    int scalar_bytes = 0;
+    int bindings = 0;                 // Per frame.
+    int frames = 1;                   // The most in a batch.
     bool source_is_constant = false;  // No global load reads what the kernel writes.
+
+    // The arguments are the scalars, then each frame's BindingArguments.
+    [[nodiscard]] int frame_bytes() const { return bindings * kBindingBytes; }
+    [[nodiscard]] int binding_position(int frame, int binding) const {
+        return round_up(scalar_bytes, kBindingBytes) + frame * frame_bytes() + binding * kBindingBytes;
+    }
+    [[nodiscard]] int argument_bytes() const { return binding_position(frames, 0); }
+
+    // The binding that an access outside shared memory reaches.
+    [[nodiscard]] int binding_of(const Instruction& access) const {
+        const Instruction* pointer = &code[access.operands[0]];
+        while (pointer->op != Op::binding) pointer = &code[pointer->operands[0]];
+        return pointer->immediate;
+    }
 };
 
-// The result of an instruction from `add` to `truncate`. Predicates are 0 or 1.
+// The result of an arithmetic instruction. Predicates are 0 or 1.
 uint32_t evaluate(const Instruction& instruction, uint32_t a, uint32_t b, uint32_t c);
 
 }  // namespace pixmill::kernel

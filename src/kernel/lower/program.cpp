@@ -67,10 +67,7 @@ RowToWrite make_row(Thread& thread, Samples& source, int plane, int y) {
 
 }  // namespace
 
-Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes)
-    : plan_(plan),
-      tile_(tile),
-      most_frames_(batched ? (kMostArgumentBytes - kFramesOffset) / frame_argument_bytes(plan) : 1) {
+Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes) : plan_(plan), tile_(tile) {
     check_fusable(plan);
     const Format& format = *plan.destination.format;
     Footprint footprint = find_footprint(plan, tile);
@@ -82,7 +79,9 @@ Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_by
              shared_bytes);
     }
     kernel_.shared_bytes = kernel_.warps * warp_bytes;
-    kernel_.argument_bytes = kFramesOffset + most_frames_ * frame_argument_bytes(plan);
+    kernel_.scalar_bytes = kScalarBytes;
+    kernel_.bindings = source_planes(plan) + format.plane_count;
+    if (batched) kernel_.frames = (kMostArgumentBytes - kScalarBytes) / kernel_.frame_bytes();
     kernel_.source_is_constant = !plan.why_not_in_place().empty();
 
     Thread thread(plan, tile, kernel_.warps, batched);
@@ -121,10 +120,9 @@ GridSize Program::set_rows(Arguments& arguments, RowRange rows) const {
 }
 
 void Program::set_frame(Arguments& arguments, int index, const FrameView& source, const FrameView& destination) const {
-    const int start = kFramesOffset + index * frame_argument_bytes(plan_);
-    std::byte* next = arguments.data() + start;
+    std::byte* next = arguments.data() + kernel_.binding_position(index, 0);
     const auto append = [&](const PlaneView& view) {
-        const PlaneArguments plane{reinterpret_cast<uintptr_t>(view.data), view.stride};
+        const BindingArguments plane{reinterpret_cast<uintptr_t>(view.data), view.stride};
         std::memcpy(next, &plane, sizeof(plane));
         next += sizeof(plane);
     };

@@ -30,7 +30,7 @@ public:
     Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes = kUsualSharedBytes);
 
     [[nodiscard]] const Kernel& kernel() const { return kernel_; }
-    [[nodiscard]] int most_frames() const { return most_frames_; }
+    [[nodiscard]] int most_frames() const { return kernel_.frames; }
     [[nodiscard]] const std::vector<uint32_t>& constants() const { return constants_; }
     [[nodiscard]] RowArguments row_arguments(RowRange rows) const;
     [[nodiscard]] GridSize grid(RowRange rows) const;
@@ -44,7 +44,6 @@ private:
     Tile tile_;
     Kernel kernel_;
     std::vector<uint32_t> constants_;
-    int most_frames_;
 };
 
 }  // namespace pixmill::kernel

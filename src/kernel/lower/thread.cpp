@@ -26,7 +26,7 @@ Thread::Thread(const Plan& conversion, const Tile& shape, int warps, bool batche
         code.exit_unless(inside);
         inside = {};
     }
-    if (batched) frame_offset_ = code.input(Op::block_z) * frame_argument_bytes(plan);
+    if (batched) frame_ = code.input(Op::block_z);
 }
 
 Value Thread::constant(uint32_t bits) {
@@ -36,13 +36,9 @@ Value Thread::constant(uint32_t bits) {
     return code.input(Op::argument, static_cast<int>(sizeof(RowArguments) + index * sizeof(uint32_t)));
 }
 
-Value Thread::row_address(int plane, Value row_index, Value column_bytes) {
-    const auto argument = [&](size_t field) {
-        return code.input(Op::address_argument,
-                          static_cast<int>(kFramesOffset + plane * sizeof(PlaneArguments) + field), frame_offset_);
-    };
-    const Value start = offset(argument(offsetof(PlaneArguments, address)), column_bytes);
-    return apply(Op::step, {start, argument(offsetof(PlaneArguments, stride)), row_index});
+Value Thread::row_address(int binding, Value row_index, Value column_bytes) {
+    const Value start = offset(code.input(Op::binding, binding, frame_), column_bytes);
+    return apply(Op::step, {start, code.input(Op::stride, binding, frame_), row_index});
 }
 
 Value Thread::is_wanted(const Plane& plane, Value row_index) {

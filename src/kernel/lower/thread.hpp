@@ -21,8 +21,7 @@ public:
     Value constant(int number) { return constant(static_cast<uint32_t>(number)); }
     Value constant(float number) { return constant(std::bit_cast<uint32_t>(number)); }
 
-    // `plane` counts the source's planes and then the destination's.
-    Value row_address(int plane, Value row, Value column_bytes);
+    Value row_address(int binding, Value row, Value column_bytes);
 
     // Whether a stored row of a destination plane is in the range of rows to write.
     Value is_wanted(const Plane& plane, Value row);
@@ -45,7 +44,7 @@ public:
     Value has_after;
 
 private:
-    Value frame_offset_;
+    Value frame_;  // Absent unless the kernel is batched.
     std::vector<uint32_t> constants_;
 };
 

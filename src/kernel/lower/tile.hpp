@@ -3,12 +3,10 @@
 
 #include <array>
 
+#include "kernel/ir/kernel.hpp"
 #include "plan/plan.hpp"
 
 namespace pixmill::kernel {
-
-// The widest access that a thread can make.
-constexpr int kChunkBytes = 16;
 
 enum class Route {
     direct,     // Each thread accesses its own piece.

@@ -5,7 +5,6 @@
 namespace pixmill::kernel {
 namespace {
 
-constexpr int kWordBytes = 4;
 constexpr int kRoundBytes = kLanes * kChunkBytes;
 constexpr uint32_t kChunkStart = ~uint32_t{kChunkBytes - 1};
 
@@ -24,14 +23,13 @@ struct Span {
     std::vector<Move> moves;
 };
 
-// `plane` counts the source's planes and then the destination's.
-Span cut_span(Thread& thread, const Piece& piece, int row_bytes, const RowToRead& row, int plane) {
+Span cut_span(Thread& thread, const Piece& piece, int row_bytes, const RowToRead& row, int binding) {
     const bool aligned = piece.route == Route::staged;
     const int before = aligned ? round_up(row.bytes_before, kChunkBytes) : row.bytes_before;
     const int after = aligned ? round_up(row.bytes_after, kChunkBytes) : row.bytes_after;
     const int own_bytes = kLanes * piece.bytes;
     const Value start = thread.warp_column * own_bytes;
-    const Value address = thread.row_address(plane, row.row, start);
+    const Value address = thread.row_address(binding, row.row, start);
     const Value first = before == 0 ? 0 : select(less(0, thread.warp_column), -before, 0);
     const Value end = min(thread.constant(row_bytes) - start, own_bytes + after);
 
@@ -73,25 +71,26 @@ int region_bytes(const Piece& piece, const RowToRead& row) {
 }
 
 Place own_piece(const Thread& thread, const Piece& piece, const Place& region) {
-    return {true, multiply_add(thread.lane, piece.bytes + gap_bytes(piece), region.address), region.offset};
+    return {Space::shared, multiply_add(thread.lane, piece.bytes + gap_bytes(piece), region.address), region.offset};
 }
 
 // Where a move's bytes lie in a region that starts at the warp's first piece.
 Place staged_place(const Piece& piece, const Place& region, const Move& move) {
     const Value address = region.address + move.position;
-    if (gap_bytes(piece) == 0) return {true, address, region.offset + move.extra};
+    if (gap_bytes(piece) == 0) return {Space::shared, address, region.offset + move.extra};
     // The division is a multiplication, exact for such small numbers. A neighbour's bytes count as piece -1.
     const Value chunks = (move.position + (move.extra % piece.bytes + piece.bytes)) >> 4;
     const Value pieces = chunks * divide_up(1 << 16, piece.bytes / kChunkBytes) >> 16;
     const int more_pieces = move.extra / piece.bytes - 1;
-    return {true, multiply_add(pieces, kChunkBytes, address), region.offset + move.extra + more_pieces * kChunkBytes};
+    return {Space::shared, multiply_add(pieces, kChunkBytes, address),
+            region.offset + move.extra + more_pieces * kChunkBytes};
 }
 
 // Words that start at any byte of shared memory, loaded `unit` bytes at a time and then shifted into place.
 // Narrow loads from lanes that lie far apart queue for the same banks, which costs more than the wide ones' selects.
-std::vector<Value> load_skewed(Builder& code, const Place& place, int count, int unit, Value predicate) {
-    const Place aligned{true, place.address & ~static_cast<uint32_t>(unit - 1), place.offset};
-    std::vector<Value> words;
+Values load_skewed(Builder& code, const Place& place, int count, int unit, Value predicate) {
+    const Place aligned{Space::shared, place.address & ~static_cast<uint32_t>(unit - 1), place.offset};
+    Values words;
     for (int position = 0; position < count * kWordBytes + unit; position += unit) {
         const auto loaded = code.load(aligned.plus(position), unit, predicate);
         words.insert(words.end(), loaded.begin(), loaded.end());
@@ -116,12 +115,13 @@ Window load_aligned(Thread& thread, const Place& place, const RowToRead& row) {
     const Piece& piece = thread.tile.source[row.plane];
     const int word_bytes = std::min(piece.unit, kWordBytes);
     int position = -round_up(row.bytes_before, word_bytes);
+    const bool is_staged = place.space == Space::shared;
     Window window(position, word_bytes);
     while (position < piece.bytes + row.bytes_after) {
         const int bytes = position >= 0 && position < piece.bytes ? piece.unit : word_bytes;
         const Value predicate =
-            place.shared ? Value{} : is_in_row(thread, thread.plan.source.format->planes[row.plane], position);
-        const int gap = !place.shared ? 0 : divide_down(position, piece.bytes) * gap_bytes(piece);
+            is_staged ? Value{} : is_in_row(thread, thread.plan.source.format->planes[row.plane], position);
+        const int gap = !is_staged ? 0 : divide_down(position, piece.bytes) * gap_bytes(piece);
         window.append(thread.code.load(place.plus(position + gap), bytes, predicate));
         position += bytes;
     }
@@ -154,12 +154,12 @@ void flush_staged(Thread& thread, const RowToWrite& row, const Place& region) {
     const Span span = cut_span(thread, piece, plane.row_bytes(thread.plan.destination.width), {row.plane, row.row},
                                source_planes(thread.plan) + row.plane);
     for (const Move& move : span.moves) {
-        const Place staged = staged_place(piece, {true, region.address - span.skew, region.offset}, move);
+        const Place staged = staged_place(piece, {Space::shared, region.address - span.skew, region.offset}, move);
         const bool skewed = piece.route == Route::unaligned && move.bytes == kChunkBytes;
         const auto words =
             skewed ? load_skewed(thread.code, staged, kChunkBytes / kWordBytes, 2 * kWordBytes, move.predicate)
                    : thread.code.load(staged, move.bytes, move.predicate);
-        thread.code.store({false, offset(span.origin, move.position), move.extra}, move.bytes, words,
+        thread.code.store({Space::global, offset(span.origin, move.position), move.extra}, move.bytes, words,
                           both(move.predicate, thread.is_wanted(plane, row.row)));
     }
 }
@@ -184,7 +184,7 @@ std::vector<Window> read_rows(Thread& thread, const std::vector<RowToRead>& rows
     struct Arrival {
         Place place;
         Move move;
-        std::vector<Value> words;
+        Values words;
     };
     // Every load is under way before the first is waited for.
     std::vector<Window> windows(rows.size(), Window(0, kWordBytes));
@@ -195,15 +195,15 @@ std::vector<Window> read_rows(Thread& thread, const std::vector<RowToRead>& rows
         const RowToRead& row = rows[index];
         const Piece& piece = thread.tile.source[row.plane];
         if (piece.route == Route::direct) {
-            windows[index] =
-                load_aligned(thread, {false, thread.row_address(row.plane, row.row, thread.column * piece.bytes)}, row);
+            windows[index] = load_aligned(
+                thread, {Space::global, thread.row_address(row.plane, row.row, thread.column * piece.bytes)}, row);
             continue;
         }
         const int row_bytes = thread.plan.source.format->planes[row.plane].row_bytes(thread.plan.source.width);
         const Span span = cut_span(thread, piece, row_bytes, row, row.plane);
-        const Place origin{true, staging, region + leading_bytes(piece, row)};
+        const Place origin{Space::shared, staging, region + leading_bytes(piece, row)};
         for (const Move& move : span.moves) {
-            const Place global{false, offset(span.origin, move.position), move.extra};
+            const Place global{Space::global, offset(span.origin, move.position), move.extra};
             const Place staged = staged_place(piece, origin, move);
             // Unaligned rows have more loads than the compiler keeps in flight through registers.
             if (move.bytes == kChunkBytes && piece.route == Route::unaligned) {
@@ -212,7 +212,7 @@ std::vector<Window> read_rows(Thread& thread, const std::vector<RowToRead>& rows
                 arrivals.push_back({staged, move, thread.code.load(global, move.bytes, move.predicate)});
             }
         }
-        pieces[index] = own_piece(thread, piece, {true, staging + span.skew, origin.offset});
+        pieces[index] = own_piece(thread, piece, {Space::shared, staging + span.skew, origin.offset});
         region += region_bytes(piece, row);
     }
     for (const Arrival& arrival : arrivals)
@@ -237,13 +237,14 @@ void write_rows(Thread& thread, const std::vector<RowToWrite>& rows, Value stagi
         if (piece.route == Route::direct) {
             const Value address =
                 thread.row_address(source_planes(thread.plan) + row.plane, row.row, thread.column * piece.bytes);
-            store_piece(thread, {false, address}, row, [&](int position) {
+            store_piece(thread, {Space::global, address}, row, [&](int position) {
                 return both(is_in_row(thread, plane, position), thread.is_wanted(plane, row.row));
             });
             continue;
         }
-        store_piece(thread, own_piece(thread, piece, {true, staging, region}), row, [](int) { return Value{}; });
-        staged.emplace_back(&row, Place{true, staging, region});
+        store_piece(thread, own_piece(thread, piece, {Space::shared, staging, region}), row,
+                    [](int) { return Value{}; });
+        staged.emplace_back(&row, Place{Space::shared, staging, region});
         region += region_bytes(piece, {});
     }
     if (!staged.empty()) thread.code.sync();

@@ -21,7 +21,7 @@ class Window {
 public:
     Window(int first_byte, int word_bytes) : first_byte_(first_byte), word_bytes_(word_bytes) {}
 
-    void append(const std::vector<Value>& words) { words_.insert(words_.end(), words.begin(), words.end()); }
+    void append(const Values& words) { words_.insert(words_.end(), words.begin(), words.end()); }
 
     [[nodiscard]] Bit bit(int byte, int index) const {
         const int position = byte - first_byte_;
@@ -31,14 +31,14 @@ public:
 private:
     int first_byte_;
     int word_bytes_;  // How many bytes each value holds.
-    std::vector<Value> words_;
+    Values words_;
 };
 
 // A row of a destination plane. Each word holds four bytes of the piece, or one unit if that is less.
 struct RowToWrite {
     int plane = 0;
     Value row;
-    std::vector<Value> words;
+    Values words;
 };
 
 // The shared memory that a warp needs to stage these rows.

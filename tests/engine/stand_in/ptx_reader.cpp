@@ -11,6 +11,7 @@ namespace {
 using kernel::Instruction;
 using kernel::kAbsent;
 using kernel::Op;
+using kernel::Space;
 using Words = std::vector<std::string>;
 
 struct Form {
@@ -72,7 +73,9 @@ public:
             const size_t at = text.find(label);
             return at == std::string::npos ? 0 : std::stoi(text.substr(at + label.size(), 12));
         };
-        kernel_.argument_bytes = number_after("arguments[");
+        kernel_.scalar_bytes = number_after("scalar bytes:");
+        kernel_.bindings = number_after("bindings:");
+        kernel_.frames = number_after("frames:");
         kernel_.shared_bytes = number_after("staging[");
         kernel_.warps = number_after(".reqntid 32,");
         for (const auto& [name, op] : kPlaces) names_[name] = add({.op = op});
@@ -112,18 +115,18 @@ private:
         if (guard != kAbsent) words.erase(words.begin());
         const std::string& mnemonic = words[0];
         const auto begins = [&](std::string_view start) { return mnemonic.starts_with(start); };
-        if (std::any_of(kCopies.begin(), kCopies.end(), begins) || (begins("mov.u32") && words[2][0] == '%')) {
+        if (std::any_of(kCopies.begin(), kCopies.end(), begins) || (begins("mov.u32") && words[2][0] == '%') ||
+            (begins("mul.lo") && words[1] == "%frame")) {
             names_[words[1]] = value(words[2]);
         } else if (begins("add.u32") && words[2] == "%staging") {
             names_[words[1]] = value(words[3]);
         } else if (begins("bar.warp.sync")) {
             add({.op = Op::sync});
         } else if (begins("ld.param")) {
-            const int index = words[2] == "arguments" ? kAbsent : value(words[2]);
-            const Op op = mnemonic.ends_with("64") ? Op::address_argument : Op::argument;
-            names_[words[1]] = add({op, 0, std::stoi(words[3]), operands({index})});
+            read_argument(words);
         } else if (begins("cp.async.c")) {
-            add({Op::fetch, 16, std::stoi(words[3]), operands({value(words[2]), guard, value(words[1])})});
+            add({Op::fetch, Space::global, kernel::kChunkBytes, std::stoi(words[3]),
+                 operands({value(words[2]), guard, value(words[1])})});
         } else if (begins("ld.") || begins("st.")) {
             read_access(words, guard);
         } else if (std::none_of(kIgnored.begin(), kIgnored.end(), begins)) {
@@ -131,20 +134,31 @@ private:
         }
     }
 
+    void read_argument(const Words& words) {
+        const int position = std::stoi(words[3]);
+        if (words[0].ends_with("32")) {
+            names_[words[1]] = add({.op = Op::argument, .immediate = position});
+            return;
+        }
+        const int in_frame = position - kernel_.binding_position(0, 0);
+        names_[words[1]] = add({.op = in_frame % kernel::kBindingBytes == 0 ? Op::binding : Op::stride,
+                                .immediate = in_frame / kernel::kBindingBytes,
+                                .operands = operands({words[2] == "arguments" ? kAbsent : value(words[2])})});
+    }
+
     void read_access(const Words& words, int guard) {
         const std::string& mnemonic = words[0];
-        const bool shared = mnemonic.find(".shared") != std::string::npos;
+        const Space space = mnemonic.find(".shared") != std::string::npos ? Space::shared : Space::global;
         const int count = static_cast<int>(words.size()) - 3;
         const int bytes = count * std::stoi(mnemonic.substr(mnemonic.rfind('u') + 1)) / 8;
         if (mnemonic[0] == 's') {
-            Instruction store{shared ? Op::store_shared : Op::store_global, bytes, std::stoi(words[2]),
-                              operands({value(words[1]), guard})};
+            Instruction store{Op::store, space, bytes, std::stoi(words[2]), operands({value(words[1]), guard})};
             for (int word = 0; word < count; ++word) store.operands.at(2 + word) = value(words[3 + word]);
             add(store);
             return;
         }
-        const int load = names_[words[1]] = add({shared ? Op::load_shared : Op::load_global, bytes,
-                                                 std::stoi(words.back()), operands({value(words[count + 1]), guard})});
+        const int load = names_[words[1]] =
+            add({Op::load, space, bytes, std::stoi(words.back()), operands({value(words[count + 1]), guard})});
         for (int word = 1; word < count; ++word)
             names_[words[1 + word]] = add({.op = Op::part, .operands = operands({load})});
     }

@@ -78,11 +78,11 @@ void run_kernel(const CUfunc_st& function, const std::vector<std::byte>& argumen
     if (machine().miscomputes) --blocks.y;
     lock.unlock();
     try {
-        test::interpret(function.kernel, arguments.data(), blocks, [&](uint64_t address, int bytes, bool) {
-            const Allocation* found = find(allocations, address, bytes);
+        test::interpret(function.kernel, arguments.data(), blocks, [&](const test::GlobalAccess& access) {
+            const Allocation* found = find(allocations, access.pointer, access.bytes);
             if (found != nullptr &&
                 (found->type == MemoryType::host || found->context->device == function.context->device)) {
-                return address_of(address);
+                return address_of(access.pointer);
             }
             throw std::runtime_error("a kernel reaches for memory that its device does not have");
         });
@@ -113,7 +113,7 @@ Result cuLaunchKernelEx(const LaunchConfig* config, Function function, void** pa
     return fallible(__func__, [&](auto&) {
         if (function->context != &current_context()) misuse("a kernel is launched outside its context");
         const auto* given = static_cast<const std::byte*>(parameters[0]);
-        const std::vector arguments(given, given + function->kernel.argument_bytes);
+        const std::vector arguments(given, given + function->kernel.argument_bytes());
         const test::LaunchSize blocks{static_cast<int>(config->grid[0]), static_cast<int>(config->grid[1]),
                                       static_cast<int>(config->grid[2])};
         machine().enqueue(stream_of(config->stream), {Work::kernel, [=] { run_kernel(*function, arguments, blocks); }});

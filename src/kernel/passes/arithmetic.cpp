@@ -1,0 +1,76 @@
+// The passes that replace arithmetic.
+#include <bit>
+#include <map>
+
+#include "kernel/passes/passes.hpp"
+#include "kernel/passes/rewrite.hpp"
+
+namespace pixmill::kernel {
+namespace {
+
+constexpr uint32_t kExponentGap = (127 - 15) << 23;  // Between a float's bias and a half's.
+constexpr int kDroppedBits = 13;
+
+// The last bit of this float is worth as much as that of a denormal half.
+constexpr float kDenormalBase = 0.5F;
+
+// Compilers fold shifts and masks well. A shuffle of byte vectors came out three times as long.
+Value permute(Value low, Value high, uint32_t selector) {
+    std::map<std::pair<bool, int>, uint32_t> masks;  // By word, and by distance to the left.
+    for (int byte = 0; byte < kWordBytes; ++byte) {
+        const auto pick = static_cast<int>(selector >> 4 * byte & 7U);
+        masks[{pick >= kWordBytes, 8 * (byte - pick % kWordBytes)}] |= 255U << 8 * byte;
+    }
+    Value result = 0;
+    for (const auto& [move, mask] : masks) {
+        const auto [is_high, distance] = move;
+        const Value word = is_high ? high : low;
+        result = result | ((distance > 0 ? word << distance : word >> -distance) & mask);
+    }
+    return result;
+}
+
+Value from_half(Value half) {
+    const Value magnitude = half & 0x7FFF;
+    const Value gap = select(below(magnitude, 0x7C00), kExponentGap, 2 * kExponentGap);
+    const Value normal = (magnitude << kDroppedBits) + gap;
+    const Value denormal = apply(Op::float_add, {magnitude | kDenormalBase, -kDenormalBase});
+    return select(below(magnitude, 0x400), denormal, normal) | (half & 0x8000) << 16;
+}
+
+Value to_half(Value bits) {
+    const Value magnitude = bits & 0x7FFFFFFF;
+    const Value odd = magnitude >> kDroppedBits & 1;
+    const Value normal = (magnitude + odd + (0xFFF - kExponentGap)) >> kDroppedBits;
+    const Value denormal = apply(Op::float_add, {magnitude, kDenormalBase}) - kDenormalBase;
+    return select(below(magnitude, 0x1p-14F), denormal, normal) | (bits >> 16 & 0x8000);
+}
+
+}  // namespace
+
+Kernel inline_arguments(const Kernel& kernel, int first_byte, std::span<const uint32_t> values) {
+    Kernel inlined = rewrite(kernel, [&](Builder& code, const Instruction& instruction, const OperandValues& operands) {
+        if (instruction.op != Op::argument || instruction.immediate < first_byte)
+            return code.add(instruction, operands);
+        return Values{values[(instruction.immediate - first_byte) / kWordBytes]};
+    });
+    inlined.scalar_bytes = first_byte;
+    return inlined;
+}
+
+Kernel expand_permutes(const Kernel& kernel) {
+    return rewrite(kernel, [&](Builder& code, const Instruction& instruction, const OperandValues& operands) {
+        if (instruction.op != Op::permute) return code.add(instruction, operands);
+        return Values{permute(operands[0], operands[1], kernel.code[instruction.operands[2]].immediate)};
+    });
+}
+
+Kernel expand_halves(const Kernel& kernel) {
+    return rewrite(kernel, [](Builder& code, const Instruction& instruction, const OperandValues& operands) {
+        if (instruction.op == Op::from_half) return Values{from_half(operands[0])};
+        if (instruction.op == Op::to_half) return Values{to_half(operands[0])};
+        return code.add(instruction, operands);
+    });
+}
+
+}  // namespace pixmill::kernel

@@ -1,0 +1,34 @@
+// Passes replace what a target lacks with instructions that it has. None changes what a kernel writes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "kernel/ir/kernel.hpp"
+
+namespace pixmill::kernel {
+
+// The scalar arguments from `first_byte` on become these constants.
+Kernel inline_arguments(const Kernel& kernel, int first_byte, std::span<const uint32_t> values);
+
+// Permutes become shifts and masks.
+Kernel expand_permutes(const Kernel& kernel);
+
+// Half floats are converted by integer arithmetic, and by float additions that need no denormals.
+Kernel expand_halves(const Kernel& kernel);
+
+// A fetch becomes a load, and a store that is put off for as long as possible so that the loads overlap.
+Kernel expand_fetches(const Kernel& kernel);
+
+// For targets without warps. Syncs become barriers; a thread that would have left before one goes on, and touches only
+// shared memory.
+Kernel expand_syncs(const Kernel& kernel);
+
+// Accesses of 16 bits outside shared memory become two of a byte.
+Kernel split_short_accesses(const Kernel& kernel);
+
+// Accesses of 8 and 16 bits in a space become accesses of the whole word. Stores become atomic, as other threads may
+// write the rest of it. Buffers must then start and end on words.
+Kernel widen_accesses(const Kernel& kernel, Space space);
+
+}  // namespace pixmill::kernel
