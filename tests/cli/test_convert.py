@@ -147,7 +147,7 @@ def test_a_note_names_the_defaults_that_could_be_wrong(flags, assumed):
             "-f rawvideo -pix_fmt nv21 -video_size 2x2 -color_range pc -chroma_sample_location center",
         ),
         ("--to yuv420p --container y4m", None),
-        ("--to yuv420p --container y4m --in-matrix 2020", "-colorspace bt2020nc"),
+        ("--to yuv420p --container y4m --in-matrix 2020", "-f yuv4mpegpipe -colorspace bt2020nc"),
         ("--to rgb24 --out-range limited", None),
         ("--to yuv444p --out-matrix identity --container y4m", None),
     ],

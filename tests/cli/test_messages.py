@@ -96,6 +96,11 @@ def test_ntsc_with_default_labels_gets_a_warning():
     assert run("convert - - --to gray", done.stdout).stderr == ""
 
 
+def test_explain_says_that_jpeg_is_bt601():
+    assert "bt601" in run("explain --from yuvj420p --to rgb24").stderr
+    assert run("explain --from yuvj420p --to rgb24 --in-matrix 709").stderr == ""
+
+
 def test_a_run_that_guesses_nothing_says_nothing():
     assert run("convert - - --to yuv444p10le", y4m("W1 H1 C444 XCOLORRANGE=FULL", b"abc")).stderr == ""
     assert run("convert - - --container png --to rgb24", png(1, 1, 8, GRAY, [[1]])).stderr == ""

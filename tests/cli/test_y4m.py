@@ -181,3 +181,14 @@ def test_bad_streams(data, cause):
 def test_frames_before_damage_are_kept(tail, cause):
     assert cause in run("convert - out.raw --to gray", y4m("W2 H1 Cmono", b"ab", b"cd") + tail, 1).stderr
     assert read("out.raw.partial") == b"abcd"
+
+
+def test_line_ends_of_old_macs_are_named():
+    assert "ends in CR;" in refusal("convert - - --to gray", 1, y4m("W2 H1 Cmono", b"ab").replace(b"\n", b"\r"))
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r\n\r\n", b"  \n"])
+def test_blank_lines_may_follow_the_last_frame(end):
+    stream = y4m("W2 H1 Cmono", b"ab") + end
+    assert convert("--to gray --container raw", stream) == b"ab"
+    assert "no FRAME marker" in run("convert - - --to gray", stream + b"FRAME\ncd", 1).stderr

@@ -5,6 +5,7 @@
 #include "flags/input_flags.hpp"
 #include "messages/errors.hpp"
 #include "messages/print.hpp"
+#include "pipeline/advice.hpp"
 #include "pipeline/job.hpp"
 
 namespace pixmill::apps {
@@ -74,6 +75,7 @@ int explain(const ConvertSettings& settings) {
         put(stdout, converter.ptx());
         return 0;
     }
+    if (const std::string hint = matrix_hint(converter); !hint.empty()) note("the matrix is assumed" + hint);
     const ConverterInfo info = converter.info();
     const int64_t written = padded_layout(converter.destination(), settings.output.padding).frame_bytes;
     print("{}frame bytes: {} in, {} out\nback end:    {}: {}\n", info.plan,

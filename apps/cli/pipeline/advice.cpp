@@ -63,8 +63,7 @@ std::string assumptions(const Converter& converter, const ClipInfo& input, const
     add_assumed_tags("out", output.image, chosen, flags);
     add_assumed_strides("out", output, flags);
     if (flags.empty()) return {};
-    const bool jpeg = may_be_jpeg(source, info.source_assumed) || may_be_jpeg(output.image, chosen);
-    return text("assumed {}{}", join(flags, " "), jpeg ? "; JPEG and MJPEG use bt601" : "");
+    return text("assumed {}{}", join(flags, " "), matrix_hint(converter));
 }
 
 // Empty where ffmpeg cannot read such frames.
@@ -109,11 +108,19 @@ std::string ffmpeg_advice(const ClipInfo& input, const ClipInfo& output) {
     if ((identity || format_info(image.format).model == PIXMILL_MODEL_RGB) && image.range == Range::limited) {
         return "ffmpeg would take this limited-range RGB for full range; --out-range full makes it so";
     }
-    const std::string flags = layout_flags + ffmpeg_tag_flags(input, output);
-    return flags.empty() ? "" : text("ffmpeg reads the output with {}", trimmed(flags));
+    const std::string tag_flags = ffmpeg_tag_flags(input, output);
+    if (!raw && tag_flags.empty()) return {};
+    return text("ffmpeg reads the output with {}{}", raw ? layout_flags : "-f yuv4mpegpipe", tag_flags);
 }
 
 }  // namespace
+
+std::string matrix_hint(const Converter& converter) {
+    const ConverterInfo info = converter.info();
+    const bool jpeg = may_be_jpeg(converter.source(), info.source_assumed) ||
+                      may_be_jpeg(converter.destination(), info.destination_assumed);
+    return jpeg ? "; JPEG and MJPEG use bt601" : "";
+}
 
 Notices advice(const Converter& converter, const ClipInfo& input, const ClipInfo& output) {
     Notices notes;

@@ -10,4 +10,7 @@ namespace pixmill::apps {
 // `input` has only the tags that a flag or a header gave, and `output` the converter's destination.
 Notices advice(const Converter& converter, const ClipInfo& input, const ClipInfo& output);
 
+// The end of a sentence about assumed tags, if the assumed matrix is likely to be wrong; else empty.
+std::string matrix_hint(const Converter& converter);
+
 }  // namespace pixmill::apps

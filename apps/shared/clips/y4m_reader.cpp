@@ -10,6 +10,7 @@ class Y4mReader final : public Source {
 public:
     Y4mReader(std::unique_ptr<ByteReader> bytes, const InputSettings& settings) : bytes_(std::move(bytes)) {
         y4m::Header header;
+        check_line_end();
         const std::string line = take_line("the Y4M header");
         try {
             header = y4m::parse_header(line);
@@ -27,10 +28,23 @@ public:
 
     bool read(InputFrame& frame) override { return start_frame() && whole(bytes_->read_frame(frame, frame_bytes_)); }
     bool skip() override { return start_frame() && whole(bytes_->skip(frame_bytes_)); }
-    bool has_more() override { return !bytes_->peek(1).empty(); }
+
+    // Editors and scripts append a line end to a file, and that is no frame.
+    bool has_more() override {
+        constexpr size_t kMostBlankBytes = 16;
+        if (!trimmed(bytes_->peek(1)).empty()) return true;
+        const std::string_view rest = bytes_->peek(kMostBlankBytes + 1);
+        return rest.size() > kMostBlankBytes || !trimmed(rest).empty();
+    }
 
 private:
     [[noreturn]] void fail(std::string_view cause) const { throw Failure(text("{}: {}", bytes_->name(), cause)); }
+
+    // With CR alone for a line end, the header would seem to run on into the frames.
+    void check_line_end() {
+        if (bytes_->peek_line(y4m::kMostLineBytes).find("\rFRAME") == std::string_view::npos) return;
+        fail("the Y4M header ends in CR; the file was written or copied as text, which damages its frames");
+    }
 
     std::string take_line(std::string_view what) {
         std::string line(bytes_->peek_line(y4m::kMostLineBytes));

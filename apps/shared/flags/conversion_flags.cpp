@@ -90,7 +90,9 @@ Flags padding_flags(const std::string& side, Padding& padding) {
               side),
          [&padding](const std::string& typed) { padding.strides = parse_strides(typed); }},
         {"--" + side + "-rows", "N[,N...]",
-         text("Stored rows of a raw {}put's planes, with any unused ones after the picture's. Planes left out follow in proportion.", side),
+         text("Stored rows of a raw {}put's planes, with any unused ones after the picture's. Planes left out follow "
+              "in proportion.",
+              side),
          [&padding](const std::string& typed) { padding.rows = parse_rows(typed); }},
     };
 }
