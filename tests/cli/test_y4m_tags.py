@@ -86,7 +86,7 @@ def test_colour_survives_a_round_trip(matrix):
 def test_other_tags_give_way_within_96_bytes():
     others = "XA=1 XLONG=01234567890123456789 XB=2"
     stream = convert("--to yuv420p --out-matrix bt2020", y4m(f"W2 H2 F30000:1001 A128:117 C444 {others}", FRAME))
-    assert tags_of(stream)[2:] == "F30000:1001 Ip A128:117 C420mpeg2 XCOLORRANGE=LIMITED XCICP=2,2,9 XA=1 XB=2".split()
+    assert b" F30000:1001 Ip A128:117 C420mpeg2 XCOLORRANGE=LIMITED XCICP=2,2,9 XA=1 XB=2\n" in stream
     huge = "F2147483647:2147483646 A2147483647:2147483645 XCICP=255,255,9"
     stream = convert("--to yuv420p", y4m(f"W2 H2 C444 {huge}", FRAME))
     assert stream.index(b"\n") < 96

@@ -50,6 +50,7 @@ int print_manual(const Commands& commands) {
     print(
         ".SH EXIT STATUS\n.TP\n0\nSuccess, also where the reader of a pipe closed it early.\n"
         ".TP\n1\nA failure, or a difference found by compare or check.\n.TP\n2\nA wrong call.\n");
+    print(".SH ENVIRONMENT\n.TP\nPIXMILL_THREADS\nThe most threads that convert or draw pixels at once.\n");
     print(".SH LIMITS\nA frame has at most {} pixels a side and {} GiB, and a Y4M line at most {} bytes.\n",
           PIXMILL_MAX_SIDE, kMostFrameBytes >> 30, y4m::kMostLineBytes);
     print(".SH SEE ALSO\n.BR ffmpeg (1),\n.BR x264 (1),\n.BR x265 (1)\n");

@@ -6,6 +6,8 @@
 #include <thread>
 #include <vector>
 
+#include "pixmill/pixmill.hpp"
+
 namespace pixmill::apps {
 
 void parallel_for(size_t count, int threads, const std::function<void(size_t)>& work) {
@@ -20,7 +22,8 @@ void parallel_for(size_t count, int threads, const std::function<void(size_t)>& 
         }
     };
     {
-        const size_t wanted = std::min<size_t>(count, threads > 0 ? threads : std::thread::hardware_concurrency());
+        size_t wanted = std::min<size_t>(count, threads > 0 ? threads : std::thread::hardware_concurrency());
+        if (const int limit = thread_limit(); limit > 0) wanted = std::min<size_t>(wanted, limit);
         std::vector<std::jthread> helpers;
         try {
             while (helpers.size() + 1 < wanted) helpers.emplace_back(take_turns);

@@ -39,7 +39,8 @@ std::string message_of(const std::exception& error) {
     // The programs meet this code only in std::thread.
     const auto* refusal = dynamic_cast<const std::system_error*>(&error);
     if (refusal != nullptr && refusal->code() == std::errc::resource_unavailable_try_again) {
-        return "cannot start a thread: the limit on processes (ulimit -u) or on memory (ulimit -v) has been reached";
+        return "cannot start a thread: the limit on threads (ulimit -u, or a container's pids.max) or on memory "
+               "(ulimit -v) has been reached";
     }
     return error.what();
 }
