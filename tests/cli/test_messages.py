@@ -101,6 +101,13 @@ def test_explain_says_that_jpeg_is_bt601():
     assert run("explain --from yuvj420p --to rgb24 --in-matrix 709").stderr == ""
 
 
+@pytest.mark.parametrize("to", ["rgb24", "yuv420p --out-range limited", "nv12"])
+def test_convert_says_once_that_jpeg_is_bt601(to):
+    line = f"convert - - --from yuvj420p --size 2x2 --to {to}"
+    assert run(line, bytes(6)).stderr.count("bt601") == 1
+    assert "JPEG" not in run(f"{line} --in-matrix 601", bytes(6)).stderr
+
+
 def test_a_run_that_guesses_nothing_says_nothing():
     assert run("convert - - --to yuv444p10le", y4m("W1 H1 C444 XCOLORRANGE=FULL", b"abc")).stderr == ""
     assert run("convert - - --container png --to rgb24", png(1, 1, 8, GRAY, [[1]])).stderr == ""

@@ -32,10 +32,11 @@ bool is_yuv(const Image& image) {
 
 // RGB and gray are full range in all but a few formats, so that default is not worth a note.
 void add_assumed_tags(std::string_view side, const Image& image, int assumed, std::vector<std::string>& flags) {
-    const bool range_is_open = is_yuv(image) || image.range == Range::limited;
+    const bool range_could_be_wrong = is_yuv(image) || image.range == Range::limited;
     if ((assumed & PIXMILL_TAG_MATRIX) != 0) flags.push_back(text("--{}-matrix {}", side, name(image.matrix)));
-    if ((assumed & PIXMILL_TAG_RANGE) != 0 && range_is_open)
+    if ((assumed & PIXMILL_TAG_RANGE) != 0 && range_could_be_wrong) {
         flags.push_back(text("--{}-range {}", side, name(image.range)));
+    }
     if ((assumed & PIXMILL_TAG_SITING) != 0) flags.push_back(text("--{}-siting {}", side, name(image.siting)));
 }
 
@@ -64,6 +65,13 @@ std::string assumptions(const Converter& converter, const ClipInfo& input, const
     add_assumed_strides("out", output, flags);
     if (flags.empty()) return {};
     return text("assumed {}{}", join(flags, " "), matrix_hint(converter));
+}
+
+// A conversion that needs no matrix leaves it unknown, and the output no longer has a name that points to JPEG.
+std::string lost_jpeg_matrix(const Converter& converter, const ClipInfo& input) {
+    const bool named_jpeg = lower_case(input.image.format).find("yuvj") != std::string::npos;
+    if (!named_jpeg || input.image.matrix != Matrix::unspecified || !matrix_hint(converter).empty()) return {};
+    return "the matrix is not known; JPEG and MJPEG use --in-matrix bt601";
 }
 
 // Empty where ffmpeg cannot read such frames.
@@ -102,8 +110,9 @@ std::string ffmpeg_advice(const ClipInfo& input, const ClipInfo& output) {
     const bool raw = output.container == Container::raw;
     const bool identity = image.matrix == Matrix::identity;
     const std::string layout_flags = raw ? ffmpeg_layout_flags(output) : "";
-    if (identity && layout_flags.empty())
+    if (identity && layout_flags.empty()) {
         return "ffmpeg cannot read the identity matrix in this form; it reads raw gbrp";
+    }
     if (raw ? layout_flags.empty() : !y4m::ffmpeg_reads(image.format)) return {};
     if ((identity || format_info(image.format).model == PIXMILL_MODEL_RGB) && image.range == Range::limited) {
         return "ffmpeg would take this limited-range RGB for full range; --out-range full makes it so";
@@ -124,7 +133,8 @@ std::string matrix_hint(const Converter& converter) {
 
 Notices advice(const Converter& converter, const ClipInfo& input, const ClipInfo& output) {
     Notices notes;
-    for (const std::string& line : {assumptions(converter, input, output), ffmpeg_advice(input, output)}) {
+    for (const std::string& line :
+         {assumptions(converter, input, output), lost_jpeg_matrix(converter, input), ffmpeg_advice(input, output)}) {
         if (!line.empty()) notes.push_back({Notice::note, line});
     }
     return notes;

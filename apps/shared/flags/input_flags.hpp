@@ -9,8 +9,7 @@ namespace pixmill::apps {
 inline Flags source_flags(InputSettings& input) {
     return Flags{format_flag("--from", "A raw input's pixel format.", input.image.format),
                  size_flag("A raw input's size: 1920x1080, or a name such as 720p, 1080p, uhd, 4k (4096x2160) or 8k "
-                           "(8192x4320). 1080i also "
-                           "means --interlaced.",
+                           "(8192x4320). 1080i also means --interlaced.",
                            input.image, &input.interlaced)} +
            padding_flags("in", input.padding) +
            Flags{
