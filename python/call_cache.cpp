@@ -109,7 +109,7 @@ private:
 
     template <class Plain>
     bool add(Plain value) {
-        return add_bytes(&value, sizeof(Plain));  // NOLINT(bugprone-sizeof-expression): a type's address is its mark.
+        return add_bytes(&value, sizeof(Plain));  // NOLINT(bugprone-sizeof-expression): one value is a pointer.
     }
 
     bool add_bytes(const void* data, size_t size) {
@@ -134,7 +134,7 @@ struct OpenedCall {
                   (out.is_none() || (destination.open(out, ndarray_type) && key.add_arrays(destination)))) {}
 };
 
-// A frame whose planes are given from the start of their arrays.
+// A frame whose planes are offsets from the start of their arrays.
 class RelativeFrame {
 public:
     RelativeFrame(const Frame& frame, const Buffers& buffers) {

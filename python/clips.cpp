@@ -11,24 +11,20 @@
 
 #include <algorithm>
 
-#include "clips/output_plan.hpp"
-#include "clips/random_access.hpp"
+#include "clip_job.hpp"
 #include "clips/sink.hpp"
 #include "clips/stray_bits.hpp"
 #include "interpreter.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
-#include "pixmill/options.hpp"
 
 namespace nb = nanobind;
-using namespace pixmill;
 using namespace pixmill::apps;
-using pixmill::python::ReleasedGil;
+using namespace pixmill::python;
 
 namespace {
 
 using Buffer = nb::ndarray<uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using Texts = std::map<std::string, std::string>;
 
 std::span<std::byte> bytes_of(const Buffer& buffer) {
     return std::as_writable_bytes(std::span(buffer.data(), buffer.size()));
@@ -42,29 +38,17 @@ std::vector<std::string> texts_of(const Notices& notices) {
     return texts;
 }
 
-// Messages name the keywords of pixmill.dask.convert, or the program's flag where there is none.
-std::string as_keyword(std::string_view name, std::string_view value) {
-    if (name == "raw" || name == "container" || name.ends_with("-stride") || name.ends_with("-rows")) {
-        return text("the pixmill program's --{}{}{}", name, value.empty() ? "" : " ", value);
-    }
-    if (name == "force" || name == "interlaced") return text("{}=True", name);
-    std::string keyword = name == "from" || name == "to" ? text("{}_format", name) : std::string(name);
-    std::ranges::replace(keyword, '-', '_');
-    if (value.empty() || value == "FORMAT" || value == "WxH") return keyword;
-    if (const auto sides = split(value, 'x'); name == "size" && sides.size() == 2) {
-        return text("size=({}, {})", sides[0], sides[1]);
-    }
-    return read_digits(value) ? text("{}={}", keyword, value) : text("{}='{}'", keyword, value);
-}
-
-// All of a ClipInfo but its extensions, for pickling. A new field stops this from compiling.
-auto plain_fields(ClipInfo& clip) {
+// Visits all of a ClipInfo but its extensions, for pickling. A field that is added and not named here will not compile.
+template <class Visit>
+void for_each_field(ClipInfo& clip, const Visit& visit) {
     auto& [container, image, padding, metadata, frames, target_depth] = clip;
-    auto& [format, width, height, matrix, range, siting] = image;
     auto& [rate, aspect, scan, field_order_known, cicp, extensions] = metadata;
-    return std::tie(container, format, width, height, matrix, range, siting, padding.strides, padding.rows, frames,
-                    target_depth, rate.numerator, rate.denominator, aspect.numerator, aspect.denominator, scan,
-                    field_order_known, cicp.primaries, cicp.transfer, cicp.matrix);
+    const pixmill_image unused{};
+    pixmill::detail::pair_image_fields(unused, image, [&](const auto& /*in_c*/, auto& field) { visit(field); });
+    const auto visit_all = [&](auto&... fields) { (visit(fields), ...); };
+    visit_all(container, padding.strides, padding.rows, frames, target_depth, rate.numerator, rate.denominator,
+              aspect.numerator, aspect.denominator, scan, field_order_known, cicp.primaries, cicp.transfer,
+              cicp.matrix);
 }
 
 template <class Field>
@@ -73,8 +57,7 @@ using Stored =
 
 nb::list get_state(ClipInfo clip) {
     nb::list state;
-    const auto add = [&]<class Field>(const Field& field) { state.append(static_cast<Stored<Field>>(field)); };
-    std::apply([&](const auto&... fields) { (add(fields), ...); }, plain_fields(clip));
+    for_each_field(clip, [&]<class Field>(const Field& field) { state.append(static_cast<Stored<Field>>(field)); });
     for (const std::string& extension : clip.metadata.extensions) state.append(to_bytes(extension));
     return state;
 }
@@ -82,76 +65,11 @@ nb::list get_state(ClipInfo clip) {
 void set_state(ClipInfo* place, const nb::list& state) {
     ClipInfo clip;
     size_t next = 0;
-    const auto take = [&]<class Field>(Field& field) {
-        field = static_cast<Field>(nb::cast<Stored<Field>>(state[next++]));
-    };
-    std::apply([&](auto&... fields) { (take(fields), ...); }, plain_fields(clip));
+    for_each_field(
+        clip, [&]<class Field>(Field& field) { field = static_cast<Field>(nb::cast<Stored<Field>>(state[next++])); });
     while (next < state.size()) clip.metadata.extensions.push_back(from_bytes(nb::cast<nb::bytes>(state[next++])));
     new (place) ClipInfo(std::move(clip));
 }
-
-// The options that a converter needs to read the clip's frames as they are tagged.
-Texts source_tags(const ClipInfo& clip) {
-    const pixmill_image fields = detail::to_c(clip.image);
-    Texts tags;
-    for (const OptionInfo& option : all_options()) {
-        if (option.owner != PIXMILL_OWNER_SOURCE || option.kind != PIXMILL_OPTION_CHOICE) continue;
-        int32_t value = 0;
-        std::memcpy(&value, reinterpret_cast<const char*>(&fields) + option.offset, sizeof(value));
-        if (value != 0) tags[option.name] = option.choices[value - static_cast<int32_t>(option.least)];
-    }
-    return tags;
-}
-
-// What pixmill.dask.convert was asked for.
-struct Request {
-    std::string from_format;
-    std::string to_format;
-    std::array<int, 2> size{};
-    int64_t start = 0;
-    std::optional<int64_t> frames;
-    std::optional<std::array<int, 2>> rate;
-    std::optional<bool> top_first;
-    std::optional<std::array<int, 4>> crop;
-    Texts options;
-};
-
-// A request, checked against its input as `pixmill convert` would.
-struct Job {
-    ClipIndex input;
-    ClipInfo output;
-    std::string to_format;  // As it was named, since an alias such as yuvj420p implies tags.
-    bool interlaced = false;
-    std::vector<std::string> targets;
-
-    Job(const std::string& source, const std::string& destination, const Request& request) {
-        InputSettings reading{};
-        OutputSettings writing{.path = destination, .image = {request.to_format}};
-        Options options;
-        reading.image = {request.from_format, request.size[0], request.size[1]};
-        for (const auto& [name, value] : request.options)
-            set_option(reading.image, writing.image, options, name, value);
-        reading.start = request.start;
-        reading.target_depth = target_depth(writing);
-        if (request.rate) writing.rate = Ratio{(*request.rate)[0], (*request.rate)[1]};
-        if (request.top_first) writing.field_order = *request.top_first ? Scan::top_first : Scan::bottom_first;
-        input = index_clip(source, reading, request.frames.value_or(kAllFrames));
-
-        const ClipInfo& stored = input.clip;
-        if (!request.options.contains("interlaced")) options.interlaced = stored.metadata.scan != Scan::progressive;
-        interlaced = options.interlaced;
-        const auto area = request.crop.value_or(std::array{0, 0, stored.image.width, stored.image.height});
-        const ClipInfo part = converted_part(stored, {area[0], area[1], area[2], area[3], interlaced}, options);
-        output = plan_output(writing, part);
-        options.backend = Backend::reference;  // This machine need not have the workers' devices.
-        options.cpu_target.clear();
-        options.budget_ms = 0;
-        to_format = output.image.format;
-        output.image = Converter(part.image, output.image, options).destination();
-        targets = output_paths(destination, output);
-        std::ranges::copy(output_notices(writing, stored, output), std::back_inserter(input.notices));
-    }
-};
 
 nb::list locations_of(const Job& job) {
     nb::list all;
@@ -265,7 +183,7 @@ NB_MODULE(_clips, module) {
     bind_clip(module);
     bind_job(module);
     module.def("rename", [](const nb::bytes& from, const nb::bytes& to, bool replace) {
-        return system::rename_file(from_bytes(from), from_bytes(to), replace);
+        return pixmill::apps::system::rename_file(from_bytes(from), from_bytes(to), replace);
     });
     module.def("stale_pictures", [](const nb::bytes& path, int64_t frames) {
         return texts_of(stale_pictures(from_bytes(path), frames));

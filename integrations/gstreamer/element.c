@@ -30,7 +30,7 @@ static gboolean changes_nothing(const GstVideoInfo* in, const GstVideoInfo* out,
     return in->finfo == out->finfo && pixmill_converter_describe(converter, &info) == PIXMILL_OK && info.repack;
 }
 
-/* Null, or the reason for a refusal. */
+/* Returns null, or the reason for a refusal. */
 static const char* make_converters(GstPixmillConvert* self, const GstVideoInfo* in, const GstVideoInfo* out) {
     pixmill_image source;
     pixmill_image destination;
@@ -129,7 +129,7 @@ static gboolean filter_meta(G_GNUC_UNUSED GstBaseTransform* base, G_GNUC_UNUSED 
     return api != GST_VIDEO_CROP_META_API_TYPE;
 }
 
-/* What depends only on the picture's geometry, such as regions of interest and captions, stays true. */
+/* Keeps metadata that depends only on the picture's geometry, such as regions of interest and captions. */
 static gboolean transform_meta(G_GNUC_UNUSED GstBaseTransform* base, G_GNUC_UNUSED GstBuffer* out, GstMeta* meta,
                                G_GNUC_UNUSED GstBuffer* in) {
     static const char* const kept[] = {GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_ORIENTATION_STR,

@@ -12,7 +12,7 @@ static int rows_of(const GstVideoFrame* frame, guint plane) {
     return GST_VIDEO_FRAME_COMP_HEIGHT(frame, components[0]);
 }
 
-/* A buffer that another element laid out may have the next plane there, or end. */
+/* Whether one more row fits after a plane. In a buffer that another element laid out, the next plane may be there. */
 static gboolean has_room_after(const GstVideoFrame* frame, guint plane, gboolean may_use_padding) {
     const gssize stride = GST_VIDEO_FRAME_PLANE_STRIDE(frame, plane);
     const guint8* start = GST_VIDEO_FRAME_PLANE_DATA(frame, plane);
@@ -27,7 +27,7 @@ static gboolean has_room_after(const GstVideoFrame* frame, guint plane, gboolean
     return limit - start >= (rows_of(frame, plane) + 1) * stride;
 }
 
-/* False if a chroma plane lacks the extra row. It then gets the last row that the bottom field has. */
+/* Returns false if a chroma plane lacks the extra row; `line` then has the bottom field's last chroma row. */
 static gboolean describe_last_line(const GstVideoFrame* video, gboolean written, pixmill_frame* line) {
     gboolean complete = TRUE;
     *line = describe_frame(video);

@@ -106,7 +106,7 @@ def _describe_count(count: int | None) -> str:
 
 
 class Call:
-    """A fill has no source, and without `out` the destination is made on the way."""
+    """The two sides of a call, and its stream. A fill has no source; without `out`, `locate_out` makes the result."""
 
     def __init__(self, source: Side | None, out: Any, stream: Any) -> None:
         self.source = source
@@ -130,7 +130,7 @@ class Call:
 
     @property
     def is_repeatable(self) -> bool:
-        """Whether the checks would also pass for arrays of the same kinds elsewhere. Known once they are located."""
+        """Whether the checks hold at any address. That of a batch's overlap with `out` does not."""
         return not self._on_gpu and self.source is not None and (self.out is None or (self.source.count or 0) <= 1)
 
     def _allocate(self, like: Array, shapes: Shapes, count: int | None, planes: bool) -> Side:
@@ -163,7 +163,7 @@ class Call:
         return out
 
     def run(self, converter: _core.Converter, out: Side, rows: tuple[int, int] | None, frame_bytes: int) -> None:
-        """`frame_bytes` is the size of one frame of each side that the caller gave."""
+        """`frame_bytes` is how much of the caller's memory one frame keeps in use."""
         sources = self.source.frames if self.source else _core.Frames()
         if out.count == 0:
             return

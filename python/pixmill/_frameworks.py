@@ -50,7 +50,7 @@ def _numpy_memory(array: Any) -> Memory:
 def _buffer_memory(value: Any) -> Memory:
     """Raises TypeError for an object without the buffer protocol."""
     memory = _numpy_memory(numpy.asarray(memoryview(value)))
-    # A plane of a PyAV frame is flat bytes, and gives the length of its padded rows apart.
+    # A plane of a PyAV frame is flat bytes, with the length of its padded rows in an attribute.
     stride = getattr(value, "line_size", 0)
     shape, _, element, _ = memory.geometry
     if stride > 0 and element == BYTE and len(shape) == 1 and shape[0] % stride == 0:

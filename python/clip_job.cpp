@@ -1,0 +1,69 @@
+#include "clip_job.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "clips/output_plan.hpp"
+#include "messages/text.hpp"
+#include "pixmill/options.hpp"
+
+namespace pixmill::python {
+
+using namespace apps;
+
+Job::Job(const std::string& source, const std::string& destination, const Request& request) {
+    InputSettings reading{};
+    OutputSettings writing{.path = destination, .image = {request.to_format}};
+    Options options;
+    reading.image = {request.from_format, request.size[0], request.size[1]};
+    for (const auto& [name, value] : request.options) {
+        set_option(reading.image, writing.image, options, name, value);
+    }
+    reading.start = request.start;
+    reading.target_depth = target_depth(writing);
+    if (request.rate) writing.rate = Ratio{(*request.rate)[0], (*request.rate)[1]};
+    if (request.top_first) writing.field_order = *request.top_first ? Scan::top_first : Scan::bottom_first;
+    input = index_clip(source, reading, request.frames.value_or(kAllFrames));
+
+    const ClipInfo& stored = input.clip;
+    if (!request.options.contains("interlaced")) options.interlaced = stored.metadata.scan != Scan::progressive;
+    interlaced = options.interlaced;
+    const auto area = request.crop.value_or(std::array{0, 0, stored.image.width, stored.image.height});
+    const ClipInfo part = converted_part(stored, {area[0], area[1], area[2], area[3], interlaced}, options);
+    output = plan_output(writing, part);
+    options.backend = Backend::reference;  // This machine need not have the workers' devices.
+    options.cpu_target.clear();
+    options.budget_ms = 0;
+    to_format = output.image.format;
+    output.image = Converter(part.image, output.image, options).destination();
+    targets = output_paths(destination, output);
+    std::ranges::copy(output_notices(writing, stored, output), std::back_inserter(input.notices));
+}
+
+Texts source_tags(const ClipInfo& clip) {
+    const pixmill_image fields = detail::to_c(clip.image);
+    Texts tags;
+    for (const OptionInfo& option : all_options()) {
+        if (option.owner != PIXMILL_OWNER_SOURCE || option.kind != PIXMILL_OPTION_CHOICE) continue;
+        int32_t value = 0;
+        std::memcpy(&value, reinterpret_cast<const char*>(&fields) + option.offset, sizeof(value));
+        if (value != 0) tags[option.name] = option.choices[value - static_cast<int32_t>(option.least)];
+    }
+    return tags;
+}
+
+std::string as_keyword(std::string_view name, std::string_view value) {
+    if (name == "raw" || name == "container" || name.ends_with("-stride") || name.ends_with("-rows")) {
+        return text("the pixmill program's --{}{}{}", name, value.empty() ? "" : " ", value);
+    }
+    if (name == "force" || name == "interlaced") return text("{}=True", name);
+    std::string keyword = name == "from" || name == "to" ? text("{}_format", name) : std::string(name);
+    std::ranges::replace(keyword, '-', '_');
+    if (value.empty() || value == "FORMAT" || value == "WxH") return keyword;
+    if (const auto sides = split(value, 'x'); name == "size" && sides.size() == 2) {
+        return text("size=({}, {})", sides[0], sides[1]);
+    }
+    return read_digits(value) ? text("{}={}", keyword, value) : text("{}='{}'", keyword, value);
+}
+
+}  // namespace pixmill::python

@@ -1,0 +1,46 @@
+// Plans the conversion of a clip for pixmill.dask, by the rules of `pixmill convert`.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clips/random_access.hpp"
+
+namespace pixmill::python {
+
+using Texts = std::map<std::string, std::string>;  // Options' values by their names.
+
+// What pixmill.dask.convert was asked for.
+struct Request {
+    std::string from_format;
+    std::string to_format;
+    std::array<int, 2> size{};
+    int64_t start = 0;
+    std::optional<int64_t> frames;
+    std::optional<std::array<int, 2>> rate;
+    std::optional<bool> top_first;
+    std::optional<std::array<int, 4>> crop;
+    Texts options;
+};
+
+// A request, checked against its input.
+struct Job {
+    apps::ClipIndex input;
+    apps::ClipInfo output;
+    std::string to_format;  // As it was named, since an alias such as yuvj420p implies tags.
+    bool interlaced = false;
+    std::vector<std::string> targets;
+
+    Job(const std::string& source, const std::string& destination, const Request& request);
+};
+
+// The options that a converter needs to read the clip's frames as they are tagged.
+Texts source_tags(const apps::ClipInfo& clip);
+
+// For apps::spell_setting: messages name the keywords of pixmill.dask.convert, or else the program's flags.
+std::string as_keyword(std::string_view name, std::string_view value);
+
+}  // namespace pixmill::python
