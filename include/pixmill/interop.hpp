@@ -7,7 +7,7 @@
 #include "pixmill/interop.h"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill {
+namespace pixmill::inline PIXMILL_CPP_VERSION {
 
 enum class HandleKind : int32_t {
     opaque_fd = PIXMILL_HANDLE_OPAQUE_FD,
@@ -109,4 +109,4 @@ private:
     std::shared_ptr<pixmill_shared_semaphore> handle_;
 };
 
-}  // namespace pixmill
+}  // namespace pixmill::inline PIXMILL_CPP_VERSION

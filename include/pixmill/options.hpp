@@ -8,7 +8,7 @@
 #include "pixmill/options.h"
 #include "pixmill/pixmill.hpp"
 
-namespace pixmill {
+namespace pixmill::inline PIXMILL_CPP_VERSION {
 
 using OptionInfo = pixmill_option_info;
 
@@ -47,4 +47,4 @@ inline void set_option(Image& source, Image& destination, Options& options, cons
     set_option(owner == PIXMILL_OWNER_SOURCE ? source : destination, option, text);
 }
 
-}  // namespace pixmill
+}  // namespace pixmill::inline PIXMILL_CPP_VERSION

@@ -194,6 +194,7 @@ enum {
     PIXMILL_BACKEND_VULKAN = 4
 };
 
+/* This struct will not grow: plug-ins in one process share the code of std::vector<pixmill_device_info>. */
 typedef struct pixmill_device_info {
     size_t struct_size;
     const char* name;   /* A GPU's name, or an instruction set as pixmill_options.cpu_target takes it. */
@@ -283,7 +284,8 @@ PIXMILL_API pixmill_status pixmill_convert_rows(const pixmill_converter* convert
 /* Bits for the tags of one side. */
 enum { PIXMILL_TAG_MATRIX = 1, PIXMILL_TAG_RANGE = 2, PIXMILL_TAG_SITING = 4 };
 
-/* The pointers live as long as the converter. */
+/* The pointers live as long as the converter. Both images have the struct_size of the destination that the converter
+ * was made with, so its maker can copy them and pass them on. */
 typedef struct pixmill_converter_info {
     size_t struct_size;
     const pixmill_image* source; /* With the defaults filled in, and 0 for tags that do not apply; null in a fill. */

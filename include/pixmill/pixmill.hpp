@@ -11,7 +11,7 @@
 #include "pixmill/stream.h"
 #include "pixmill/types.hpp"
 
-namespace pixmill {
+namespace pixmill::inline PIXMILL_CPP_VERSION {
 
 namespace detail {
 
@@ -194,7 +194,7 @@ inline void fill(const Image& image, const Frame& frame, const Colour& colour, c
     Converter::filler(image, colour, options)(Frame{}, frame);
 }
 
-}  // namespace pixmill
+}  // namespace pixmill::inline PIXMILL_CPP_VERSION
 
 // Last, since it builds on all of the above.
 #include "pixmill/stream.hpp"

@@ -7,7 +7,7 @@
 #include "pixmill/pixmill.hpp"
 #include "pixmill/stream.h"
 
-namespace pixmill {
+namespace pixmill::inline PIXMILL_CPP_VERSION {
 
 enum class Storage : int32_t {
     pageable = PIXMILL_STORAGE_PAGEABLE,
@@ -185,4 +185,4 @@ private:
     std::shared_ptr<pixmill_queue> handle_;
 };
 
-}  // namespace pixmill
+}  // namespace pixmill::inline PIXMILL_CPP_VERSION

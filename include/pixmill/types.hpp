@@ -9,7 +9,11 @@
 
 #include "pixmill/pixmill.h"
 
-namespace pixmill {
+// Plug-ins in one process share inline functions of the same name, so each release whose types differ from the last
+// one's has an inline namespace of its own.
+#define PIXMILL_CPP_VERSION v2
+
+namespace pixmill::inline PIXMILL_CPP_VERSION {
 
 enum class Status : int32_t {
     ok = PIXMILL_OK,
@@ -243,4 +247,4 @@ struct Frame : pixmill_frame {
     }
 };
 
-}  // namespace pixmill
+}  // namespace pixmill::inline PIXMILL_CPP_VERSION

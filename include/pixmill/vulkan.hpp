@@ -6,7 +6,7 @@
 #include "pixmill/pixmill.hpp"
 #include "pixmill/vulkan.h"
 
-namespace pixmill {
+namespace pixmill::inline PIXMILL_CPP_VERSION {
 
 struct VulkanDevice {
     VkInstance instance = VK_NULL_HANDLE;
@@ -47,4 +47,4 @@ private:
     std::shared_ptr<pixmill_vulkan_recorder> handle_;
 };
 
-}  // namespace pixmill
+}  // namespace pixmill::inline PIXMILL_CPP_VERSION

@@ -23,11 +23,11 @@ pixmill_image to_image(const Side& side) {
 
 }  // namespace
 
-pixmill_converter::pixmill_converter(Plan plan, Options options)
+pixmill_converter::pixmill_converter(Plan plan, Options options, size_t image_size)
     : engine_(pixmill::engine::Engine::make(std::move(plan), std::move(options))),
       at_start_(engine_->choice()),
-      source_(to_image(engine_->plan().source)),
-      destination_(to_image(engine_->plan().destination)),
+      source_(to_image(engine_->plan().source), image_size),
+      destination_(to_image(engine_->plan().destination), image_size),
       plan_text_(describe(engine_->plan())) {
     const std::string how = engine_->first().converter().describe(engine_->options().device);
     if (!how.empty()) at_start_.reason += concat("; ", how);
@@ -40,8 +40,8 @@ const char* pixmill_converter::keep(std::string text) const {
 
 pixmill_converter_info pixmill_converter::info() const {
     pixmill_converter_info result{};
-    result.source = plan().is_fill() ? nullptr : &source_;
-    result.destination = &destination_;
+    result.source = plan().is_fill() ? nullptr : source_.get();
+    result.destination = destination_.get();
     result.plan = plan_text_.c_str();
     result.backend_reason = at_start_.reason.c_str();
     result.backend = static_cast<pixmill_backend>(at_start_.backend);
@@ -67,7 +67,7 @@ pixmill_status pixmill_converter_create(const pixmill_image* source, const pixmi
         const Image from = read_image(source, "source image");
         const Image to = read_image(destination, "destination image");
         const Options settings = read_options(options);
-        *converter = new pixmill_converter(make_plan(from, to, settings), settings);
+        *converter = new pixmill_converter(make_plan(from, to, settings), settings, destination->struct_size);
     });
 }
 
@@ -78,7 +78,7 @@ pixmill_status pixmill_converter_create_fill(const pixmill_image* destination, c
         const Image to = read_image(destination, "destination image");
         const Colour colour{required(rgba, "colour"), rgba[1], rgba[2], rgba[3]};
         const Options settings = read_options(options);
-        *converter = new pixmill_converter(make_fill_plan(to, colour, settings), settings);
+        *converter = new pixmill_converter(make_fill_plan(to, colour, settings), settings, destination->struct_size);
     });
 }
 

@@ -5,11 +5,13 @@
 #include <set>
 #include <string>
 
+#include "api/guard.hpp"
 #include "engine/engine.hpp"
 
 struct pixmill_converter {
 public:
-    pixmill_converter(pixmill::Plan plan, pixmill::Options options);
+    // `image_size` is the size of a pixmill_image in the caller's release.
+    pixmill_converter(pixmill::Plan plan, pixmill::Options options, size_t image_size = sizeof(pixmill_image));
 
     // Runs a checked job and waits.
     void run(const pixmill::Job& job) const { engine_->run(job, engine_->options().device); }
@@ -25,8 +27,8 @@ public:
 private:
     std::shared_ptr<pixmill::engine::Engine> engine_;
     pixmill::engine::BackendChoice at_start_;
-    pixmill_image source_;
-    pixmill_image destination_;
+    pixmill::api::CallerSized<pixmill_image> source_;
+    pixmill::api::CallerSized<pixmill_image> destination_;
     std::string plan_text_;
     std::mutex* mutex_ = &pixmill::fork_safe_mutex();
     mutable std::set<std::string> kept_texts_;

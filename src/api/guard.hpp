@@ -1,10 +1,12 @@
-// The edge of the C ABI: no exception crosses it, and structs of any release's size do.
+// Helpers for the C entry points: they turn exceptions into statuses, and accept the structs of any release.
 #pragma once
 
 #include <algorithm>
 #include <cstring>
 #include <string_view>
+#include <vector>
 
+#include "api/first_sizes.hpp"
 #include "common/float_mode.hpp"
 #include "common/text.hpp"
 
@@ -31,12 +33,9 @@ T& required(T* pointer, std::string_view what) {
     return *pointer;
 }
 
-// A struct that gains fields gets a specialisation with the size that it had in the first release.
-template <class Struct>
-constexpr size_t kFirstSize = sizeof(Struct);
-
 template <class Struct>
 size_t checked_size(const Struct* given, std::string_view what) {
+    static_assert(kFirstSize<Struct> <= sizeof(Struct));
     constexpr size_t kLargestPlausible = 4096;
     const size_t size = required(given, what).struct_size;
     if (size < kFirstSize<Struct> || size > kLargestPlausible) {
@@ -46,7 +45,7 @@ size_t checked_size(const Struct* given, std::string_view what) {
     return size;
 }
 
-// Fields that the caller's release lacks are zero. Those that only the caller's has must be.
+// Fields that the caller's release lacks are zero. Fields that only the caller's release has must be zero.
 template <class Struct>
 Struct read_struct(const Struct* given, std::string_view what) {
     const size_t size = checked_size(given, what);
@@ -69,6 +68,22 @@ void write_struct(Struct* target, Struct value, std::string_view what) {
     std::memset(target, 0, value.struct_size);
     std::memcpy(target, &value, std::min(value.struct_size, sizeof(Struct)));
 }
+
+// A struct that the library hands out by pointer. A caller may copy it and pass the copy back, so it has the size, and
+// states the size, that the caller's release knows.
+template <class Struct>
+class CallerSized {
+public:
+    CallerSized(const Struct& value, size_t caller_size) : storage_(caller_size / sizeof(Struct) + 1) {
+        storage_[0].struct_size = caller_size;
+        write_struct(storage_.data(), value, "result");
+    }
+
+    [[nodiscard]] const Struct* get() const { return storage_.data(); }
+
+private:
+    std::vector<Struct> storage_;
+};
 
 // An array of structs steps by its first element's size.
 template <class Struct>
