@@ -28,3 +28,11 @@ if(PIXMILL_SANITIZE)
     add_compile_options(-fno-sanitize=null,object-size,vptr) # Slow to compile, and they add little to it.
   endif()
 endif()
+
+# Compiles a target's sources as one unit, so that the standard library is parsed once, and optimises at LEVEL at most.
+function(pixmill_build_as_one_unit target level)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  if(NOT MSVC AND (level LESS 2 OR NOT PIXMILL_SANITIZE))
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O${level}>)
+  endif()
+endfunction()

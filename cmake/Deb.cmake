@@ -14,7 +14,10 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_COMPONENTS_ALL Unspecified)
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME pixmill)
 set(CPACK_DEBIAN_UNSPECIFIED_DESCRIPTION "The pixmill program, the C and C++ libraries and their headers.")
-set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS "libhwy-dev, libvulkan1")
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS libvulkan1)
+if(needs_highway)
+  string(APPEND CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS ", libhwy-dev") # For linking the static library.
+endif()
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 
 if(TARGET gstpixmill)

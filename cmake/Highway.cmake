@@ -41,7 +41,16 @@ foreach(cpu_target IN LISTS PIXMILL_CPU_TARGETS)
 endforeach()
 
 add_library(pixmill_highway INTERFACE)
-target_link_libraries(pixmill_highway INTERFACE ${highway_library})
+target_include_directories(pixmill_highway SYSTEM INTERFACE
+  $<TARGET_PROPERTY:${highway_library},INTERFACE_INCLUDE_DIRECTORIES>)
+
+# Only the detection of instruction sets needs Highway's library, and on x86 GCC and Clang do that themselves.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i.86)$" AND NOT MSVC)
+  set(highway_library "")
+  target_compile_definitions(pixmill_highway INTERFACE HWY_IS_DEBUG_BUILD=0) # Its assertions would need it too.
+endif()
+set(PIXMILL_HIGHWAY_LIBRARY "${highway_library}" CACHE INTERNAL "The target to link for Highway, if any")
+
 # GCC before 12.3 miscompiles a vectorised high multiply of the emulated target, which pixmill does not use.
 target_compile_definitions(pixmill_highway INTERFACE
   "HWY_DISABLED_TARGETS=(~(${highway_targets}))" HWY_WANT_AVX3_DL HWY_BROKEN_EMU128=0)

@@ -21,6 +21,17 @@ def read_flags(build: Path) -> dict[Path, str]:
     return {Path(entry["file"]).resolve(): entry["command"].split(" -o ")[0] for entry in entries}
 
 
+def without_precompiled_headers(build: Path) -> Path:
+    """A folder with the build's commands, less GCC's precompiled headers, which Clang cannot read."""
+    entries = json.loads((build / "compile_commands.json").read_text())
+    for entry in entries:
+        entry["command"] = re.sub(r" -include \S+cmake_pch\.hxx", "", entry["command"])
+    folder = build / "lint"
+    folder.mkdir(exist_ok=True)
+    (folder / "compile_commands.json").write_text(json.dumps(entries))
+    return folder
+
+
 def compiled_units(sources: list[Path], flags: dict[Path, str]) -> list[Path]:
     """Each source itself, or the unity file that includes it."""
     unit_of = {unit: unit for unit in flags}
@@ -62,8 +73,9 @@ def main() -> None:
     parser.add_argument("jobs", type=int)
     arguments = parser.parse_args()
 
-    command = [arguments.clang_tidy, "-p", str(arguments.build), "--config-file=.clang-tidy", "--quiet"]
-    flags = read_flags(arguments.build)
+    commands = without_precompiled_headers(arguments.build)
+    command = [arguments.clang_tidy, "-p", str(commands), "--config-file=.clang-tidy", "--quiet"]
+    flags = read_flags(commands)
     units = compiled_units([Path(line).resolve() for line in sys.stdin.read().splitlines()], flags)
     failed = False
     with ThreadPoolExecutor(arguments.jobs) as pool:

@@ -1,42 +1,65 @@
-# Everything in the library. The tests link this to reach what the shared library hides.
-add_library(pixmill_objects OBJECT)
-target_include_directories(pixmill_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(pixmill_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
-set_source_files_properties(api/guard.cpp PROPERTIES COMPILE_DEFINITIONS PIXMILL_VERSION_TEXT="${PROJECT_VERSION}")
-if(WIN32)
-  target_compile_definitions(pixmill_objects PRIVATE PIXMILL_BUILDING_SHARED)
-endif()
-
 # The Vulkan back end needs Vulkan's and SPIR-V's headers to build, and no library: the loader is found at run time.
 option(PIXMILL_WITH_VULKAN "Build the Vulkan back end if its headers are there" ON)
 find_path(PIXMILL_VULKAN_HEADERS vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include)
 find_path(PIXMILL_SPIRV_HEADERS spirv/unified1/spirv.hpp HINTS $ENV{VULKAN_SDK}/include)
-set(has_vulkan FALSE)
 if(PIXMILL_WITH_VULKAN AND PIXMILL_VULKAN_HEADERS AND PIXMILL_SPIRV_HEADERS AND CMAKE_SIZEOF_VOID_P EQUAL 8)
-  set(has_vulkan TRUE)
-endif()
-set(PIXMILL_HAS_VULKAN ${has_vulkan} CACHE INTERNAL "Whether the Vulkan back end is built")
-
-# Every source file below this folder is part of the library. Those for Vulkan have it, or SPIR-V, in their paths.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-if(PIXMILL_HAS_VULKAN)
-  list(REMOVE_ITEM sources backends/vulkan/absent.cpp)
-  target_include_directories(pixmill_objects SYSTEM PRIVATE ${PIXMILL_VULKAN_HEADERS} ${PIXMILL_SPIRV_HEADERS})
+  set(PIXMILL_HAS_VULKAN TRUE CACHE INTERNAL "Whether the Vulkan back end is built")
 else()
+  set(PIXMILL_HAS_VULKAN FALSE CACHE INTERNAL "Whether the Vulkan back end is built")
   message(STATUS "pixmill: building without the Vulkan back end")
-  list(FILTER sources EXCLUDE REGEX "vulkan|spirv")
-  list(APPEND sources backends/vulkan/absent.cpp)
 endif()
-target_sources(pixmill_objects PRIVATE ${sources})
+
+# What code needs in order to include the library's own headers.
+add_library(pixmill_internals INTERFACE)
+target_include_directories(pixmill_internals INTERFACE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(pixmill_internals INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+if(PIXMILL_HAS_VULKAN)
+  target_include_directories(pixmill_internals SYSTEM INTERFACE ${PIXMILL_VULKAN_HEADERS} ${PIXMILL_SPIRV_HEADERS})
+endif()
+
+# Everything in the library. The tests link this to reach what the shared library hides.
+add_library(pixmill_objects INTERFACE)
+target_link_libraries(pixmill_objects INTERFACE pixmill_internals)
+
+# pixmill_add_part(NAME LEVEL PATTERN...) compiles the sources that match, at that level of optimisation, as the object
+# library pixmill_part_NAME. They form one unit, which builds several times sooner, so their private names must differ.
+function(pixmill_add_part name level)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  if(PIXMILL_HAS_VULKAN)
+    list(REMOVE_ITEM sources backends/vulkan/absent.cpp)
+  else()
+    list(FILTER sources EXCLUDE REGEX "vulkan|spirv")
+  endif()
+  set(part pixmill_part_${name})
+  add_library(${part} OBJECT ${sources})
+  target_link_libraries(${part} PRIVATE pixmill_internals)
+  pixmill_build_as_one_unit(${part} ${level})
+  target_sources(pixmill_objects INTERFACE $<TARGET_OBJECTS:${part}>)
+endfunction()
+
+# The slowest to compile come first. Level 1 is for code that runs once for a converter or a device, not for each frame.
 add_subdirectory(backends/cpu)
+pixmill_add_part(kernel 1 kernel/*/*.cpp)
+pixmill_add_part(api 2 api/*.cpp)
+pixmill_add_part(plan 2 plan/*.cpp)
+pixmill_add_part(engine 2 transfer/*.cpp engine/*.cpp)
+pixmill_add_part(cuda 2 backends/cuda/*.cpp)
+pixmill_add_part(reference 2 backends/*.cpp backends/reference/*.cpp)
+if(PIXMILL_HAS_VULKAN)
+  pixmill_add_part(vulkan 1 backends/vulkan/*.cpp)
+else()
+  target_sources(pixmill_part_reference PRIVATE backends/vulkan/absent.cpp)
+endif()
+pixmill_add_part(drivers 1 drivers/*/*.cpp)
+pixmill_add_part(format 1 format/*.cpp frame/*.cpp)
+pixmill_add_part(common 2 common/*.cpp)
+
+target_compile_definitions(pixmill_part_api PRIVATE
+  PIXMILL_VERSION_TEXT="${PROJECT_VERSION}" $<$<PLATFORM_ID:Windows>:PIXMILL_BUILDING_SHARED>)
 
 # The driver loaders alone, for programs that make GPU calls of their own beside pixmill's public interface.
-list(FILTER sources INCLUDE REGEX "^(common|drivers)/")
-add_library(pixmill_drivers STATIC EXCLUDE_FROM_ALL ${sources})
-target_include_directories(pixmill_drivers PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(pixmill_drivers PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
-if(PIXMILL_HAS_VULKAN)
-  target_include_directories(pixmill_drivers SYSTEM PUBLIC ${PIXMILL_VULKAN_HEADERS})
-endif()
+add_library(pixmill_drivers STATIC EXCLUDE_FROM_ALL
+  $<TARGET_OBJECTS:pixmill_part_common> $<TARGET_OBJECTS:pixmill_part_drivers>)
+target_link_libraries(pixmill_drivers PUBLIC pixmill_internals)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Libraries.cmake)

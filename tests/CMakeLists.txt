@@ -1,16 +1,39 @@
 find_package(GTest REQUIRED)
 
+# The tests' own code is not optimised, since the hot loops are in libraries, and shares one precompiled header.
+# A compiler cache gains more without that header, whose bytes differ from build to build.
+add_library(pixmill_test_settings INTERFACE)
+target_link_libraries(pixmill_test_settings INTERFACE GTest::gtest)
+if(NOT MSVC)
+  target_compile_options(pixmill_test_settings INTERFACE -O0 $<$<NOT:$<PLATFORM_ID:Windows>>:-fPIC>)
+endif()
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(pixmill_test_header OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(pixmill_test_header PRIVATE pixmill_test_settings)
+  target_precompile_headers(pixmill_test_header PRIVATE
+    <gtest/gtest.h> <algorithm> <chrono> <cmath> <condition_variable> <filesystem> <fstream> <functional> <future>
+    <mutex> <numeric> <optional> <random> <span> <thread>)
+endif()
+function(pixmill_use_test_settings target)
+  target_link_libraries(${target} PRIVATE pixmill_test_settings)
+  if(TARGET pixmill_test_header)
+    target_precompile_headers(${target} REUSE_FROM pixmill_test_header)
+  endif()
+endfunction()
+
 # pixmill_add_test(NAME SOURCES...) builds build/bin/NAME from GoogleTest sources and registers it with CTest.
 function(pixmill_add_test name)
   add_executable(${name} ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE pixmill_objects GTest::gtest_main)
+  pixmill_use_test_settings(${name})
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
 # Marks a test all of whose cases need a GPU.
 add_library(pixmill_gpu_main OBJECT gpu_main.cpp)
-target_link_libraries(pixmill_gpu_main PRIVATE GTest::gtest)
+pixmill_use_test_settings(pixmill_gpu_main)
 function(pixmill_needs_gpu name)
   target_link_libraries(${name} PRIVATE pixmill_gpu_main)
   set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)

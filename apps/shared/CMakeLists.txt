@@ -2,12 +2,9 @@
 find_package(fmt REQUIRED)
 find_package(PNG REQUIRED)
 
-# The pixels are the library's work, so the programs are built for a short build: in few units, and lightly optimised.
+# The pixels are the library's work, so the programs are optimised only lightly.
 function(pixmill_build_quickly target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  if(NOT MSVC)
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-  endif()
+  pixmill_build_as_one_unit(${target} 1)
 endfunction()
 
 # Clips in files and pipes. It prints nothing, and only system/ knows the operating system.

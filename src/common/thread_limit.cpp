@@ -22,7 +22,7 @@ std::atomic<int> working{0};  // Threads that hold a permit or wait for one.
 std::atomic<uint32_t> tickets_taken{0};
 std::atomic<uint32_t> tickets_returned{0};
 
-[[maybe_unused]] const bool kResetInChild = on_fork([] {
+[[maybe_unused]] const bool kResetLimitInChild = on_fork([] {
     working = 0;
     tickets_taken = tickets_returned = 0;
 });

@@ -1,6 +1,5 @@
 pixmill_add_test(api_test calls_test.cpp options_test.cpp refusals_test.cpp)
 target_link_libraries(api_test PRIVATE pixmill_test_support)
-target_compile_options(api_test PRIVATE -O0)
 
 # Each C header compiles alone, and a C program links against the library that users get.
 file(GLOB c_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/pixmill/*.h)

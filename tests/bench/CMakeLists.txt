@@ -5,7 +5,6 @@ endif()
 find_package(fmt REQUIRED)
 pixmill_add_test(bench_test bench_test.cpp)
 target_link_libraries(bench_test PRIVATE pixmill_bench)
-target_compile_options(bench_test PRIVATE -O0)
 
 find_program(PIXMILL_PYTEST NAMES pytest-3 pytest REQUIRED)
 set(programs PIXMILL=$<TARGET_FILE:pixmill_cli>)

@@ -1,5 +1,4 @@
 pixmill_add_test(format_test names_test.cpp)
-target_compile_options(format_test PRIVATE -O0)
 
 # `cmake --build build --target format_docs` brings docs/formats.md up to date.
 add_executable(write_format_docs write_format_docs.cpp)

@@ -1,6 +1,6 @@
 add_library(pixmill_interpreter STATIC interpreter.cpp)
 target_include_directories(pixmill_interpreter PUBLIC
-  ${PROJECT_SOURCE_DIR}/tests $<TARGET_PROPERTY:pixmill_objects,INTERFACE_INCLUDE_DIRECTORIES>)
+  ${PROJECT_SOURCE_DIR}/tests $<TARGET_PROPERTY:pixmill_internals,INTERFACE_INCLUDE_DIRECTORIES>)
 
 add_library(pixmill_small_kernels STATIC small_kernels.cpp)
 target_link_libraries(pixmill_small_kernels PUBLIC pixmill_test_support)

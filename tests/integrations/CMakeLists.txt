@@ -2,7 +2,7 @@
 function(add_integration_test name)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE GTest::gtest_main ${ARGN})
-  target_compile_options(${name} PRIVATE -O0)
+  pixmill_use_test_settings(${name})
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 

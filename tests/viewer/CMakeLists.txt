@@ -4,7 +4,6 @@ endif()
 
 pixmill_add_test(break_even_test break_even_test.cpp)
 target_include_directories(break_even_test PRIVATE ${PROJECT_SOURCE_DIR}/apps/viewer)
-target_compile_options(break_even_test PRIVATE -O0)
 
 find_program(PIXMILL_PYTEST NAMES pytest-3 pytest REQUIRED)
 set(programs "PIXMILL=$<TARGET_FILE:pixmill_cli>;PIXMILL_VIEW=$<TARGET_FILE:pixmill_view>")

@@ -1,17 +1,22 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Highway.cmake)
 
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
-file(GLOB_RECURSE cpu_sources CONFIGURE_DEPENDS *.cpp)
-target_link_libraries(pixmill_objects PRIVATE pixmill_highway)
+# Level 3 would only copy the kernels' loops for each branch inside them.
+pixmill_add_part(cpu_kernels 2 kernels/*.cpp)
+pixmill_add_part(cpu 2 *.cpp)
+target_link_libraries(pixmill_part_cpu_kernels PRIVATE pixmill_highway)
+target_link_libraries(pixmill_part_cpu PRIVATE pixmill_highway)
+target_link_libraries(pixmill_objects INTERFACE ${PIXMILL_HIGHWAY_LIBRARY})
 
-# The loops are already as they should be; -O3 would only copy them for each branch inside.
-if(NOT MSVC)
-  set_source_files_properties(${cpu_sources} TARGET_DIRECTORY pixmill_objects
-                              PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-endif()
+# Highway includes each kernel file again for every instruction set.
+set_target_properties(pixmill_part_cpu_kernels PROPERTIES UNITY_BUILD OFF)
 
 # Highway's NEON code asks for this extension, which GCC then misses in implicit constructors. No kernel uses it.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-  set_property(SOURCE ${kernel_sources} targets.cpp TARGET_DIRECTORY pixmill_objects
-               APPEND PROPERTY COMPILE_OPTIONS -march=armv8-a+crypto)
+  target_compile_options(pixmill_part_cpu_kernels PRIVATE -march=armv8-a+crypto)
+  set_property(SOURCE targets.cpp APPEND PROPERTY COMPILE_OPTIONS -march=armv8-a+crypto)
+endif()
+
+# Watching each variable's scope would keep every vector of the kernels in memory.
+if(PIXMILL_SANITIZE MATCHES address)
+  target_compile_options(pixmill_part_cpu_kernels PRIVATE -fno-sanitize-address-use-after-scope)
 endif()

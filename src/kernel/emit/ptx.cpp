@@ -53,9 +53,9 @@ std::string_view pattern(const Instruction& instruction) {
     }
 }
 
-class Emitter {
+class PtxEmitter {
 public:
-    Emitter(const Kernel& kernel, int capability) : kernel_(kernel), capability_(capability) {}
+    PtxEmitter(const Kernel& kernel, int capability) : kernel_(kernel), capability_(capability) {}
 
     std::string run() {
         header();
@@ -209,6 +209,6 @@ private:
 
 }  // namespace
 
-std::string emit_ptx(const Kernel& kernel, int capability) { return Emitter(kernel, capability).run(); }
+std::string emit_ptx(const Kernel& kernel, int capability) { return PtxEmitter(kernel, capability).run(); }
 
 }  // namespace pixmill::kernel

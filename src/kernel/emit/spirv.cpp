@@ -15,9 +15,9 @@ namespace {
 
 constexpr Id kAlways = 0;
 
-class Emitter {
+class SpirvEmitter {
 public:
-    Emitter(const Kernel& kernel, FloatControls floats)
+    SpirvEmitter(const Kernel& kernel, FloatControls floats)
         : kernel_(kernel), floats_(floats), math_(module_), results_(kernel_.code.size()) {}
 
     Words run() {
@@ -329,7 +329,7 @@ std::vector<uint32_t> emit_spirv(const Kernel& kernel, FloatControls floats) {
         fail(Status::internal, "a kernel's arguments do not fit Vulkan's push constants");
     }
     const Kernel prepared = prepare_for_spirv(kernel, floats);
-    return Emitter(prepared, floats).run();
+    return SpirvEmitter(prepared, floats).run();
 }
 
 }  // namespace pixmill::kernel

@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint32_t kInfinity = 0x7F800000;
 
-constexpr uint32_t bits_of(float value) { return std::bit_cast<uint32_t>(value); }
+constexpr uint32_t float_bits(float value) { return std::bit_cast<uint32_t>(value); }
 
 }  // namespace
 
@@ -83,7 +83,7 @@ Id SpirvArithmetic::emit(const Instruction& instruction, std::array<Id, 3> opera
     case Op::from_half: return from_half(a);
     case Op::to_half: return to_half(a);
     case Op::truncate: {
-        const Id largest = number(bits_of(static_cast<float>((1U << 8 * instruction.bytes) - 1)));
+        const Id largest = number(float_bits(static_cast<float>((1U << 8 * instruction.bytes) - 1)));
         const Id inside = on_floats(GLSLstd450FMin, on_floats(GLSLstd450FMax, a, number(0)), largest);
         return module_.compute(spv::OpConvertFToU, word, {as_float(inside)});
     }

@@ -6,7 +6,7 @@ namespace pixmill::kernel {
 namespace {
 
 // Bits of one word that all move by the same distance.
-struct Run {
+struct BitRun {
     Value word;
     int distance = 0;   // To the left.
     uint32_t mask = 0;  // Where they arrive.
@@ -23,8 +23,8 @@ uint32_t whole_bytes(uint32_t mask) {
     return bytes;
 }
 
-std::vector<Run> find_runs(std::span<const Bit> bits, uint32_t& ones) {
-    std::vector<Run> runs;
+std::vector<BitRun> find_runs(std::span<const Bit> bits, uint32_t& ones) {
+    std::vector<BitRun> runs;
     for (int index = 0; index < static_cast<int>(bits.size()); ++index) {
         const Bit& bit = bits[index];
         if ((bit.word.possible_bits() >> bit.index & 1U) == 0) continue;
@@ -33,8 +33,9 @@ std::vector<Run> find_runs(std::span<const Bit> bits, uint32_t& ones) {
             continue;
         }
         const int distance = index - bit.index;
-        auto run = std::find_if(runs.begin(), runs.end(),
-                                [&](const Run& other) { return other.word == bit.word && other.distance == distance; });
+        auto run = std::find_if(runs.begin(), runs.end(), [&](const BitRun& other) {
+            return other.word == bit.word && other.distance == distance;
+        });
         if (run == runs.end()) run = runs.insert(runs.end(), {bit.word, distance, 0});
         run->mask |= 1U << index;
     }
@@ -42,11 +43,11 @@ std::vector<Run> find_runs(std::span<const Bit> bits, uint32_t& ones) {
 }
 
 // Removes and returns the runs that move by whole bytes, as far as each byte has one source.
-std::vector<Run> take_byte_runs(std::vector<Run>& runs) {
-    std::vector<Run> taken;
-    std::vector<Run> rest;
+std::vector<BitRun> take_byte_runs(std::vector<BitRun>& runs) {
+    std::vector<BitRun> taken;
+    std::vector<BitRun> rest;
     uint32_t claimed = 0;
-    for (const Run& run : runs) {
+    for (const BitRun& run : runs) {
         const bool fits = run.distance % 8 == 0 && (whole_bytes(run.mask) & claimed) == 0;
         if (fits) claimed |= whole_bytes(run.mask);
         (fits ? taken : rest).push_back(run);
@@ -59,17 +60,17 @@ std::vector<Run> take_byte_runs(std::vector<Run>& runs) {
 }
 
 // A chain of permutes. Where the runs leave bytes free it starts from a constant, which brings their `ones` along.
-Value permute_runs(const std::vector<Run>& runs, uint32_t& ones) {
+Value permute_runs(const std::vector<BitRun>& runs, uint32_t& ones) {
     constexpr uint32_t kKeep = 0x3210;
     std::vector<Value> words;
     uint32_t wanted = 0;
-    for (const Run& run : runs) {
+    for (const BitRun& run : runs) {
         if (std::find(words.begin(), words.end(), run.word) == words.end()) words.push_back(run.word);
         wanted |= run.mask;
     }
     uint32_t stray = 0;
     const auto pick = [&](Value word, uint32_t first_choice, uint32_t selector) {
-        for (const Run& run : runs) {
+        for (const BitRun& run : runs) {
             for (int byte = 0; byte < 4; ++byte) {
                 if (run.word != word || (run.mask & byte_mask(byte)) == 0) continue;
                 selector = (selector & ~(15U << 4 * byte)) | (first_choice + byte - run.distance / 8) << 4 * byte;
@@ -90,10 +91,10 @@ Value permute_runs(const std::vector<Run>& runs, uint32_t& ones) {
 }
 
 // Joins the top of one word and the bottom of another into one run, as where a sample straddles them.
-void join_straddlers(std::vector<Run>& runs) {
+void join_straddlers(std::vector<BitRun>& runs) {
     for (size_t low = 0; low < runs.size(); ++low) {
         const auto high = std::find_if(runs.begin(), runs.end(),
-                                       [&](const Run& run) { return run.distance == runs[low].distance + 32; });
+                                       [&](const BitRun& run) { return run.distance == runs[low].distance + 32; });
         if (high == runs.end()) continue;
         runs[low] = {funnel(runs[low].word, high->word, -runs[low].distance), 0, runs[low].mask | high->mask};
         runs.erase(high);
@@ -109,14 +110,14 @@ Bits bits_of(Value word, int first, int count) {
 }
 
 Value gather(std::span<const Bit> bits, uint32_t ones) {
-    std::vector<Run> runs = find_runs(bits, ones);
+    std::vector<BitRun> runs = find_runs(bits, ones);
     uint32_t possible = ones;
-    for (const Run& run : runs) possible |= run.mask;
+    for (const BitRun& run : runs) possible |= run.mask;
 
-    const std::vector<Run> byte_runs = take_byte_runs(runs);
+    const std::vector<BitRun> byte_runs = take_byte_runs(runs);
     Value result = byte_runs.empty() ? 0 : permute_runs(byte_runs, ones);
     join_straddlers(runs);
-    for (const Run& run : runs) {
+    for (const BitRun& run : runs) {
         if (run.distance >= 0 && !run.needs_mask()) {
             // One instruction, and on the multiplier, which has less to do than the logic unit.
             result = multiply_add(run.word, 1U << run.distance, result);
