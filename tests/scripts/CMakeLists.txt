@@ -1,0 +1,5 @@
+if(NOT CMAKE_CROSSCOMPILING AND NOT PIXMILL_SANITIZE)
+  find_program(PIXMILL_PYTEST NAMES pytest-3 pytest REQUIRED)
+  add_test(NAME scripts COMMAND ${PIXMILL_PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(scripts PROPERTIES ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+endif()
