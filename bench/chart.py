@@ -3,7 +3,7 @@
 import math
 from html import escape
 
-from results import Case, Row, cases, copy_share, device_title, hardware, job_name
+from results import LONGEST_LISTING, Case, Row, cases, copy_share, device_title, frames_name, hardware, job_name, pair_name
 
 WIDTH = 840
 MARGIN = 16
@@ -26,14 +26,30 @@ text { font: 12px system-ui, "Segoe UI", Helvetica, Arial, sans-serif; fill: #1f
 .paper { fill: #ffffff; fill: var(--paper); }
 .grid { stroke: #d1d9e0; stroke: var(--grid); }
 .copy { stroke: #1f2328; stroke: var(--ink); stroke-dasharray: 4 3; }
-.own, .nearest { fill: #0969da; fill: var(--own); }
+.own, .default { fill: #0969da; fill: var(--own); }
 .peer, .nearby { fill: #bc4c00; fill: var(--peer); }
-.nearest, .nearby { opacity: 0.45; }
+.default, .nearby { opacity: 0.45; }
 """
+
+COMMON_JOBS = [
+    "yuv420p to bgra, bt709",
+    "yuv420p to rgb24, bt709",
+    "nv12 to bgra, bt709",
+    "nv12 to bgr24, bt601",
+    "yuyv422 to bgr24, bt601",
+    "p010le to bgra, bt709",
+    "bgra to yuv420p, bt601",
+    "rgb24 to yuv420p, bt601",
+    "yuv420p to nv12",
+    "yuyv422 to yuv420p",
+    "bgra to rgb24",
+    "yuv420p10le to p010le",
+    "yuv420p10le to yuv420p",
+]
 
 LEGEND = {
     "own": "pixmill",
-    "nearest": "pixmill, chroma-up nearest",
+    "default": "pixmill, default chroma",
     "peer": "quickest peer",
     "nearby": "quickest peer, on a nearby job",
 }
@@ -48,25 +64,33 @@ def box(x: float, y: float, width: float, height: float, style: str) -> str:
 
 
 def bars_of(case: Case) -> list[tuple[str, Row]]:
-    bars = [("own", case.own)]
-    if case.own_nearest:
-        bars.append(("nearest", case.own_nearest))
+    bars = list(zip(["own", "default"], case.own_rows, strict=False))
     return bars + [("nearby" if peer["nearby"] else "peer", peer) for peer in case.peers[:1]]
+
+
+def shown_cases(rows: list[Row]) -> tuple[list[Case], str]:
+    """Also returns words on their frames. Of a long run, these are the common jobs at the size nearest to 1080p."""
+    all_cases = cases(rows)
+    if len(all_cases) <= LONGEST_LISTING:
+        return all_cases, f"{rows[0]['cache']} frames"
+    frames = frames_name(min(rows, key=lambda row: (row["cache"] != "warm", abs(row["height"] - 1080))))
+    by_job = {job_name(case.own): case for case in all_cases if frames_name(case.own) == frames}
+    return [by_job[job] for job in COMMON_JOBS if job in by_job], frames
 
 
 def panel(rows: list[Row], top: float) -> tuple[list[str], float]:
     """Returns the elements and where they end."""
-    all_cases = cases(rows)
-    longest = max(100.0, *(copy_share(row) for case in all_cases for _, row in bars_of(case)))
+    all_cases, frames = shown_cases(rows)
+    longest = max([100.0, *(copy_share(row) for case in all_cases for _, row in bars_of(case))])
     scale = BARS_WIDTH / longest
     elements = [
-        text(MARGIN, top + 15, f"{device_title(rows[0])}: speed against a copy of the same bytes", "title"),
+        text(MARGIN, top + 15, f"{device_title(rows[0])}, {frames}: speed against a copy of the same bytes", "title"),
         text(MARGIN, top + 32, hardware(rows[0]), "faint"),
     ]
     first = y = top + 60
     for case in all_cases:
         bars = bars_of(case)
-        elements.append(text(BARS_LEFT - 8, y + len(bars) * BAR / 2 + 3.5, job_name(case.own), anchor="end"))
+        elements.append(text(BARS_LEFT - 8, y + len(bars) * BAR / 2 + 3.5, pair_name(case.own), anchor="end"))
         for style, row in bars:
             length = scale * copy_share(row)
             label = f"{copy_share(row):.0f}%" + ("" if row["program"] == "pixmill" else f" {row['program']}")

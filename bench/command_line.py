@@ -67,11 +67,11 @@ def time_pair(arguments: argparse.Namespace, source: str, destination: str) -> l
         clip = Path(folder) / "clip.raw"
         with clip.open("wb") as file:
             file.writelines([one_frame(source)] * arguments.frames)
-        contestants = runners(arguments, clip, source, destination)
+        programs = runners(arguments, clip, source, destination)
         for _ in range(arguments.runs):
-            for runner in contestants:
+            for runner in programs:
                 runner.run(expected_bytes)
-    return contestants
+    return programs
 
 
 def measure(arguments: argparse.Namespace) -> list[dict[str, Any]]:

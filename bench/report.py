@@ -7,9 +7,7 @@ import statistics
 from pathlib import Path
 
 import chart
-from results import Case, Row, cases, copy_share, device_title, hardware, job_name, on_gpu
-
-LONGEST_LISTING = 20  # A longer run is summed up.
+from results import LONGEST_LISTING, Case, Row, cases, copy_share, device_title, frames_name, hardware, job_name, on_gpu
 
 
 def table(head: list[str], lines: list[list[str]]) -> str:
@@ -20,12 +18,13 @@ def table(head: list[str], lines: list[list[str]]) -> str:
 
 def section(title: str, rows: list[Row], body: str) -> str:
     versions = sorted({f"{row['program']} {row['version']}" for row in rows if "+" not in row.get("program", "+")})
-    sentences = [hardware(rows[0]), rows[0]["method"][0].upper() + rows[0]["method"][1:], ", ".join(versions)]
+    methods = dict.fromkeys(row["method"][0].upper() + row["method"][1:] for row in rows)
+    sentences = [hardware(rows[0]), *methods, ", ".join(versions)]
     return f"### {title}\n\n{'. '.join(filter(None, sentences))}.\n\n{body}\n"
 
 
 def sized_name(row: Row) -> str:
-    return f"{job_name(row)}, {row['width']}x{row['height']}"
+    return f"{job_name(row)}, {frames_name(row)}"
 
 
 def against_copy(row: Row) -> str:
@@ -39,9 +38,9 @@ def against_copy_title(row: Row) -> str:
 
 def peer_lines(case: Case) -> list[list[str]]:
     lines = []
-    for row in [case.own, *([case.own_nearest] if case.own_nearest else []), *case.peers]:
+    for row in [*case.own_rows, *case.peers]:
         name = row["program"]
-        if row in case.peers and case.is_behind(row):
+        if row in case.peers and row["ms"] < case.own["ms"]:
             name = f"**{name}**"
         name += f" ({row['settings']})" if row["settings"] else ""
         name += f" \\[{row['nearby']}\\]" if row["nearby"] else ""
@@ -53,9 +52,43 @@ def peer_lines(case: Case) -> list[list[str]]:
 def peers_section(rows: list[Row]) -> str:
     head = ["Case", "Converter", ">ms", against_copy_title(rows[0]), ">Error in codes"]
     body = table(head, [line for case in cases(rows) for line in peer_lines(case)])
-    key = "A peer in **bold** is ahead of pixmill (for libyuv, of pixmill with chroma-up nearest). "
+    key = "A peer in **bold** is ahead of pixmill on the same job. "
     key += "\\[Brackets\\] name the nearby job that a peer did instead."
     return section(f"{device_title(rows[0])}, beside other converters", rows, f"{body}\n\n{key}")
+
+
+def ratio_line(title: str, group: list[Case]) -> list[str]:
+    line = [title, str(len(group)), str(sum(case.ratio <= 1 for case in group))]
+    for ratios in ([case.ratio for case in group], [case.default_ratio for case in group]):
+        line += [f"{statistics.median(ratios):.2f}", f"{max(ratios):.2f}"]
+    return line
+
+
+def losses_table(timed: list[Case], columns: list[str]) -> str:
+    """A line for each job that a peer wins at some size, the worst first."""
+    lost: dict[str, dict[str, Case]] = {}
+    for case in sorted(timed, key=lambda case: -case.ratio):
+        if case.ratio > 1:
+            lost.setdefault(job_name(case.own), {})[frames_name(case.own)] = case
+    if not lost:
+        return "No peer wins a case."
+    lines = []
+    for name, by_frames in lost.items():
+        winners = sorted({case.peers[0]["program"] for case in by_frames.values()})
+        ratios = [f"{by_frames[column].ratio:.2f}" if column in by_frames else "" for column in columns]
+        lines.append([name, ", ".join(winners), *ratios])
+    return "Every case that a peer wins:\n\n" + table(["Job", "Peer", *(f">{column}" for column in columns)], lines)
+
+
+def pairs_section(rows: list[Row]) -> str:
+    timed = [case for case in cases(rows) if case.peers]
+    by_frames: dict[str, list[Case]] = {}
+    for case in timed:
+        by_frames.setdefault(frames_name(case.own), []).append(case)
+    head = ["Frames", ">Cases", ">pixmill ahead", ">Median", ">Worst", ">Default chroma: median", ">Worst"]
+    summary = table(head, [ratio_line(*group) for group in [*by_frames.items(), ("All", timed)]])
+    body = f"pixmill's time over the quickest peer's:\n\n{summary}\n\n{losses_table(timed, list(by_frames))}"
+    return section(f"{device_title(rows[0])}, beside other converters", rows, body)
 
 
 def command_line_section(rows: list[Row]) -> str:
@@ -99,7 +132,7 @@ def is_peer_run(rows: list[Row]) -> bool:
 
 def markdown(rows: list[Row]) -> str:
     if is_peer_run(rows):
-        return peers_section(rows)
+        return pairs_section(rows) if len(cases(rows)) > LONGEST_LISTING else peers_section(rows)
     return command_line_section(rows) if "frames" in rows[0] else own_section(rows)
 
 

@@ -5,29 +5,46 @@ from typing import Any
 
 Row = dict[str, Any]
 
+LONGEST_LISTING = 20  # A run of more cases is summed up.
+
 
 @dataclass
 class Case:
-    """One job's rows: pixmill's, and of each peer the quickest, in order of their times."""
+    """One job's rows at one size: pixmill's, and of each peer the quickest, in order of their times."""
 
-    own: Row
-    own_nearest: Row | None
+    own: Row  # With the peers' siting and chroma filter.
+    own_default: Row  # With pixmill's own, which may be the same row.
     peers: list[Row]
 
-    def is_behind(self, peer: Row) -> bool:
-        """libyuv can only repeat chroma, so it is held against pixmill doing the same."""
-        own = self.own_nearest if self.own_nearest and peer["program"] == "libyuv" else self.own
-        return bool(peer["ms"] < own["ms"])
+    @property
+    def ratio(self) -> float:
+        return float(self.own["ms"] / self.peers[0]["ms"])
+
+    @property
+    def default_ratio(self) -> float:
+        return float(self.own_default["ms"] / self.peers[0]["ms"])
+
+    @property
+    def own_rows(self) -> list[Row]:
+        return [self.own] if self.own is self.own_default else [self.own, self.own_default]
 
 
-def job_name(row: Row) -> str:
+def pair_name(row: Row) -> str:
     return f"fill {row['to']}" if row["from"] == "fill" else f"{row['from']} to {row['to']}"
 
 
+def job_name(row: Row) -> str:
+    return ", ".join(filter(None, [pair_name(row), row.get("tags")]))
+
+
+def frames_name(row: Row) -> str:
+    return f"{row['width']}x{row['height']} {row.get('cache', '')}".strip()
+
+
 def cases(rows: list[Row]) -> list[Case]:
-    jobs: dict[str, list[Row]] = {}
+    jobs: dict[tuple[str, str], list[Row]] = {}
     for row in rows:
-        jobs.setdefault(job_name(row), []).append(row)
+        jobs.setdefault((job_name(row), frames_name(row)), []).append(row)
     grouped = []
     for job in jobs.values():
         own = [row for row in job if row["program"] == "pixmill"]
@@ -35,7 +52,7 @@ def cases(rows: list[Row]) -> list[Case]:
         for row in sorted(job, key=lambda row: row["ms"]):
             if row["program"] != "pixmill":
                 quickest.setdefault(row["program"], row)
-        grouped.append(Case(own[0], own[1] if len(own) > 1 else None, list(quickest.values())))
+        grouped.append(Case(own[0], own[-1], list(quickest.values())))
     return grouped
 
 
