@@ -61,6 +61,12 @@ def measure(headers):
         return subprocess.check_output([f"{folder}/facts"], text=True).splitlines()
 
 
+def cpp_version():
+    """The C++ layer's inline namespace, as one more fact."""
+    name = re.search(r"^#define PIXMILL_CPP_VERSION (\w+)", (INCLUDE / "pixmill/types.hpp").read_text(), re.MULTILINE)
+    return f"types.hpp namespace PIXMILL_CPP_VERSION {name[1]}"
+
+
 def exported(library):
     symbols = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
     return {line.split()[-1] for line in symbols.splitlines()}
@@ -74,10 +80,14 @@ def by_name(facts):
 def breaks(listed, built):
     """What would stop a program that was compiled against the listed facts."""
     old, new = by_name(listed), by_name(built)
+    old_namespace = old.pop(("namespace", "PIXMILL_CPP_VERSION"), None)
+    same_namespace = old_namespace == new.get(("namespace", "PIXMILL_CPP_VERSION"))
     found = []
     for (kind, name), was in old.items():
         now = new.get((kind, name))
-        grew = kind == "size" and now is not None and int(now) > int(was)
+        grew = kind == "size" and now is not None and int(now) > int(was) and name != "pixmill_device_info"
+        if grew and same_namespace:
+            found.append(f"{name} has grown, so PIXMILL_CPP_VERSION in types.hpp must change")
         if now != was and not grew and not (now is None and name.endswith(".reserved")):
             found.append(f"{kind} {name} was {was}, and is {now or 'gone'}")
     for (kind, name), now in new.items():
@@ -97,7 +107,7 @@ def all_headers():
 
 
 if __name__ == "__main__":
-    current = measure(all_headers())
+    current = [*measure(all_headers()), cpp_version()]
     if problems := breaks(LIST.read_text().splitlines(), current):
         sys.exit("\n".join(["These would break programs that were built earlier:", *problems]))
     LIST.write_text("\n".join(current) + "\n")

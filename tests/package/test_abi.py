@@ -13,7 +13,7 @@ UPDATE = "after adding to the interface, run: cmake --build build --target abi_l
 
 @pytest.fixture(scope="module")
 def built():
-    return abi.measure([header for header in abi.all_headers() if header.name not in LEFT_OUT])
+    return [*abi.measure([header for header in abi.all_headers() if header.name not in LEFT_OUT]), abi.cpp_version()]
 
 
 def test_nothing_has_changed_or_gone(built):
@@ -56,4 +56,10 @@ def test_additions_are_told_from_breaks(tmp_path, before, after, is_break):
     for text in (HEADER, HEADER.replace(before, after)):
         (tmp_path / "sample.h").write_text('#include "pixmill/pixmill.h"' + text)
         facts.append(abi.measure([tmp_path / "sample.h"]))
-    assert bool(abi.breaks(*facts)) == is_break
+    assert bool(abi.breaks(facts[0], [*facts[1], abi.cpp_version()])) == is_break
+
+
+def test_a_struct_grows_only_with_a_new_cpp_namespace():
+    grown = [fact.replace("size pixmill_image ", "size pixmill_image 1") for fact in LISTED]
+    assert abi.breaks(LISTED, grown) == ["pixmill_image has grown, so PIXMILL_CPP_VERSION in types.hpp must change"]
+    assert abi.breaks(LISTED, [*grown, abi.cpp_version() + "1"]) == []

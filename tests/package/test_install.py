@@ -1,5 +1,6 @@
 """An installed tree, after it has been moved, serves the manual's programs."""
 
+import platform
 import re
 from pathlib import Path
 
@@ -35,7 +36,9 @@ def test_the_shared_library_is_versioned_and_keeps_to_itself(libraries):
     library = libraries / "libpixmill.so"
     assert dynamic(library, "SONAME") == ["libpixmill.so.0"]
     needed = {name.partition(".so")[0] for name in dynamic(library, "NEEDED") if not name.startswith("ld-")}
-    assert needed <= {"libhwy", "libstdc++", "libc++", "libc++abi", "libgcc_s", "libm", "libc", "libdl", "libpthread"}
+    if platform.machine() != "x86_64":
+        needed.discard("libhwy")
+    assert needed <= {"libstdc++", "libc++", "libc++abi", "libgcc_s", "libm", "libc", "libdl", "libpthread"}
     exported = [line.split()[-1] for line in run("nm", "-D", "--defined-only", library).splitlines()]
     assert "pixmill_convert" in exported
     assert [name for name in exported if not name.startswith("pixmill_")] == []
@@ -48,6 +51,13 @@ def test_pkg_config(libraries, tmp_path):
         assert run(tmp_path / program, LD_LIBRARY_PATH=libraries) == PRINTED
     assert "libpixmill.so.0" not in dynamic(tmp_path / "static", "NEEDED")
     assert run(tmp_path / "static") == PRINTED
+
+
+@pytest.mark.parametrize("name", ["pixmill.pc", "pixmill-config.cmake", "static.cmake"])
+def test_no_package_file_asks_for_a_library_that_nothing_calls(prefix, libraries, name):
+    calls_highway = "U _ZN3hwy" in run("nm", libraries / "libpixmill.a")
+    asks = re.search("-lhwy|hwy::hwy|needs_highway ON", next(prefix.rglob(name)).read_text())
+    assert bool(asks) == calls_highway
 
 
 def test_a_plain_c_project_links_either_library(prefix, tmp_path):

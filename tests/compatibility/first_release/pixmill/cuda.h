@@ -1,0 +1,40 @@
+/* Converting CUDA device frames on the caller's stream. Needs no CUDA header, and pixmill links no CUDA library. */
+#ifndef PIXMILL_CUDA_H
+#define PIXMILL_CUDA_H
+
+#include "pixmill/pixmill.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct CUctx_st;    /* A CUcontext points to one. */
+struct CUstream_st; /* So does a CUstream or a cudaStream_t; null is the default stream. */
+
+/* Puts the conversion of `count` device frames on `stream` and returns without waiting. The work runs in the context
+ * that owns the memory, and the thread's current context is left as found. A kernel is compiled on its first use
+ * unless pixmill_cuda_prepare came before. The frames of a batch run in no set order, so no destination may be
+ * another's source. Both arrays step by their first element's struct_size. */
+PIXMILL_API pixmill_status pixmill_cuda_enqueue(const pixmill_converter* converter, const pixmill_frame* sources,
+                                                const pixmill_frame* destinations, size_t count,
+                                                struct CUstream_st* stream);
+
+/* The same for a range of one frame's rows, as in pixmill_convert_rows. */
+PIXMILL_API pixmill_status pixmill_cuda_enqueue_rows(const pixmill_converter* converter, const pixmill_frame* source,
+                                                     const pixmill_frame* destination, int32_t first_row, int32_t rows,
+                                                     struct CUstream_st* stream);
+
+/* Compiles and loads every kernel that the converter can need in `context`. From then on, enqueueing there only
+ * launches: it never waits, allocates or compiles, and can be captured in a CUDA graph.
+ * A null context is the thread's current one or, failing that, the primary context of pixmill_options.device. */
+PIXMILL_API pixmill_status pixmill_cuda_prepare(const pixmill_converter* converter, struct CUctx_st* context);
+
+/* The PTX of the kernel for one aligned frame, for reading. Needs no driver. The text lives as long as the converter.
+ */
+PIXMILL_API pixmill_status pixmill_cuda_ptx(const pixmill_converter* converter, const char** text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

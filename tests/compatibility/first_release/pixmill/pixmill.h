@@ -1,0 +1,298 @@
+/* pixmill's C interface (C99).
+ *
+ * Conventions:
+ * - A struct starts with its size, so that it can grow. Start from PIXMILL_INIT(type), for results too.
+ * - Zero means the default.
+ * - A call that fails returns a status, leaves a message in pixmill_last_error() and, unless a device failed
+ *   under way, has written to no frame.
+ * - Every function may be called from any thread, and one converter from many at once.
+ * - Strings that the library returns belong to it and live as long as the process, unless stated otherwise.
+ */
+#ifndef PIXMILL_PIXMILL_H
+#define PIXMILL_PIXMILL_H
+
+/* NOLINTBEGIN(modernize-*): this header is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(PIXMILL_BUILDING_SHARED)
+#define PIXMILL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define PIXMILL_API __attribute__((visibility("default")))
+#else
+#define PIXMILL_API
+#endif
+
+#ifdef __cplusplus
+#define PIXMILL_INIT(type)                \
+    [] {                                  \
+        type value{};                     \
+        value.struct_size = sizeof(type); \
+        return value;                     \
+    }()
+extern "C" {
+#else
+#define PIXMILL_INIT(type) ((type){.struct_size = sizeof(type)})
+#endif
+
+#define PIXMILL_MAX_PLANES 4
+#define PIXMILL_MAX_SIDE 65535
+
+/* ---- Errors ---- */
+
+typedef int32_t pixmill_status;
+enum {
+    PIXMILL_OK = 0,
+    PIXMILL_ERROR_INVALID_ARGUMENT = 1,
+    PIXMILL_ERROR_UNKNOWN_FORMAT = 2, /* Also a name with more than one meaning. */
+    PIXMILL_ERROR_UNSUPPORTED = 3,    /* A well-formed request for something that pixmill does not do. */
+    PIXMILL_ERROR_UNAVAILABLE = 4,    /* The back end, driver or device is missing or too old. */
+    PIXMILL_ERROR_OUT_OF_MEMORY = 5,
+    PIXMILL_ERROR_DEVICE = 6, /* The driver reported a failure. */
+    PIXMILL_ERROR_INTERNAL = 7
+};
+
+/* The cause of this thread's latest failure. Valid until the thread's next failure. */
+PIXMILL_API const char* pixmill_last_error(void);
+
+/* "major.minor.patch" */
+PIXMILL_API const char* pixmill_version(void);
+
+/* ---- Images: what a frame's bytes mean ---- */
+
+typedef int32_t pixmill_matrix;
+enum {
+    PIXMILL_MATRIX_DEFAULT = 0,
+    PIXMILL_MATRIX_BT601 = 1,
+    PIXMILL_MATRIX_BT709 = 2,
+    PIXMILL_MATRIX_BT2020 = 3, /* Non-constant luminance. */
+    PIXMILL_MATRIX_SMPTE240M = 4,
+    PIXMILL_MATRIX_FCC = 5,
+    PIXMILL_MATRIX_IDENTITY = 6 /* G, B, R stored as Y, Cb, Cr; 4:4:4 only. */
+};
+
+typedef int32_t pixmill_range;
+enum { PIXMILL_RANGE_DEFAULT = 0, PIXMILL_RANGE_LIMITED = 1, PIXMILL_RANGE_FULL = 2 };
+
+typedef int32_t pixmill_siting;
+enum { PIXMILL_SITING_DEFAULT = 0, PIXMILL_SITING_LEFT = 1, PIXMILL_SITING_CENTER = 2, PIXMILL_SITING_TOPLEFT = 3 };
+
+/* A tag that does not apply to the format is accepted and has no effect. docs/colour.md gives the defaults. */
+typedef struct pixmill_image {
+    size_t struct_size;
+    const char* format; /* A name or an alias. */
+    int32_t width;      /* 1..PIXMILL_MAX_SIDE; in a converter's destination, 0 is the source's. */
+    int32_t height;
+    pixmill_matrix matrix;
+    pixmill_range range;
+    pixmill_siting siting;
+    int32_t reserved; /* Zero. */
+} pixmill_image;
+
+/* ---- Formats ---- */
+
+typedef int32_t pixmill_model;
+enum { PIXMILL_MODEL_YUV = 1, PIXMILL_MODEL_RGB = 2, PIXMILL_MODEL_GRAY = 3 };
+
+typedef int32_t pixmill_sample;
+enum {
+    PIXMILL_SAMPLE_INTEGER = 1,
+    PIXMILL_SAMPLE_PREMIERE_16U = 2, /* 16-bit words in which 32768 is white. */
+    PIXMILL_SAMPLE_HALF = 3,
+    PIXMILL_SAMPLE_FLOAT = 4
+};
+
+typedef struct pixmill_format_info {
+    size_t struct_size;
+    const char* name;           /* The format's own name, also when it was asked for by an alias. */
+    const char* const* aliases; /* Ends with a null pointer. */
+    const char* layout;         /* The byte layout in words, one line per plane. */
+    const char* checked;        /* What the layout was checked against. */
+    pixmill_model model;
+    pixmill_sample sample;
+    int32_t depths[4];     /* Bits of Y, Cb, Cr, A or R, G, B, A; 0 for a component that is absent. */
+    int32_t subsampling_x; /* Pixels per chroma sample, across and down. */
+    int32_t subsampling_y;
+    int32_t planes;
+    int32_t block_pixels[PIXMILL_MAX_PLANES]; /* A plane's row is a run of blocks: so many pixels in so many bytes. */
+    int32_t block_bytes[PIXMILL_MAX_PLANES];
+    int32_t bottom_up;     /* Nonzero if the first stored row is the picture's bottom. */
+    pixmill_matrix matrix; /* The matrix that the name implies, if any. */
+    pixmill_range range;   /* The range of a source of this name that carries no tag. */
+} pixmill_format_info;
+
+PIXMILL_API size_t pixmill_format_count(void);
+
+/* Null if the index is past the end. The order may change between releases. */
+PIXMILL_API const char* pixmill_format_name(size_t index);
+
+PIXMILL_API pixmill_status pixmill_format_describe(const char* name, pixmill_format_info* info);
+
+/* ---- Frames: where the bytes are ---- */
+
+typedef int32_t pixmill_memory;
+enum {
+    PIXMILL_MEMORY_HOST = 0,  /* Pageable or pinned. */
+    PIXMILL_MEMORY_CUDA = 1,  /* The planes are CUdeviceptr values. */
+    PIXMILL_MEMORY_VULKAN = 2 /* The planes are VkDeviceAddress values; only for the calls of pixmill/vulkan.h. */
+};
+
+/* Each pointer addresses its plane's first stored row, and the stride, of either sign, leads to the next.
+ * No alignment is demanded, and nothing outside a row is read or written. A source is never written to. */
+typedef struct pixmill_frame {
+    size_t struct_size;
+    void* planes[PIXMILL_MAX_PLANES];
+    int64_t strides[PIXMILL_MAX_PLANES]; /* In bytes; 0 is the format's own. */
+    pixmill_memory memory;
+    int32_t reserved; /* Zero. */
+} pixmill_frame;
+
+/* A frame in one piece, its planes back to back as in a raw file. */
+typedef struct pixmill_layout {
+    size_t struct_size;
+    int64_t frame_bytes;
+    int64_t row_bytes[PIXMILL_MAX_PLANES]; /* The whole blocks of one row: the least stride. */
+    int64_t strides[PIXMILL_MAX_PLANES];
+    int64_t offsets[PIXMILL_MAX_PLANES];
+    int32_t rows[PIXMILL_MAX_PLANES];
+    int32_t planes;
+    int32_t reserved;
+} pixmill_layout;
+
+/* `strides` is null, or holds one stride per plane, each positive or 0 for the format's own. */
+PIXMILL_API pixmill_status pixmill_image_layout(const pixmill_image* image, const int64_t* strides,
+                                                pixmill_layout* layout);
+
+/* Describes the memory at `data`, laid out as pixmill_image_layout says. */
+PIXMILL_API pixmill_status pixmill_frame_wrap(const pixmill_image* image, const void* data, const int64_t* strides,
+                                              pixmill_memory memory, pixmill_frame* frame);
+
+/* A rectangle of the upright picture. */
+typedef struct pixmill_crop {
+    size_t struct_size;
+    int32_t x;
+    int32_t y;
+    int32_t width;
+    int32_t height;
+    int32_t interlaced; /* Nonzero keeps each field's chroma rows with that field. */
+    int32_t reserved;   /* Zero. */
+} pixmill_crop;
+
+/* Makes `view` a frame of the crop's size inside `frame`, to be read or written; nothing is copied.
+ * Refused where an edge of the crop would split a block or a chroma sample. */
+PIXMILL_API pixmill_status pixmill_frame_crop(const pixmill_image* image, const pixmill_frame* frame,
+                                              const pixmill_crop* crop, pixmill_frame* view);
+
+/* ---- Back ends ---- */
+
+typedef int32_t pixmill_backend;
+enum {
+    PIXMILL_BACKEND_AUTO = 0,      /* Chosen for each call, by where the frames live and what was measured. */
+    PIXMILL_BACKEND_REFERENCE = 1, /* Plain, slow code that defines the bytes. */
+    PIXMILL_BACKEND_CPU = 2,
+    PIXMILL_BACKEND_CUDA = 3,
+    PIXMILL_BACKEND_VULKAN = 4
+};
+
+typedef struct pixmill_device_info {
+    size_t struct_size;
+    const char* name;   /* A GPU's name, or an instruction set as pixmill_options.cpu_target takes it. */
+    const char* detail; /* More about it. */
+    pixmill_backend backend;
+    int32_t index;
+    int32_t emulated; /* Nonzero for a GPU driver that runs in software, on the CPU. */
+    int32_t reserved;
+} pixmill_device_info;
+
+/* Counts a back end's devices. For the CPU these are the instruction sets that this machine runs, best first.
+ * A back end with none gives PIXMILL_ERROR_UNAVAILABLE and the reason. Asking about CUDA starts its driver. */
+PIXMILL_API pixmill_status pixmill_device_count(pixmill_backend backend, int32_t* count);
+
+PIXMILL_API pixmill_status pixmill_device_describe(pixmill_backend backend, int32_t index, pixmill_device_info* info);
+
+/* ---- Converters ---- */
+
+typedef int32_t pixmill_chroma_up;
+enum { PIXMILL_CHROMA_UP_LINEAR = 0, PIXMILL_CHROMA_UP_NEAREST = 1 };
+
+typedef int32_t pixmill_dither;
+enum { PIXMILL_DITHER_NONE = 0, PIXMILL_DITHER_ORDERED = 1 };
+
+typedef int32_t pixmill_clip;
+enum {
+    PIXMILL_CLIP_NONE = 0,   /* Super-whites and sub-blacks survive where there is room. */
+    PIXMILL_CLIP_SDI = 1,    /* Keeps out the codes that SDI reserves. */
+    PIXMILL_CLIP_NOMINAL = 2 /* Black to white. */
+};
+
+typedef struct pixmill_options {
+    size_t struct_size;
+    pixmill_backend backend; /* One that is named and missing is a failure, never a fallback. */
+    int32_t device;          /* The GPU for host frames. Device frames are converted where they live. */
+    int32_t threads;         /* The most CPU threads to use; 0 is one per core. */
+    int32_t flip;            /* Nonzero reads the source's rows in reverse. */
+    int32_t interlaced;      /* Nonzero treats even and odd rows as two pictures. */
+    pixmill_chroma_up chroma_up;
+    pixmill_dither dither;
+    pixmill_clip clip;
+    const float* scale;     /* Null, or four factors for float output: R, G, B, A or Y, Cb, Cr, A. */
+    const float* bias;      /* Null, or four values that are added after the scale. */
+    const char* cpu_target; /* Null for the best instruction set, or a name from pixmill_device_describe. */
+    int32_t timings;        /* Nonzero keeps the totals that pixmill_converter_stats gives. */
+    float budget_ms;        /* A conversion that takes longer is reported to `log`; 0 is no limit. */
+    /* Null, or takes warnings: a budget exceeded, a GPU given up, a queue's failure. It runs on the converting thread,
+     * perhaps on several at once, until the converter and its queues are destroyed, and must not wait for a job. */
+    void (*log)(void* context, const char* message);
+    void* log_context;
+} pixmill_options;
+
+typedef struct pixmill_converter pixmill_converter;
+
+/* `options` may be null. No argument needs to outlive the call. */
+PIXMILL_API pixmill_status pixmill_converter_create(const pixmill_image* source, const pixmill_image* destination,
+                                                    const pixmill_options* options, pixmill_converter** converter);
+
+/* A converter that writes one colour: R, G, B and A, with 0 for black and 1 for white or opaque.
+ * Every call that runs a converter takes it, with a null source. */
+PIXMILL_API pixmill_status pixmill_converter_create_fill(const pixmill_image* destination, const float rgba[4],
+                                                         const pixmill_options* options, pixmill_converter** converter);
+
+/* Accepts null. Work that was enqueued on a stream may still be running. */
+PIXMILL_API void pixmill_converter_destroy(pixmill_converter* converter);
+
+/* Converts one frame and waits for it. The frames may be the same memory where pixmill_converter_info.in_place
+ * says so; any other overlap is refused. */
+PIXMILL_API pixmill_status pixmill_convert(const pixmill_converter* converter, const pixmill_frame* source,
+                                           const pixmill_frame* destination);
+
+/* The same for some rows of the upright destination, which get the bytes that the whole frame would give them.
+ * Both frames are described whole. The range starts and ends on whole chroma rows, or at the frame's end. */
+PIXMILL_API pixmill_status pixmill_convert_rows(const pixmill_converter* converter, const pixmill_frame* source,
+                                                const pixmill_frame* destination, int32_t first_row, int32_t rows);
+
+/* Bits for the tags of one side. */
+enum { PIXMILL_TAG_MATRIX = 1, PIXMILL_TAG_RANGE = 2, PIXMILL_TAG_SITING = 4 };
+
+/* The pointers live as long as the converter. */
+typedef struct pixmill_converter_info {
+    size_t struct_size;
+    const pixmill_image* source; /* With the defaults filled in, and 0 for tags that do not apply; null in a fill. */
+    const pixmill_image* destination;
+    const char* plan;           /* The steps and the defaults that mattered, in words. */
+    const char* backend_reason; /* Why host frames take that back end, and how it will run them. */
+    pixmill_backend backend;    /* The back end that host frames start on; never AUTO. */
+    int32_t source_assumed;     /* PIXMILL_TAG_ bits: tags that mattered and that neither caller nor name gave. */
+    int32_t destination_assumed;
+    int32_t repack;   /* Nonzero if samples are only moved. */
+    int32_t in_place; /* Nonzero if one frame may be both source and destination. */
+    int32_t reserved;
+} pixmill_converter_info;
+
+PIXMILL_API pixmill_status pixmill_converter_describe(const pixmill_converter* converter, pixmill_converter_info* info);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*) */
+
+#endif

@@ -1,0 +1,233 @@
+// pixmill's C++20 interface: a header-only layer over the C headers. Failures throw pixmill::Error.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pixmill/cuda.h"
+#include "pixmill/pixmill.h"
+#include "pixmill/stream.h"
+#include "pixmill/types.hpp"
+
+namespace pixmill {
+
+namespace detail {
+
+inline void check(pixmill_status status) {
+    if (status != PIXMILL_OK) throw Error(static_cast<Status>(status), pixmill_last_error());
+}
+
+// The result points into the argument.
+inline pixmill_image to_c(const Image& image) {
+    auto result = PIXMILL_INIT(pixmill_image);
+    result.format = image.format.c_str();
+    result.width = image.width;
+    result.height = image.height;
+    result.matrix = static_cast<pixmill_matrix>(image.matrix);
+    result.range = static_cast<pixmill_range>(image.range);
+    result.siting = static_cast<pixmill_siting>(image.siting);
+    return result;
+}
+
+inline pixmill_options to_c(const Options& options) {
+    auto result = PIXMILL_INIT(pixmill_options);
+    result.backend = static_cast<pixmill_backend>(options.backend);
+    result.device = options.device;
+    result.threads = options.threads;
+    result.flip = options.flip ? 1 : 0;
+    result.interlaced = options.interlaced ? 1 : 0;
+    result.chroma_up = static_cast<pixmill_chroma_up>(options.chroma_up);
+    result.dither = static_cast<pixmill_dither>(options.dither);
+    result.clip = static_cast<pixmill_clip>(options.clip);
+    result.scale = options.scale.data();
+    result.bias = options.bias.data();
+    result.cpu_target = options.cpu_target.c_str();
+    result.timings = options.timings ? 1 : 0;
+    result.budget_ms = options.budget_ms;
+    result.log = options.log;
+    result.log_context = options.log_context;
+    return result;
+}
+
+inline Image from_c(const pixmill_image* image) {
+    if (image == nullptr) return {};
+    return {image->format,
+            image->width,
+            image->height,
+            static_cast<Matrix>(image->matrix),
+            static_cast<Range>(image->range),
+            static_cast<Siting>(image->siting)};
+}
+
+}  // namespace detail
+
+using FormatInfo = pixmill_format_info;
+using Layout = pixmill_layout;
+using DeviceInfo = pixmill_device_info;
+using ConverterInfo = pixmill_converter_info;
+using Stats = pixmill_stats;
+
+inline std::vector<std::string> format_names() {
+    std::vector<std::string> all(pixmill_format_count());
+    for (size_t index = 0; index < all.size(); ++index) all[index] = pixmill_format_name(index);
+    return all;
+}
+
+inline FormatInfo format_info(const std::string& format) {
+    auto info = PIXMILL_INIT(pixmill_format_info);
+    detail::check(pixmill_format_describe(format.c_str(), &info));
+    return info;
+}
+
+inline Layout layout(const Image& image, const Strides& strides = {}) {
+    const auto described = detail::to_c(image);
+    auto result = PIXMILL_INIT(pixmill_layout);
+    detail::check(pixmill_image_layout(&described, strides.data(), &result));
+    return result;
+}
+
+inline size_t frame_bytes(const Image& image, const Strides& strides = {}) {
+    return static_cast<size_t>(layout(image, strides).frame_bytes);
+}
+
+// The frame whose planes lie back to back at `data`.
+inline Frame wrap(const Image& image, const void* data, const Strides& strides = {}, Memory memory = Memory::host) {
+    const auto described = detail::to_c(image);
+    Frame frame;
+    detail::check(pixmill_frame_wrap(&described, data, strides.data(), static_cast<pixmill_memory>(memory), &frame));
+    return frame;
+}
+
+// A view of part of a frame. Convert it as an image of the crop's size.
+inline Frame crop(const Image& image, const Frame& frame, const Crop& area) {
+    const auto described = detail::to_c(image);
+    const pixmill_crop rectangle{sizeof(pixmill_crop),    area.x, area.y, area.width, area.height,
+                                 area.interlaced ? 1 : 0, 0};
+    Frame view;
+    detail::check(pixmill_frame_crop(&described, &frame, &rectangle, &view));
+    return view;
+}
+
+// Throws, with the reason, where the back end has no device.
+inline std::vector<DeviceInfo> devices(Backend backend) {
+    int32_t count = 0;
+    detail::check(pixmill_device_count(static_cast<pixmill_backend>(backend), &count));
+    std::vector<DeviceInfo> all(static_cast<size_t>(count), PIXMILL_INIT(pixmill_device_info));
+    int32_t index = 0;
+    for (auto& info : all)
+        detail::check(pixmill_device_describe(static_cast<pixmill_backend>(backend), index++, &info));
+    return all;
+}
+
+// Copies share one converter, which many threads may use at once.
+class Converter {
+public:
+    Converter(const Image& source, const Image& destination, const Options& options = {}) {
+        const auto from = detail::to_c(source);
+        const auto to = detail::to_c(destination);
+        const auto settings = detail::to_c(options);
+        pixmill_converter* created = nullptr;
+        detail::check(pixmill_converter_create(&from, &to, &settings, &created));
+        handle_.reset(created, pixmill_converter_destroy);
+    }
+
+    // A converter that writes one colour. It ignores its source, for which an empty Frame will do.
+    static Converter filler(const Image& destination, const Colour& colour, const Options& options = {}) {
+        const auto to = detail::to_c(destination);
+        const auto settings = detail::to_c(options);
+        const std::array rgba{colour.red, colour.green, colour.blue, colour.alpha};
+        pixmill_converter* created = nullptr;
+        detail::check(pixmill_converter_create_fill(&to, rgba.data(), &settings, &created));
+        return Converter(created);
+    }
+
+    // Host or device memory on either side; waits.
+    void operator()(const Frame& source, const Frame& destination) const {
+        detail::check(pixmill_convert(get(), &source, &destination));
+    }
+
+    // The same for host frames that are each in one piece, with the formats' own strides.
+    void operator()(std::span<const std::byte> source, std::span<std::byte> destination) const {
+        const auto described = info();
+        (*this)(wrap_whole(described.source, source), wrap_whole(described.destination, destination));
+    }
+
+    void convert_rows(const Frame& source, const Frame& destination, int first_row, int rows) const {
+        detail::check(pixmill_convert_rows(get(), &source, &destination, first_row, rows));
+    }
+
+    // Device frames; does not wait.
+    void enqueue(const Frame& source, const Frame& destination, CUstream_st* stream) const {
+        detail::check(pixmill_cuda_enqueue(get(), &source, &destination, 1, stream));
+    }
+
+    void enqueue(std::span<const Frame> sources, std::span<const Frame> destinations, CUstream_st* stream) const {
+        if (!sources.empty() && sources.size() != destinations.size()) {
+            throw Error(Status::invalid_argument, "a batch needs as many sources as destinations");
+        }
+        const Frame* first = sources.empty() ? nullptr : sources.data();
+        detail::check(pixmill_cuda_enqueue(get(), first, destinations.data(), destinations.size(), stream));
+    }
+
+    void enqueue_rows(const Frame& source, const Frame& destination, int first_row, int rows,
+                      CUstream_st* stream) const {
+        detail::check(pixmill_cuda_enqueue_rows(get(), &source, &destination, first_row, rows, stream));
+    }
+
+    void prepare(CUctx_st* context = nullptr) const { detail::check(pixmill_cuda_prepare(get(), context)); }
+
+    [[nodiscard]] ConverterInfo info() const {
+        auto result = PIXMILL_INIT(pixmill_converter_info);
+        detail::check(pixmill_converter_describe(get(), &result));
+        return result;
+    }
+
+    [[nodiscard]] Stats stats() const {
+        auto result = PIXMILL_INIT(pixmill_stats);
+        detail::check(pixmill_converter_stats(get(), &result));
+        return result;
+    }
+
+    // Both with the defaults filled in.
+    [[nodiscard]] Image source() const { return detail::from_c(info().source); }
+    [[nodiscard]] Image destination() const { return detail::from_c(info().destination); }
+
+    [[nodiscard]] std::string ptx() const {
+        const char* text = nullptr;
+        detail::check(pixmill_cuda_ptx(get(), &text));
+        return text;
+    }
+
+    [[nodiscard]] const pixmill_converter* get() const noexcept { return handle_.get(); }
+
+private:
+    explicit Converter(pixmill_converter* created) : handle_(created, pixmill_converter_destroy) {}
+
+    static Frame wrap_whole(const pixmill_image* image, std::span<const std::byte> bytes) {
+        Frame frame;
+        if (image == nullptr) return frame;
+        auto whole = PIXMILL_INIT(pixmill_layout);
+        detail::check(pixmill_image_layout(image, nullptr, &whole));
+        if (bytes.size() < static_cast<size_t>(whole.frame_bytes)) {
+            throw Error(Status::invalid_argument, "a frame of " + std::string(image->format) + " takes " +
+                                                      std::to_string(whole.frame_bytes) +
+                                                      " bytes, but the buffer has " + std::to_string(bytes.size()));
+        }
+        detail::check(pixmill_frame_wrap(image, bytes.data(), nullptr, PIXMILL_MEMORY_HOST, &frame));
+        return frame;
+    }
+
+    std::shared_ptr<pixmill_converter> handle_;
+};
+
+// Fills a host or device frame and waits. To fill many, keep a Converter::filler.
+inline void fill(const Image& image, const Frame& frame, const Colour& colour, const Options& options = {}) {
+    Converter::filler(image, colour, options)(Frame{}, frame);
+}
+
+}  // namespace pixmill
+
+// Last, since it builds on all of the above.
+#include "pixmill/stream.hpp"

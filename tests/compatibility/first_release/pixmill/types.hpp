@@ -1,0 +1,166 @@
+// The value types of pixmill's C++ layer. pixmill.h documents each field.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "pixmill/pixmill.h"
+
+namespace pixmill {
+
+enum class Status : int32_t {
+    ok = PIXMILL_OK,
+    invalid_argument = PIXMILL_ERROR_INVALID_ARGUMENT,
+    unknown_format = PIXMILL_ERROR_UNKNOWN_FORMAT,
+    unsupported = PIXMILL_ERROR_UNSUPPORTED,
+    unavailable = PIXMILL_ERROR_UNAVAILABLE,
+    out_of_memory = PIXMILL_ERROR_OUT_OF_MEMORY,
+    device = PIXMILL_ERROR_DEVICE,
+    internal = PIXMILL_ERROR_INTERNAL,
+};
+
+class Error : public std::runtime_error {
+public:
+    Error(Status status, const std::string& message) : std::runtime_error(message), status_(status) {}
+    [[nodiscard]] Status status() const noexcept { return status_; }
+
+private:
+    Status status_;
+};
+
+enum class Matrix : int32_t {
+    unspecified = PIXMILL_MATRIX_DEFAULT,
+    bt601 = PIXMILL_MATRIX_BT601,
+    bt709 = PIXMILL_MATRIX_BT709,
+    bt2020 = PIXMILL_MATRIX_BT2020,
+    smpte240m = PIXMILL_MATRIX_SMPTE240M,
+    fcc = PIXMILL_MATRIX_FCC,
+    identity = PIXMILL_MATRIX_IDENTITY,
+};
+
+enum class Range : int32_t {
+    unspecified = PIXMILL_RANGE_DEFAULT,
+    limited = PIXMILL_RANGE_LIMITED,
+    full = PIXMILL_RANGE_FULL,
+};
+
+enum class Siting : int32_t {
+    unspecified = PIXMILL_SITING_DEFAULT,
+    left = PIXMILL_SITING_LEFT,
+    center = PIXMILL_SITING_CENTER,
+    topleft = PIXMILL_SITING_TOPLEFT,
+};
+
+enum class Model : int32_t { yuv = PIXMILL_MODEL_YUV, rgb = PIXMILL_MODEL_RGB, gray = PIXMILL_MODEL_GRAY };
+
+enum class Sample : int32_t {
+    integer = PIXMILL_SAMPLE_INTEGER,
+    premiere_16u = PIXMILL_SAMPLE_PREMIERE_16U,
+    half = PIXMILL_SAMPLE_HALF,
+    float32 = PIXMILL_SAMPLE_FLOAT,
+};
+
+enum class Memory : int32_t { host = PIXMILL_MEMORY_HOST, cuda = PIXMILL_MEMORY_CUDA, vulkan = PIXMILL_MEMORY_VULKAN };
+
+enum class Backend : int32_t {
+    automatic = PIXMILL_BACKEND_AUTO,
+    reference = PIXMILL_BACKEND_REFERENCE,
+    cpu = PIXMILL_BACKEND_CPU,
+    cuda = PIXMILL_BACKEND_CUDA,
+    vulkan = PIXMILL_BACKEND_VULKAN,
+};
+
+enum class ChromaUp : int32_t { linear = PIXMILL_CHROMA_UP_LINEAR, nearest = PIXMILL_CHROMA_UP_NEAREST };
+
+enum class Dither : int32_t { none = PIXMILL_DITHER_NONE, ordered = PIXMILL_DITHER_ORDERED };
+
+enum class Clip : int32_t { none = PIXMILL_CLIP_NONE, sdi = PIXMILL_CLIP_SDI, nominal = PIXMILL_CLIP_NOMINAL };
+
+// Each enumeration's names as the command line spells them, indexed by value.
+constexpr auto names(Matrix) {
+    return std::to_array<std::string_view>({"default", "bt601", "bt709", "bt2020", "smpte240m", "fcc", "identity"});
+}
+constexpr auto names(Range) { return std::to_array<std::string_view>({"default", "limited", "full"}); }
+constexpr auto names(Siting) { return std::to_array<std::string_view>({"default", "left", "center", "topleft"}); }
+constexpr auto names(Model) { return std::to_array<std::string_view>({"", "yuv", "rgb", "gray"}); }
+constexpr auto names(Sample) { return std::to_array<std::string_view>({"", "integer", "16u", "half", "float"}); }
+constexpr auto names(Memory) { return std::to_array<std::string_view>({"host", "cuda", "vulkan"}); }
+constexpr auto names(Backend) {
+    return std::to_array<std::string_view>({"auto", "reference", "cpu", "cuda", "vulkan"});
+}
+constexpr auto names(ChromaUp) { return std::to_array<std::string_view>({"linear", "nearest"}); }
+constexpr auto names(Dither) { return std::to_array<std::string_view>({"none", "ordered"}); }
+constexpr auto names(Clip) { return std::to_array<std::string_view>({"none", "sdi", "nominal"}); }
+
+// Empty for a value that the enumeration does not have.
+template <class Enum>
+    requires requires(Enum value) { names(value); }
+constexpr std::string_view name(Enum value) {
+    const auto all = names(value);
+    const auto index = static_cast<size_t>(value);
+    return index < all.size() ? all[index] : std::string_view{};
+}
+
+struct Image {
+    std::string format{};
+    int width = 0;
+    int height = 0;
+    Matrix matrix = Matrix::unspecified;
+    Range range = Range::unspecified;
+    Siting siting = Siting::unspecified;
+};
+
+struct Options {
+    Backend backend = Backend::automatic;
+    int device = 0;
+    int threads = 0;
+    bool flip = false;
+    bool interlaced = false;
+    ChromaUp chroma_up = ChromaUp::linear;
+    Dither dither = Dither::none;
+    Clip clip = Clip::none;
+    std::array<float, 4> scale{1, 1, 1, 1};
+    std::array<float, 4> bias{};
+    std::string cpu_target{};
+    bool timings = false;
+    float budget_ms = 0;
+    void (*log)(void* context, const char* message) = nullptr;
+    void* log_context = nullptr;
+};
+
+struct Colour {
+    float red = 0;
+    float green = 0;
+    float blue = 0;
+    float alpha = 1;
+};
+
+struct Crop {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+    bool interlaced = false;
+};
+
+using Strides = std::array<int64_t, PIXMILL_MAX_PLANES>;
+
+// A pixmill_frame that knows its own size. It owns no memory.
+struct Frame : pixmill_frame {
+    Frame() : pixmill_frame{} { struct_size = sizeof(pixmill_frame); }
+
+    explicit Frame(const std::array<const void*, PIXMILL_MAX_PLANES>& pointers, const Strides& row_strides = {},
+                   Memory where = Memory::host)
+        : Frame() {
+        for (size_t plane = 0; plane < pointers.size(); ++plane) {
+            planes[plane] = const_cast<void*>(pointers[plane]);  // One frame type serves for reading and writing.
+            strides[plane] = row_strides[plane];
+        }
+        memory = static_cast<pixmill_memory>(where);
+    }
+};
+
+}  // namespace pixmill

@@ -1,0 +1,55 @@
+/* Recording conversions into the caller's Vulkan command buffers. pixmill links no Vulkan library. */
+#ifndef PIXMILL_VULKAN_H
+#define PIXMILL_VULKAN_H
+
+/* NOLINTBEGIN(modernize-*): this header is C. */
+#include <vulkan/vulkan_core.h>
+
+#include "pixmill/pixmill.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The caller's device. It needs Vulkan 1.2, on the instance too, with these features enabled: shaderInt64,
+ * bufferDeviceAddress and storageBuffer8BitAccess. With shaderFloat16 as well,
+ * half floats are quicker. A device that lacks something is refused, with the name of what it lacks. */
+typedef struct pixmill_vulkan_device {
+    size_t struct_size;
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    const VkDeviceCreateInfo* create_info;            /* What made the device; only its features are read. */
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr; /* Null for the system's loader. */
+} pixmill_vulkan_device;
+
+/* A converter's pipelines on one device. Many threads may record with it at once, each into its own command buffer. */
+typedef struct pixmill_vulkan_recorder pixmill_vulkan_recorder;
+
+/* Compiles the pipeline for aligned frames; the one for other frames is compiled on its first use.
+ * Neither argument needs to outlive the call, but the VkDevice must outlive the recorder. */
+PIXMILL_API pixmill_status pixmill_vulkan_recorder_create(const pixmill_converter* converter,
+                                                          const pixmill_vulkan_device* device,
+                                                          pixmill_vulkan_recorder** recorder);
+
+/* Accepts null. No command buffer that it recorded into may still be pending, or be submitted afterwards. */
+PIXMILL_API void pixmill_vulkan_recorder_destroy(pixmill_vulkan_recorder* recorder);
+
+/* Records one dispatch, outside a render pass, for a queue that can compute. Both frames are PIXMILL_MEMORY_VULKAN:
+ * their planes are device addresses in buffers made with VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, and their strides
+ * are below 2 GiB. The barriers are the caller's: the dispatch reads and writes in the compute shader stage. It leaves
+ * its own compute pipeline and push constants bound. */
+PIXMILL_API pixmill_status pixmill_vulkan_record(const pixmill_vulkan_recorder* recorder, VkCommandBuffer commands,
+                                                 const pixmill_frame* source, const pixmill_frame* destination);
+
+/* The same for a range of rows, as in pixmill_convert_rows. */
+PIXMILL_API pixmill_status pixmill_vulkan_record_rows(const pixmill_vulkan_recorder* recorder, VkCommandBuffer commands,
+                                                      const pixmill_frame* source, const pixmill_frame* destination,
+                                                      int32_t first_row, int32_t rows);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*) */
+
+#endif
