@@ -10,8 +10,8 @@ PROJECT = Path(__file__).parents[2]
 TAGGED = "video/x-raw,format=I420,width=70,height=48,colorimetry=bt709,chroma-site=mpeg2"
 
 
-def launch(pipeline, quiet=True):
-    command = ["gst-launch-1.0", *["-q"] * quiet, *pipeline.split()]
+def launch(pipeline, *flags):
+    command = ["gst-launch-1.0", "-q", *flags, *pipeline.split()]
     return subprocess.run(command, capture_output=True, check=False, timeout=120)
 
 
@@ -45,9 +45,10 @@ def test_a_decoders_padded_buffers_convert_like_tight_ones():
 def test_what_cannot_be_converted_is_refused():
     pipeline = "videotestsrc num-buffers=1 ! video/x-raw,format={} ! pixmillconvert ! video/x-raw,format=RGB ! fakesink"
     assert launch(pipeline.format("RGB15")).returncode != 0
-    result = launch(pipeline.format("I420,chroma-site=v-cosited"), quiet=False)
+    # The warning is read from the debug log: gst-launch may quit at the error before it prints the bus's messages.
+    result = launch(pipeline.format("I420,chroma-site=v-cosited"), "--gst-debug-level=2")
     assert result.returncode != 0
-    assert b"Cannot convert I420 to RGB: chroma-site=v-cosited" in result.stdout + result.stderr
+    assert b"Cannot convert I420 to RGB: chroma-site=v-cosited" in result.stderr
 
 
 def test_the_manuals_pipelines_run(tmp_path):
