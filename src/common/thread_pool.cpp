@@ -26,6 +26,11 @@ constexpr int kCacheLine = 64;
 // About what waking a thread takes, so spinning can at most double the cost of a wait.
 constexpr std::chrono::microseconds kSpinTime{50};
 
+// A loop wakes workers late if it has run for the first of these, which gets it past its cold start, and has the second
+// still to go. With less left, the system calls cost as much as the help saves.
+constexpr std::chrono::microseconds kLeastTimeDone{20};
+constexpr std::chrono::microseconds kLeastTimeLeft{80};
+
 // Takes one from a counter, unless it is 0.
 bool take_one(std::atomic<int>& counter) {
     int count = counter;
@@ -52,6 +57,19 @@ struct alignas(kCacheLine) Loop {
     void work() {
         for (int index = next_index++; index < count; index = next_index++) task(context, index);
     }
+
+    // False if it came to its end instead.
+    bool work_until_it_proves_long() {
+        const Clock::time_point start = Clock::now();
+        Clock::time_point before = start;
+        for (int index = next_index++; index < count; index = next_index++) {
+            task(context, index);
+            const Clock::time_point now = Clock::now();
+            if (now - start >= kLeastTimeDone && (now - before) * (count - next_index) >= kLeastTimeLeft) return true;
+            before = now;
+        }
+        return false;
+    }
 };
 
 struct alignas(kCacheLine) Slot {
@@ -68,9 +86,9 @@ public:
         if (slot == nullptr) return loop.work();
         slot->loop = &loop;
         slot->vacancies = helpers;
-        if (wake == Wake::always || Clock::now() < latest_end_.load() + kSpinTime) {
+        if (wake == Wake::always || Clock::now() < latest_end_.load() + kSpinTime || loop.work_until_it_proves_long()) {
             start_workers(helpers);
-            wake_one_if_needed();  // That one wakes the others, while the caller works.
+            wake_workers();
         }
         loop.work();
         slot->vacancies = 0;
@@ -107,14 +125,18 @@ private:
         }
     }
 
-    bool wake_one_if_needed() {
-        int vacancies = 0;
-        for (const Slot& slot : used_slots()) vacancies += slot.vacancies;
-        if (vacancies <= available_ || !take_one(sleeping_)) return false;
-        ++available_;
-        ++wake_ups_;
-        wake_ups_.notify_one();
-        return true;
+    // Until there is a worker for every vacancy.
+    void wake_workers() {
+        const auto vacancies = [&] {
+            int sum = 0;
+            for (const Slot& slot : used_slots()) sum += slot.vacancies;
+            return sum;
+        };
+        while (vacancies() > available_ && take_one(sleeping_)) {
+            ++available_;
+            ++wake_ups_;
+            wake_ups_.notify_one();
+        }
     }
 
     [[noreturn]] void serve() {
@@ -126,9 +148,8 @@ private:
     void sleep() {
         ++sleeping_;
         --available_;
-        wake_one_if_needed();  // A caller may have counted on this worker a moment ago.
+        wake_workers();  // A caller may have counted on this worker a moment ago.
         while (!take_one(wake_ups_)) wake_ups_.wait(0);
-        while (wake_one_if_needed()) continue;
     }
 
     // False if no loop had a vacancy.

@@ -9,7 +9,9 @@ namespace pixmill {
 // waking one costs the caller a system call and brings help only tens of microseconds later.
 enum class Wake {
     always,
-    if_busy,  // For a loop too short to repay that: only if it closely follows another, so that more are likely.
+    // For a loop that may be too short to repay that: only if it closely follows another, so that more are likely, or
+    // once its first indices show that it will take long. Its tasks must not wait for each other.
+    if_busy,
 };
 
 void parallel_for(int count, int threads, Wake wake, void (*task)(const void* context, int index), const void* context);

@@ -66,6 +66,20 @@ TEST_F(ThreadLimits, TheWholeLimitIsUsed) {
     EXPECT_EQ(met, 3);
 }
 
+TEST_F(ThreadLimits, ALoopThatProvesLongGetsWorkersAfterAll) {
+    in_fresh_process([] {
+        std::latch both(2);
+        std::atomic<int> helped{0};
+        const auto task = [&](int index) {
+            if (index == 0) return std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            helped += is_own_thread() ? 1 : 0;
+            both.arrive_and_wait();
+        };
+        parallel_for(3, 2, task, Wake::if_busy);
+        EXPECT_EQ(helped, 1);
+    });
+}
+
 TEST_F(ThreadLimits, TheApplicationsThreadsNeverWaitButLeaveNoRoomForWorkers) {
     set_thread_limit(2);
     std::latch everyone(4);
