@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "pixmill/cuda.h"
@@ -18,6 +19,20 @@ namespace detail {
 inline void check(pixmill_status status) {
     if (status != PIXMILL_OK) throw Error(static_cast<Status>(status), pixmill_last_error());
 }
+
+// A vector, array or span that could hold a frame's samples.
+template <class Container>
+concept Samples =
+    requires(Container& all) { std::span(all); } &&
+    std::is_trivially_copyable_v<std::remove_reference_t<decltype(*std::data(std::declval<Container&>()))>> &&
+    !std::is_convertible_v<decltype(std::data(std::declval<Container&>())), const pixmill_frame*>;
+
+template <class End>
+concept Readable = Samples<End> || std::is_convertible_v<End&, const Frame&>;
+
+template <class End>
+concept Writable = (Samples<End> && requires(End& all) { std::as_writable_bytes(std::span(all)); }) ||
+                   std::is_convertible_v<End&, const Frame&>;
 
 }  // namespace detail
 
@@ -121,6 +136,14 @@ public:
         (*this)(wrap_whole(described.source, source), wrap_whole(described.destination, destination));
     }
 
+    // The same for vectors, arrays and spans of any element, such as uint16_t or float. Either may also be a Frame.
+    template <detail::Readable Source, detail::Writable Destination>
+        requires detail::Samples<const Source> || detail::Samples<Destination>
+    void operator()(const Source& source, Destination&& destination) const {
+        const auto described = info();
+        (*this)(to_frame(described.source, source), to_frame(described.destination, destination));
+    }
+
     void convert_rows(const Frame& source, const Frame& destination, int first_row, int rows) const {
         detail::check(pixmill_convert_rows(get(), &source, &destination, first_row, rows));
     }
@@ -184,6 +207,11 @@ private:
         }
         detail::check(pixmill_frame_wrap(image, bytes.data(), nullptr, PIXMILL_MEMORY_HOST, &frame));
         return frame;
+    }
+
+    static Frame to_frame(const pixmill_image* /*image*/, const Frame& frame) { return frame; }
+    static Frame to_frame(const pixmill_image* image, const detail::Samples auto& samples) {
+        return wrap_whole(image, std::as_bytes(std::span(samples)));
     }
 
     std::shared_ptr<pixmill_converter> handle_;

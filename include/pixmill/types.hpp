@@ -1,6 +1,10 @@
 // The value types of pixmill's C++ layer. pixmill.h documents each field.
 #pragma once
 
+#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) <= 201703L
+#error "pixmill's C++ headers need C++20 (-std=c++20 or /std:c++20). With an older standard, use pixmill/pixmill.h."
+#endif
+
 #include <array>
 #include <cstdint>
 #include <stdexcept>
@@ -230,6 +234,8 @@ struct Crop {
     bool interlaced = false;
 };
 
+// In bytes, for each plane; 0 is the format's own. So {2048} pads only the first plane, unlike a single stride on the
+// command line, which the other planes follow in proportion: for yuv420p, that is {2048, 1024, 1024}.
 using Strides = std::array<int64_t, PIXMILL_MAX_PLANES>;
 
 // A pixmill_frame that knows its own size. It owns no memory.

@@ -1,4 +1,4 @@
-pixmill_add_test(api_test calls_test.cpp options_test.cpp refusals_test.cpp)
+pixmill_add_test(api_test calls_test.cpp containers_test.cpp options_test.cpp refusals_test.cpp)
 target_link_libraries(api_test PRIVATE pixmill_test_support)
 
 # Each C header compiles alone, and a C program links against the library that users get.
@@ -17,6 +17,17 @@ add_executable(start_up_test start_up_test.c ${header_sources})
 set_target_properties(start_up_test PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 target_compile_options(start_up_test PRIVATE -pedantic-errors)
 target_link_libraries(start_up_test PRIVATE pixmill ${CMAKE_DL_LIBS})
+
+# Each C++ header's first error under C++17 says what it needs.
+if(NOT MSVC)
+  file(GLOB cpp_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/pixmill/*.hpp)
+  foreach(header IN LISTS cpp_headers)
+    cmake_path(GET header STEM stem)
+    add_test(NAME ${stem}_hpp_needs_cxx20 COMMAND ${CMAKE_CXX_COMPILER}
+      -std=c++17 -fsyntax-only -Wfatal-errors -I${PROJECT_SOURCE_DIR}/include -x c++ ${header})
+    set_tests_properties(${stem}_hpp_needs_cxx20 PROPERTIES PASS_REGULAR_EXPRESSION "headers need C\\+\\+20")
+  endforeach()
+endif()
 
 # A library under the CUDA driver's name, so that loading it shows on machines without a driver too.
 add_library(decoy_driver MODULE ${CMAKE_CURRENT_BINARY_DIR}/pixmill_pixmill_h.c)

@@ -54,7 +54,8 @@ TEST(Creating, NeedsItsArguments) {
                    {"destination image", "null"});
     expect_refusal(pixmill_converter_create(&call.from, &call.to, nullptr, nullptr), kInvalid, {"converter", "null"});
     expect_not_created([](Creation& c) { c.from.format = nullptr; }, kInvalid, {"source", "no format"});
-    expect_not_created([](Creation& c) { c.to.format = "p01"; }, PIXMILL_ERROR_UNKNOWN_FORMAT, {"'p01'", "p010le"});
+    expect_not_created([](Creation& c) { c.to.format = "yuv240p"; }, PIXMILL_ERROR_UNKNOWN_FORMAT,
+                       {"'yuv240p'", "yuv420p"});
     expect_not_created([](Creation& c) { c.from.struct_size = 0; }, kInvalid, {"source image", "struct_size"});
     expect_not_created([](Creation& c) { c.options.struct_size = 8; }, kInvalid, {"options", "struct_size"});
     expect_not_created([](Creation& c) { c.to.struct_size = ~size_t{0}; }, kInvalid, {"destination", "struct_size"});

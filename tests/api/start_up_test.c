@@ -45,5 +45,11 @@ int main(void) {
     if (driver_is_loaded()) return fail("the CUDA driver was loaded");
 
     pixmill_device_count(PIXMILL_BACKEND_CUDA, &devices);
+#ifdef _WIN32
+    /* The decoy lies beside this program, where the default search would find it first. */
+    if (strstr(pixmill_last_error(), "lacks cuInit") != NULL) return fail("nvcuda.dll came from the program's folder");
+    return LoadLibraryA("nvcuda.dll") != NULL ? 0 : fail("there is no decoy, so the checks above prove nothing");
+#else
     return driver_is_loaded() ? 0 : fail("asking for CUDA loaded no driver, so the check above proves nothing");
+#endif
 }
