@@ -1,4 +1,5 @@
-/* Converting CUDA device frames on the caller's stream. Needs no CUDA header, and pixmill links no CUDA library. */
+/* Converting CUDA device frames on the caller's stream. Needs no CUDA header, and pixmill links no CUDA library.
+ * No call or thread of pixmill's disturbs a CUDA graph that the application is capturing, in any capture mode. */
 #ifndef PIXMILL_CUDA_H
 #define PIXMILL_CUDA_H
 
@@ -14,7 +15,9 @@ struct CUstream_st; /* So does a CUstream or a cudaStream_t; null is the default
 /* Puts the conversion of `count` device frames on `stream` and returns without waiting. The work runs in the context
  * that owns the memory, and the thread's current context is left as found. A kernel is compiled on its first use
  * unless pixmill_cuda_prepare came before. The frames of a batch run in no set order, so no destination may be
- * another's source. Both arrays step by their first element's struct_size. */
+ * another's source. Both arrays step by their first element's struct_size. Nothing is launched unless every plane
+ * starts and ends in memory that the driver knows, and all frames and the stream belong to one GPU. Exit does not wait
+ * for the caller's streams. */
 PIXMILL_API pixmill_status pixmill_cuda_enqueue(const pixmill_converter* converter, const pixmill_frame* sources,
                                                 const pixmill_frame* destinations, size_t count,
                                                 struct CUstream_st* stream);

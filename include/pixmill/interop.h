@@ -54,6 +54,7 @@ typedef struct pixmill_allocation {
     int32_t reserved;     /* Zero. */
 } pixmill_allocation;
 
+/* Any number of threads may use one at once. In a forked child it can only be destroyed. */
 typedef struct pixmill_shared_buffer pixmill_shared_buffer;
 
 /* Slow: import each buffer once, not for each frame. */
@@ -74,7 +75,8 @@ PIXMILL_API pixmill_status pixmill_shared_buffer_wrap(const pixmill_shared_buffe
 
 /* ---- Semaphores ---- */
 
-/* A Vulkan timeline semaphore (not a binary one) or a Direct3D 11 fence: a counter that only grows. */
+/* A Vulkan timeline semaphore (not a binary one) or a Direct3D 11 fence: a counter that only grows.
+ * Any number of threads may use one at once. In a forked child it can only be destroyed. */
 typedef struct pixmill_shared_semaphore pixmill_shared_semaphore;
 
 PIXMILL_API pixmill_status pixmill_shared_semaphore_import(const pixmill_handle* handle,

@@ -7,6 +7,17 @@
  *   under way, has written to no frame.
  * - Every function may be called from any thread, and one converter from many at once.
  * - Strings that the library returns belong to it and live as long as the process, unless stated otherwise.
+ *
+ * The life of the process (each type adds its own rules):
+ * - Threads. An object may be destroyed on any thread, once no other call is using it.
+ * - Fork. A child can use the CPU, also with objects that other threads were using during the fork. CUDA or Vulkan,
+ *   if the parent had started it, fails there with PIXMILL_ERROR_UNAVAILABLE. Destroying and releasing always return.
+ *   If the parent had started Vulkan, end the child with _exit or exec, as a driver's exit handlers may hang there.
+ * - Exit. Nothing needs to be destroyed first. Exit waits, up to 30 s, for queued jobs and for GPU conversions that are
+ *   under way, so their frames must still exist. After that, only the exiting thread can start work on a GPU; others
+ *   get PIXMILL_ERROR_UNAVAILABLE. Windows ends other threads at once and waits for nothing.
+ * - Unloading. The library, or the plug-in that holds it, stays loaded after dlclose or FreeLibrary, as its threads and
+ *   the GPU drivers do. Loading it again uses that copy, and costs nothing.
  */
 #ifndef PIXMILL_PIXMILL_H
 #define PIXMILL_PIXMILL_H
@@ -159,7 +170,8 @@ typedef struct pixmill_layout {
     int32_t reserved;
 } pixmill_layout;
 
-/* `strides` is null, or holds one stride per plane, each positive or 0 for the format's own. */
+/* `strides` is null, or holds one stride per plane, each positive or 0 for the format's own. A 0 does not follow the
+ * padding of the planes before it. */
 PIXMILL_API pixmill_status pixmill_image_layout(const pixmill_image* image, const int64_t* strides,
                                                 pixmill_layout* layout);
 
@@ -257,6 +269,8 @@ typedef struct pixmill_options {
     void* log_context;
 } pixmill_options;
 
+/* Any number of threads may use one at once. In a forked child it converts host frames as before, unless it names a
+ * GPU back end that had started; AUTO then stays on the CPU. */
 typedef struct pixmill_converter pixmill_converter;
 
 /* `options` may be null. No argument needs to outlive the call. */

@@ -12,7 +12,8 @@ extern "C" {
 
 /* ---- Memory ---- */
 
-/* Frames in the first two are PIXMILL_MEMORY_HOST. Asking for either of the last two starts CUDA. */
+/* Frames in the first two are PIXMILL_MEMORY_HOST. Asking for either of the last two starts CUDA.
+ * Any thread may release memory. A forked child can use only pageable memory, but can release any. */
 typedef int32_t pixmill_storage;
 enum {
     PIXMILL_STORAGE_PAGEABLE = 0,
@@ -40,6 +41,8 @@ typedef struct pixmill_pool_options {
     int64_t strides[PIXMILL_MAX_PLANES]; /* Each frame is in one piece, as pixmill_image_layout says for these. */
 } pixmill_pool_options;
 
+/* Any number of threads may use one at once. A forked child has a copy, in which the frames that were taken at the fork
+ * are still taken. */
 typedef struct pixmill_pool pixmill_pool;
 
 /* `options` may be null. */
@@ -63,6 +66,8 @@ typedef struct pixmill_queue_options {
     const int32_t* devices; /* The converter must name a GPU back end. */
 } pixmill_queue_options;
 
+/* Any number of threads may use one at once. Exit waits for its jobs. In a forked child, which has none of its threads,
+ * every call on it gives PIXMILL_ERROR_UNAVAILABLE and destroying it returns at once; a new queue works there. */
 typedef struct pixmill_queue pixmill_queue;
 
 /* A queue's jobs are numbered from 1 in the order of submission, and reach each stage in that order. */

@@ -23,7 +23,8 @@ typedef struct pixmill_vulkan_device {
     PFN_vkGetInstanceProcAddr get_instance_proc_addr; /* Null for the system's loader. */
 } pixmill_vulkan_device;
 
-/* A converter's pipelines on one device. Many threads may record with it at once, each into its own command buffer. */
+/* A converter's pipelines on one device. Many threads may record with it at once, each into its own command buffer.
+ * In a forked child it can only be destroyed. Exit does not wait for the caller's own device. */
 typedef struct pixmill_vulkan_recorder pixmill_vulkan_recorder;
 
 /* Compiles the pipeline for aligned frames; the one for other frames is compiled on its first use.

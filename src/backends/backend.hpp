@@ -39,6 +39,10 @@ public:
     // Starts the device, and refuses frames that it cannot reach. A job with no device memory runs on `device`.
     [[nodiscard]] virtual Placement place(const Job& /*job*/, int /*device*/) const { return {}; }
 
+    // Is called as a queue is made, on the application's thread. For a driver whose first job registers exit handlers,
+    // which would crash that job if they ran during it.
+    virtual void prepare_queue(int /*device*/) const {}
+
     // Runs a job that needs no lane, and waits. `progress` may be null.
     virtual void run(const Job& /*job*/, const Placement& /*placement*/, Progress* /*progress*/) const {
         fail(Status::internal, "the back end converts only through lanes");

@@ -39,6 +39,7 @@ Queue::Queue(std::shared_ptr<Engine> engine, int depth, std::vector<int> devices
     : engine_(std::move(engine)), devices_(std::move(devices)), slots_(depth) {
     const int overlapping = engine_->may_use_gpu() ? kJobsPerDevice * static_cast<int>(devices_.size()) : 1;
     const int workers = within_thread_limit(std::min(depth, overlapping));
+    for (const int device : devices_) engine_->first().converter().prepare_queue(device);
     register_exit_wait();
     workers_.reserve(workers);
     try {

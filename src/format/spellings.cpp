@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/fork.hpp"
 #include "common/text.hpp"
 
 namespace pixmill {
@@ -98,8 +99,8 @@ public:
 
 private:
     void add(const Format& format) {
-        static const unsigned kOfFFmpeg = parse_owners("ffmpeg");
-        static const unsigned kOfPremiere = parse_owners("pr");
+        const unsigned kOfFFmpeg = parse_owners("ffmpeg");
+        const unsigned kOfPremiere = parse_owners("pr");
         const NamedFormat meaning{&format, format.matrix, format.range};
         std::string_view name = format.name();
         const unsigned owners = format.bottom_up ? kOfPremiere : (format.writers & kFFmpeg) != 0 ? kOfFFmpeg : 0;
@@ -125,8 +126,7 @@ private:
 };
 
 const Index& spelling_index() {
-    static const Index* const built = new Index;  // Never freed: it may be used during static destruction.
-    return *built;
+    return made_once([] { return Index(); });
 }
 
 }  // namespace

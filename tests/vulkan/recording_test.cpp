@@ -9,6 +9,11 @@
 #include "support/long_mode.hpp"
 #include "vulkan/vulkan_test.hpp"
 
+#ifndef _WIN32
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
 namespace pixmill::test {
 namespace {
 
@@ -137,6 +142,22 @@ TEST_F(Recording, RefusesWithTheCause) {
     EXPECT_NE(refusal(Status::unsupported, [&] { recorder.record(recording, first, far); }).find("2 GiB"),
               std::string::npos);
 }
+
+#ifndef _WIN32
+TEST_F(Recording, AForkedChildCanOnlyDestroyARecorder) {
+    const Image image{"gray", 4, 2};
+    std::optional<VulkanRecorder> recorder(std::in_place, Converter(image, image), described());
+    const pid_t child = fork();
+    if (child == 0) {
+        const std::string message = refusal(Status::unavailable, [&] { recorder->record(nullptr, {}, {}); });
+        recorder.reset();
+        _exit(message.find("forked") != std::string::npos ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+}
+#endif
 
 }  // namespace
 }  // namespace pixmill::test

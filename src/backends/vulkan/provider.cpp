@@ -1,8 +1,10 @@
 #include "backends/vulkan/provider.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "backends/vulkan/lane.hpp"
+#include "common/exit.hpp"
 #include "common/text.hpp"
 #include "drivers/vulkan/devices.hpp"
 
@@ -35,6 +37,15 @@ public:
         const std::lock_guard lock(mutex_);
         const auto entry = recorders_.try_emplace(&device, plan_, device.calls, device.handle, device.abilities).first;
         return vulkan::make_lane(plan_, device, entry->second);
+    }
+
+    // Some drivers finish compiling only at the first dispatch, so this converts a few rows of a staging frame.
+    void prepare_queue(int device) const override {
+        const DriverScope scope;
+        const std::unique_ptr<backends::Lane> lane = make_lane(place({}, device));
+        lane->begin({.job = {}, .accesses = accesses({}), .slice_count = 1});
+        lane->send(0, {.rows = {0, std::min(plan_.destination.height, 4)}, .source = {}, .destination = {}});
+        lane->wait_for_slice(0);
     }
 
 private:

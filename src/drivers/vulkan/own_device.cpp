@@ -131,9 +131,14 @@ DriverMark started_in;
 
 const Instance& instance() {
     started_in.claim("Vulkan");
-    static const Instance* const started = new Instance(start_instance());
-    if (started->usable.empty()) fail(Status::unavailable, "there is no usable Vulkan device", started->refused);
-    return *started;
+    try {
+        static const Instance* const started = new Instance(start_instance());
+        if (!started->usable.empty()) return *started;
+        fail(Status::unavailable, "there is no usable Vulkan device", started->refused);
+    } catch (const Error&) {
+        started_in.release();
+        throw;
+    }
 }
 
 std::array<std::atomic<OwnDevice*>, kMostDevices> made_devices{};
