@@ -27,6 +27,12 @@ def test_the_program_comes_with_its_manual_and_completions(prefix, tmp_path):
     assert "convert" in (prefix / "share/fish/vendor_completions.d/pixmill.fish").read_text()
 
 
+def test_the_worked_plan_is_what_the_program_prints(prefix):
+    page = (PROJECT / "docs/architecture.md").read_text()
+    command, steps = re.search(r"```sh\npixmill (explain .*)\n```\n\n.*\n\n```\n([^`]+)```", page).groups()
+    assert f"steps:\n{steps}frame bytes" in run(prefix / "bin/pixmill", *command.split())
+
+
 def test_no_package_file_names_the_checkout_or_the_prefix(prefix):
     for path in [*prefix.rglob("*.cmake"), *prefix.rglob("*.pc")]:
         assert not [place for place in (PROJECT, BUILD, prefix.parent) if f"{place}/" in path.read_text()], path
