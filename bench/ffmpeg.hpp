@@ -18,10 +18,11 @@ namespace pixmill::bench {
 
 inline std::string ffmpeg_version() { return std::string("FFmpeg ") + av_version_info(); }
 
-// Affects the contexts that are made afterwards.
+// Also silences its warnings. Affects the contexts that are made afterwards.
 inline void limit_ffmpeg(InstructionSet limit) {
     constexpr int kAvx = AV_CPU_FLAG_AVX | AV_CPU_FLAG_AVX2 | AV_CPU_FLAG_FMA3 | AV_CPU_FLAG_FMA4 | AV_CPU_FLAG_XOP;
     constexpr int kAvx512 = AV_CPU_FLAG_AVX512 | AV_CPU_FLAG_AVX512 << 1;  // The second is Ice Lake's, from FFmpeg 5.1.
+    av_log_set_level(AV_LOG_ERROR);
     static const int kDetected = av_get_cpu_flags();
     switch (limit) {
     case InstructionSet::portable: return av_force_cpu_flags(0);

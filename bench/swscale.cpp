@@ -54,7 +54,6 @@ Implementations swscale_implementations(const Case& job, InstructionSet limit) {
     if (sws_isSupportedInput(from.format) <= 0 || sws_isSupportedOutput(to.format) <= 0 || is_done_wrongly(job))
         return {};
     limit_ffmpeg(limit);
-    av_log_set_level(AV_LOG_ERROR);
     Implementations all;
     const auto add = [&](const char* settings, Convert convert) {
         all.push_back({"swscale", ffmpeg_version(), settings, job, std::move(convert), false, kSwscaleTolerance});

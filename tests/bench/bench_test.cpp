@@ -125,7 +125,7 @@ TEST(Frames, UnalignedOnesAreOddTightAndOneWordOff) {
     }
 }
 
-TEST(Frames, FloatsAreSaneAtAnyOffset) {
+TEST(Frames, FloatsAreNormalAtAnyOffset) {
     class WatchingPlatform : public HostPlatform {
     public:
         WatchingPlatform() : HostPlatform(1) {}

@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
         load(argv[1]);
         for (int index = 2; index < argc; ++index) {
             const int line = reinterpret_cast<int (*)()>(dlsym(load(argv[index]), "failed_line"))();
-            if (line != 0) throw std::runtime_error(std::string(argv[index]) + " failed at line " + std::to_string(line));
+            if (line != 0)
+                throw std::runtime_error(std::string(argv[index]) + " failed at line " + std::to_string(line));
         }
         return 0;
     } catch (const std::exception& error) {

@@ -69,7 +69,8 @@ static int converts_through_a_queue(const pixmill_converter* converter, const pi
 
     pixmill_queue_info queue_info = PIXMILL_INIT(pixmill_queue_info);
     pixmill_stats stats = PIXMILL_INIT(pixmill_stats);
-    CHECK(pixmill_queue_describe(queue, &queue_info) == PIXMILL_OK && queue_info.finished == 1 && queue_info.depth == 2);
+    CHECK(pixmill_queue_describe(queue, &queue_info) == PIXMILL_OK && queue_info.finished == 1 &&
+          queue_info.depth == 2);
     CHECK(pixmill_converter_stats(converter, &stats) == PIXMILL_OK && stats.frames == 1);
     CHECK(pixmill_pool_release(pool, &destination) == PIXMILL_OK);
     pixmill_queue_destroy(queue);

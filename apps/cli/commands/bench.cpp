@@ -36,7 +36,7 @@ struct Request {
     }
 };
 
-// A number that only makes sense in a mode, and so turns that mode on.
+// A flag whose number belongs to one mode, such as --pairs to --sweep. Giving it also turns that mode on.
 template <class Target>
 Flag mode_flag(std::string name, std::string help, int64_t least, int64_t most, Target& target, bool& mode) {
     return {std::move(name), "N", std::move(help), [=, &target, &mode](const std::string& typed) {
@@ -117,7 +117,7 @@ std::vector<bench::Case> chosen_cases(const Request& request) {
     return {bench::pair_case(model, model.source.format, model.destination.format)};
 }
 
-// The driver reads this as it starts.
+// Must come before the CUDA driver starts, which is when it reads the variable.
 void turn_compile_cache_off() {
 #ifdef _WIN32
     _putenv_s("CUDA_CACHE_DISABLE", "1");

@@ -5,7 +5,8 @@
 
 namespace pixmill::bench {
 
-// How one end of a case lies in a piece of a buffer: its frames one after another. A fill's source takes no bytes.
+// The layout of a case's source or destination frames, back to back in one piece of a buffer.
+// A fill's source takes no bytes.
 class BatchLayout {
 public:
     BatchLayout(const Case& job, const Image& image);
@@ -14,7 +15,7 @@ public:
     [[nodiscard]] size_t offset() const { return offset_; }
     [[nodiscard]] size_t piece_bytes() const { return frames_ * frame_step_; }
 
-    // Of all the frames, without the padding between rows.
+    // The bytes of all the frames, without the padding between rows.
     [[nodiscard]] size_t sample_bytes() const;
 
     [[nodiscard]] Frame frame(const std::byte* piece, Memory memory, size_t index = 0) const;

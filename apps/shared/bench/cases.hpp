@@ -34,10 +34,11 @@ Case pair_case(Case model, std::string_view from, std::string_view to);
 // The jobs that users run most, and a fill.
 std::vector<Case> headline_cases(const Case& model);
 
-// Different pairs, the same on every machine. As many of them as there are formats use each format at both ends.
+// Distinct pairs that depend only on the seed. With N formats, each run of N pairs has every format as a source and
+// as a destination.
 std::vector<Case> sweep_cases(const Case& model, int pairs, uint32_t seed);
 
-// Share `part` (from 1) of `parts`. The shares have no case in common, and together they hold all.
+// Every `parts`th case, starting at case `part`, which counts from 1.
 std::vector<Case> slice(const std::vector<Case>& cases, int part, int parts);
 
 }  // namespace pixmill::bench

@@ -8,7 +8,8 @@ using cuda::device_pointer;
 
 constexpr int kL2CacheBytes = 38;  // CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE
 
-// A launch blocks when the driver's queue is full, or under a profiler. The gate must then open by itself.
+// The gate is a host function that blocks the stream while steps are queued. It has a time limit, or a launch that
+// blocks (on a full queue, or under a profiler) would wait for it forever.
 constexpr std::chrono::milliseconds kLongestGate{100};
 
 std::string describe_card(int device) {

@@ -4,7 +4,7 @@
 
 namespace pixmill::bench {
 
-// Frames in ordinary memory, the wall clock, and memcpy on so many threads.
+// Frames in ordinary memory, the wall clock, and memcpy on the given number of threads.
 class HostPlatform : public Platform {
 public:
     explicit HostPlatform(int threads);

@@ -28,7 +28,7 @@ std::string cpu_name() {
 }
 
 size_t sum_caches() {
-    std::map<std::string, size_t> caches;  // By who shares them, since each of those cores lists them.
+    std::map<std::string, size_t> caches;  // By level and sharing cores, so that each counts once.
     for (unsigned core = 0; core < std::thread::hardware_concurrency(); ++core) {
         for (int index = 0;; ++index) {
             const std::string folder =

@@ -1,4 +1,4 @@
-// Facts about the machine that a figure is worth nothing without.
+// The facts about the machine that are printed with every result.
 #pragma once
 
 #include <cstddef>
@@ -6,10 +6,10 @@
 
 namespace pixmill::bench {
 
-// Those that this process may run on.
+// The number of cores that this process may run on.
 int usable_cores();
 
-// All levels of all cores together; 0 where the system does not tell.
+// The sum of all the cores' caches at all levels; 0 where the system does not tell.
 size_t cpu_cache_bytes();
 
 // The processor, its cores and its cache, in one line.

@@ -31,7 +31,7 @@ public:
         }
         auto& buffer = sources_[{sample, phase}];
         if (!buffer) {
-            // Floats stay sane in a frame that starts inside a word only if they move with it.
+            // A misaligned frame needs the pattern shifted alike, or it would read NaNs and denormals.
             auto pattern = random_samples(sample);
             std::rotate(pattern.begin(), pattern.end() - static_cast<ptrdiff_t>(phase), pattern.end());
             buffer = std::make_unique<RotatingBuffer>(platform_, size_, pattern);

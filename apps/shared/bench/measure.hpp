@@ -11,11 +11,11 @@ namespace pixmill::bench {
 
 struct Settings {
     double seconds = 0;      // Per case.
-    size_t rotation = 0;     // Bytes of sources, and as many of destinations; 0 goes by the caches.
+    size_t rotation = 0;     // Bytes of sources, and as many of destinations; 0 is default_rotation().
     bool first_use = false;  // Compile nothing ahead, and time each case's first call.
 };
 
-// What holds for a whole run.
+// The description of a run that is printed with its results.
 struct Conditions {
     std::string machine;
     std::string card;

@@ -14,7 +14,7 @@ constexpr size_t kLeastRotation = size_t{256} << 20;
 // A prime, so that a row or a frame read from the wrong place does not happen to hold the same bytes.
 constexpr size_t kPatternWords = 262139;
 
-uint32_t sane_word(Sample sample, uint32_t bits) {
+uint32_t normal_word(Sample sample, uint32_t bits) {
     switch (sample) {
     case Sample::float32: return std::bit_cast<uint32_t>(static_cast<float>(bits >> 8) * 0x1p-24F);
     case Sample::half: return (bits & 0x0fff0fff) + 0x2c002c00;  // Two halves from 1/16 to 1.
@@ -30,7 +30,7 @@ std::vector<std::byte> random_samples(Sample sample) {
     std::mt19937 random;
     std::vector<std::byte> pattern(kPatternWords * sizeof(uint32_t));
     for (size_t at = 0; at < pattern.size(); at += sizeof(uint32_t)) {
-        const uint32_t word = sane_word(sample, static_cast<uint32_t>(random()));
+        const uint32_t word = normal_word(sample, static_cast<uint32_t>(random()));
         std::memcpy(&pattern[at], &word, sizeof(word));
     }
     return pattern;

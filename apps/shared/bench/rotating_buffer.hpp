@@ -7,7 +7,7 @@
 
 namespace pixmill::bench {
 
-// Twice the caches, and enough for a system that does not tell their size.
+// Twice the size of the caches, and at least 256 MiB in case the system does not tell their size.
 size_t default_rotation(const Platform& platform);
 
 // Any bits for integers. Floats are from 0 to 1 and never denormal, which would time a processor's slow path.
@@ -22,18 +22,18 @@ public:
 
     RotatingBuffer(Platform& platform, Size size, std::span<const std::byte> pattern);
 
-    // With `pattern`, over and over.
+    // Repeats `pattern` through the whole buffer.
     void fill(std::span<const std::byte> pattern);
 
     [[nodiscard]] std::byte* start() const { return buffer_.get(); }
 
-    // The aligned piece after the last one.
+    // Returns the next aligned piece, and wraps around after `rotation` bytes.
     std::byte* next(size_t bytes);
 
     // The largest piece at start(), where the host can read it. For buffers that are never written to.
     const std::byte* start_on_host();
 
-    // What a piece takes up.
+    // A piece's size with the padding that aligns the next.
     static size_t padded(size_t bytes);
 
 private:

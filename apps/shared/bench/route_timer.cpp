@@ -10,12 +10,12 @@ namespace {
 
 constexpr int kQueueDepth = 3;
 
-// A stream's time includes filling and draining its queue once for so many bytes, within these limits.
+// A queue is timed on a run of frames of about this many bytes, so that filling and draining it count for little.
 constexpr size_t kStreamBytes = size_t{4} << 30;
 constexpr size_t kFewestStreamFrames = 8;
 constexpr size_t kMostStreamFrames = 64;
 
-// The sources of every case are made of these.
+// Random samples of the source format's type.
 std::vector<std::byte> samples_for(const Case& job) {
     return random_samples(static_cast<Sample>(format_info(job.source.format).sample));
 }

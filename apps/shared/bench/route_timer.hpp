@@ -12,7 +12,7 @@ struct RouteTime {
     std::string route;
     Storage storage;
     Timing timing{};       // Of one frame.
-    std::string reason{};  // Auto's, for where its frames went in the end.
+    std::string reason{};  // Why auto chose the back end that it ended on.
     bool correct = true;
 };
 

@@ -6,7 +6,7 @@
 
 namespace pixmill::bench {
 
-// Of one step.
+// The time of one call of a step.
 struct Timing {
     double ms = 0;  // The median.
     double min_ms = 0;

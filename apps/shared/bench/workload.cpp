@@ -21,7 +21,7 @@ struct Band {
     int end;
 };
 
-// The reference is too slow for whole frames. These are the edges, and the seam where two threads' shares meet.
+// The reference is too slow for whole frames. These are the edges, and the middle, where two threads' bands meet.
 std::array<Band, 3> checked_bands(int height) {
     const auto around = [&](int row, int rows) {
         const int first = std::max(row, 0) / kBandRows * kBandRows;

@@ -8,7 +8,7 @@ namespace pixmill::bench {
 
 Converter make_converter(const Case& job);
 
-// The most that a workload of the case asks of a buffer at once.
+// The larger of the pieces that the case's sources and its destinations need.
 size_t largest_piece(const Case& job);
 
 // The length of a copy that reads and writes as much as the case.
