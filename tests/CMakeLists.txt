@@ -4,8 +4,8 @@ find_package(GTest REQUIRED)
 # A compiler cache gains more without that header, whose bytes differ from build to build.
 add_library(pixmill_test_settings INTERFACE)
 target_link_libraries(pixmill_test_settings INTERFACE GTest::gtest)
-if(NOT MSVC)
-  target_compile_options(pixmill_test_settings INTERFACE -O0 $<$<NOT:$<PLATFORM_ID:Windows>>:-fPIC>)
+if(NOT MSVC) # The header and its users must agree on these flags.
+  target_compile_options(pixmill_test_settings INTERFACE -O0 -pthread $<$<NOT:$<PLATFORM_ID:Windows>>:-fPIC>)
 endif()
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
