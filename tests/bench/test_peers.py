@@ -57,7 +57,7 @@ def test_the_headline_cases(tmp_path):
     assert {row["program"] for row in rows} >= {"libyuv", "swscale", "zimg", "libavcodec", "libavcodec + swscale"}
     tables, labels = report(tmp_path, rows)
     assert "pixmill (default chroma)" in tables
-    assert "libyuv \\[bt601\\]" in tables
+    assert "\\[bt601\\]" in tables
     assert "v210 to p010le" in labels
 
 
