@@ -2,7 +2,7 @@ find_package(Vulkan QUIET)
 find_package(glfw3 3.3 QUIET)
 find_program(PIXMILL_GLSLANG NAMES glslangValidator glslang)
 find_path(PIXMILL_STB_HEADERS stb_easy_font.h PATH_SUFFIXES stb)
-if(NOT (UNIX AND Vulkan_FOUND AND glfw3_FOUND AND PIXMILL_GLSLANG AND PIXMILL_STB_HEADERS) OR CMAKE_CROSSCOMPILING)
+if(NOT (UNIX AND PIXMILL_HAS_VULKAN AND Vulkan_FOUND AND glfw3_FOUND AND PIXMILL_GLSLANG AND PIXMILL_STB_HEADERS) OR CMAKE_CROSSCOMPILING)
   message(STATUS "Skipping pixmill-view, which needs Vulkan, GLFW, glslang and stb (scripts/install-packages viewer)")
   return()
 endif()
@@ -28,13 +28,11 @@ file(CONFIGURE OUTPUT ${generated}/mandelbrot_ptx.h CONTENT "constexpr const cha
 
 # Vulkan without a window, which the interop test uses too.
 add_library(pixmill_view_vulkan STATIC
-  vulkan/batch.cpp
-  vulkan/buffer.cpp
   vulkan/gpu.cpp
   vulkan/shader.cpp
   vulkan/sharing.cpp)
-target_include_directories(pixmill_view_vulkan PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(pixmill_view_vulkan PUBLIC Vulkan::Vulkan)
+target_include_directories(pixmill_view_vulkan PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(pixmill_view_vulkan PUBLIC pixmill_drivers Vulkan::Vulkan)
 
 add_executable(pixmill_view
   display/compositor.cpp
@@ -52,7 +50,7 @@ add_executable(pixmill_view
   player/player.cpp)
 set_target_properties(pixmill_view PROPERTIES OUTPUT_NAME pixmill-view)
 target_include_directories(pixmill_view SYSTEM PRIVATE ${generated} ${PIXMILL_STB_HEADERS})
-target_link_libraries(pixmill_view PRIVATE pixmill_view_vulkan pixmill_apps pixmill_drivers glfw)
+target_link_libraries(pixmill_view PRIVATE pixmill_view_vulkan pixmill_apps glfw)
 
 foreach(target IN ITEMS pixmill_view_vulkan pixmill_view)
   pixmill_build_quickly(${target})

@@ -18,7 +18,7 @@ protected:
     void SetUp() override {
         GpuTest::SetUp();
         if (IsSkipped() || HasFatalFailure()) return;
-        if (cuda::compute_capability(0) < GetParam()) GTEST_SKIP() << "the GPU is too old for these kernels";
+        if (cuda::compute_capability(0) < GetParam()) GTEST_SKIP() << "the GPU lacks these kernels' instructions";
     }
 };
 

@@ -10,8 +10,8 @@
 namespace pixmill::test {
 namespace {
 
-using view::Batch;
 using view::Buffer;
+using view::CommandBuffer;
 using view::Place;
 
 // Which ends of the conversion lie in the shared buffer. The others are in CUDA's own memory.
@@ -47,17 +47,17 @@ public:
         std::memset(results_.bytes().data(), 0, results_.size());
         copy_and_wait(cuda_pictures_.data(), pictures_.bytes().data(), pictures_.size());
         convert_.prepare();
-        while (batches_.size() < 2 * count) batches_.emplace_back(gpu_);
+        while (command_buffers_.size() < 2 * count) command_buffers_.emplace_back(gpu_);
     }
 
     // Nothing in here waits for the GPU.
     void enqueue(int shared) {
         for (size_t round = 0; round < count_; ++round) {
-            Batch& before = batches_[2 * round];
+            CommandBuffer& before = command_buffers_[2 * round];
             before.begin();
             before.barrier();
             if ((shared & kSource) != 0) before.copy(pictures_, buffer_, in_, round * in_, 0);
-            sharing_.lend(before, buffer_);
+            sharing_.release_to_cuda(before, buffer_);
             before.submit();
 
             const Frame source = (shared & kSource) != 0
@@ -66,18 +66,18 @@ public:
             const Frame destination = (shared & kDestination) != 0
                                           ? imported_.wrap(to_, static_cast<int64_t>(in_))
                                           : wrap(to_, cuda_results_.data() + round * out_, {}, Memory::cuda);
-            sharing_.borrow(stream_.get(), [&] { convert_.enqueue(source, destination, stream_.get()); });
+            sharing_.run_on_cuda(stream_.get(), [&] { convert_.enqueue(source, destination, stream_.get()); });
 
-            Batch& after = batches_[2 * round + 1];
+            CommandBuffer& after = command_buffers_[2 * round + 1];
             after.begin();
-            sharing_.take_back(after, buffer_);
+            sharing_.acquire_from_cuda(after, buffer_);
             if ((shared & kDestination) != 0) after.copy(buffer_, results_, out_, in_, round * out_);
             after.submit();
         }
     }
 
     size_t wrong_frames(int shared) {
-        for (Batch& batch : batches_) batch.finish();
+        for (CommandBuffer& commands : command_buffers_) commands.wait();
         if ((shared & kDestination) == 0) copy_and_wait(results_.bytes().data(), cuda_results_.data(), results_.size());
         const Converter on_host(from_, to_, {.backend = Backend::cpu});
         std::vector<std::byte> expected(out_);
@@ -109,7 +109,7 @@ private:
     CudaMemory cuda_results_{count_ * out_};
     Buffer buffer_{gpu_, in_ + out_, Place::exported};
     SharedBuffer imported_ = sharing_.share(buffer_);
-    std::deque<Batch> batches_;
+    std::deque<CommandBuffer> command_buffers_;
 };
 
 size_t wrong_frames_in_a_thousand(int shared) {

@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "drivers/vulkan/resources.hpp"
+#include "drivers/vulkan/command_buffer.hpp"
 #include "gpu/gpu_cases.hpp"
 #include "pixmill/vulkan.hpp"
 #include "support/long_mode.hpp"
@@ -23,7 +23,8 @@ public:
     BufferFrame(const vulkan::OwnDevice& device, const TestFrame& host) : host_(host) {
         for (int plane = 0; plane < host.format().plane_count; ++plane) {
             const auto bytes = host.buffer(plane);
-            std::memcpy(buffers_.emplace_back(device, bytes.size(), true).mapped(), bytes.data(), bytes.size());
+            std::memcpy(buffers_.emplace_back(device, bytes.size(), vulkan::Place::host).bytes().data(), bytes.data(),
+                        bytes.size());
             addresses_[plane] = buffers_.back().address();
         }
     }
@@ -33,7 +34,7 @@ public:
     // Back into the test frame, which is returned.
     [[nodiscard]] const TestFrame& download() const {
         for (int plane = 0; plane < std::ssize(buffers_); ++plane) {
-            std::memcpy(host_.buffer(plane).data(), buffers_[plane].mapped(), host_.buffer(plane).size());
+            std::memcpy(host_.buffer(plane).data(), buffers_[plane].bytes().data(), host_.buffer(plane).size());
         }
         return host_;
     }
@@ -54,7 +55,7 @@ protected:
         const BufferFrame source(device(), frames.source);
         const BufferFrame destination(device(), frames.destination);
         const VulkanRecorder recorder(make_converter(c, {}), as_described);
-        vulkan::Commands commands(device());
+        vulkan::CommandBuffer commands(device());
         recorder.record_rows(commands.begin(), (c.in_place ? destination : source).frame(), destination.frame(),
                              c.first_row, c.rows);
         commands.barrier();
@@ -109,15 +110,15 @@ TEST_F(Recording, SingleBigEndianWordsEqualTheReference) {
 // More than the 128 MiB at which some drivers end a storage buffer.
 TEST_F(Recording, ReachesRowsFarIntoABuffer) {
     constexpr int64_t kStride = int64_t{80} << 20;
-    const vulkan::Buffer buffer(device(), 2 * kStride + 16, true);
+    const vulkan::Buffer buffer(device(), 2 * kStride + 16, vulkan::Place::host);
     const VulkanRecorder recorder(Converter::filler({"rgba", 4, 3}, {1, 0, 1, 0}), described());
-    vulkan::Commands commands(device());
+    vulkan::CommandBuffer commands(device());
     recorder.record(commands.begin(), Frame{}, Frame({buffer.address() + 2 * kStride}, {-kStride}, Memory::vulkan));
     commands.barrier();
     commands.submit();
     commands.wait();
     for (int row = 0; row < 3; ++row)
-        EXPECT_EQ(std::memcmp(buffer.mapped() + row * kStride + 12, "\xFF\0\xFF\0", 4), 0) << row;
+        EXPECT_EQ(std::memcmp(buffer.bytes().data() + row * kStride + 12, "\xFF\0\xFF\0", 4), 0) << row;
 }
 
 TEST_F(Recording, RefusesWithTheCause) {
@@ -130,7 +131,7 @@ TEST_F(Recording, RefusesWithTheCause) {
               "the Vulkan device lacks, or was made without, bufferDeviceAddress, storageBuffer8BitAccess");
 
     const VulkanRecorder recorder(converter, described());
-    vulkan::Commands commands(device());
+    vulkan::CommandBuffer commands(device());
     VkCommandBuffer recording = commands.begin();
     const TestFrame host(image);
     const Frame first = wrap_vulkan(image, 4096);

@@ -42,7 +42,7 @@ bool Compositor::press(Key key, Size window) {
     return true;
 }
 
-const Buffer& Compositor::record(const Batch& batch, Size window, bool blue_first) {
+const Buffer& Compositor::record(const CommandBuffer& commands, Size window, bool blue_first) {
     const Buffer& pixels = reserve(pixels_, gpu_, bytes_of(window), Place::device);
     const Picture picture = scene_.render(window);
     Overlay overlay(window);
@@ -62,7 +62,7 @@ const Buffer& Compositor::record(const Batch& batch, Size window, bool blue_firs
                                    overlay.width(),
                                    overlay.zoom(),
                                    blue_first ? 1 : 0};
-    shader_.run(batch, {picture.pixels, &marks, &pixels}, &settings, window.width, window.height);
+    shader_.run(commands, {picture.pixels, &marks, &pixels}, &settings, window.width, window.height);
     return pixels;
 }
 

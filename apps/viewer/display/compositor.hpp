@@ -16,8 +16,8 @@ public:
     // Handles a key: the scene's own keys first, then those common to all scenes. False for the quit key.
     bool press(Key key, Size window);
 
-    // Every batch that an earlier call recorded into must have finished, since the buffers are reused.
-    const Buffer& record(const Batch& batch, Size window, bool blue_first);
+    // Every command buffer that an earlier call recorded into must have finished, since the buffers are reused.
+    const Buffer& record(const CommandBuffer& commands, Size window, bool blue_first);
 
 private:
     const Gpu& gpu_;

@@ -14,14 +14,14 @@ void show_in_png(const ShowSettings& settings, const SceneFactory& factory) {
     const Gpu gpu(settings.device);
     const auto scene = factory.make_scene(gpu);
     Compositor compositor(gpu, *scene, false);
-    const Buffer pixels(gpu, bytes_of(size), Place::host);
-    Batch batch(gpu);
+    const Buffer pixels = make_buffer(gpu, bytes_of(size), Place::host);
+    CommandBuffer commands(gpu);
     const auto draw = [&] {
         do {
-            batch.begin();
-            batch.copy(compositor.record(batch, size, false), pixels, pixels.size());
-            batch.submit();
-            batch.finish();
+            commands.begin();
+            commands.copy(compositor.record(commands, size, false), pixels, pixels.size());
+            commands.submit();
+            commands.wait();
         } while (scene->after_showing());
     };
     draw();

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "flags/values.hpp"
-#include "vulkan/buffer.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace pixmill::view {
 

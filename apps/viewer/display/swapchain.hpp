@@ -2,7 +2,7 @@
 #pragma once
 
 #include "display/scene.hpp"
-#include "vulkan/batch.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace pixmill::view {
 
@@ -16,19 +16,19 @@ public:
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] bool blue_first() const { return blue_first_; }
 
-    // Ends the batch with a copy of the pixels to the window, submits it and waits for it.
+    // Ends the command buffer with a copy of the pixels to the window, submits it and waits for it.
     // False if the window has changed, and needs a new swapchain.
-    bool show(Batch& batch, const Buffer& pixels);
+    bool show(CommandBuffer& commands, const Buffer& pixels);
 
 private:
     const Gpu& gpu_;
-    Owner owner_;
     Size size_;
     bool blue_first_ = false;
-    VkSwapchainKHR swapchain_ = VK_NULL_HANDLE;
+    Owned<VkSwapchainKHR> swapchain_;
     std::vector<VkImage> images_;
-    VkSemaphore acquired_ = VK_NULL_HANDLE;
-    std::vector<VkSemaphore> drawn_;  // Per image, since only acquiring it again shows that its semaphore is free.
+    Owned<VkSemaphore> acquired_;
+    std::vector<Owned<VkSemaphore>>
+        drawn_;  // Per image, since only acquiring it again shows that its semaphore is free.
 };
 
 }  // namespace pixmill::view

@@ -51,10 +51,10 @@ Size opening_size(Size natural) {
             std::max(static_cast<int>(natural.height * scale), std::min(kLeastOpeningSize.height, screen.height))};
 }
 
-GLFWwindow* open_window(Owner& owner, const std::optional<Size>& chosen, Size natural) {
+GLFWwindow* open_window(Cleanup& cleanup, const std::optional<Size>& chosen, Size natural) {
     constexpr std::string_view kUsePng = "--png FILE needs no display";
     if (glfwInit() == GLFW_FALSE) fail_to_open(kUsePng);
-    owner.on_exit(glfwTerminate);
+    cleanup.on_exit(glfwTerminate);
     const Size size = chosen.value_or(opening_size(natural));
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     GLFWwindow* window = glfwCreateWindow(size.width, size.height, "pixmill-view", nullptr, nullptr);
@@ -80,7 +80,7 @@ public:
           gpu_(settings.device, display_of(window_)),
           scene_(factory.make_scene(gpu_)),
           compositor_(gpu_, *scene_, true),
-          batch_(gpu_) {
+          commands_(gpu_) {
         listen();
         draw();
         for (const char key : settings.keys) press(key);
@@ -170,21 +170,21 @@ private:
         if (!visible()) return;
         if (!swapchain_) swapchain_.emplace(gpu_, size());
         if (swapchain_->size().width == 0) return swapchain_.reset();
-        batch_.begin();
+        commands_.begin();
         const bool shown =
-            swapchain_->show(batch_, compositor_.record(batch_, swapchain_->size(), swapchain_->blue_first()));
+            swapchain_->show(commands_, compositor_.record(commands_, swapchain_->size(), swapchain_->blue_first()));
         if (!shown) swapchain_.reset();
         stale_ = scene_->after_showing() || !shown;
         const std::string title = apps::join(scene_->status(), " | ") + " - pixmill-view";
         if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
     }
 
-    Owner glfw_;
+    Cleanup glfw_;
     GLFWwindow* window_;
     Gpu gpu_;
     std::unique_ptr<Scene> scene_;
     Compositor compositor_;
-    Batch batch_;
+    CommandBuffer commands_;
     std::optional<Swapchain> swapchain_;
     std::vector<Event> events_;
     std::optional<Point> pointer_;

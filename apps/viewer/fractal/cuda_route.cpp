@@ -10,27 +10,27 @@ CudaRoute::CudaRoute(const Gpu& gpu)
     const cuda::Driver& calls = cuda::driver();
     cuda::Module module = nullptr;
     cuda::check(calls.module_load(&module, kMandelbrotPtx, 0, nullptr, nullptr), kDoing);
-    owner_.on_exit([&calls, module] { calls.module_unload(module); });
+    cleanup_.on_exit([&calls, module] { calls.module_unload(module); });
     cuda::check(calls.module_function(&kernel_, module, "mandelbrot"), kDoing);
     for (cuda::Event* event : {&started_, &ended_}) {
         cuda::check(calls.event_create(event, 0), kDoing);
-        owner_.on_exit([&calls, made = *event] { calls.event_destroy(made); });
+        cleanup_.on_exit([&calls, made = *event] { calls.event_destroy(made); });
     }
     cuda::check(calls.stream_create(&stream_, cuda::kStreamNonBlocking), kDoing);
-    owner_.on_exit([&calls, stream = stream_] {
+    cleanup_.on_exit([&calls, stream = stream_] {
         calls.stream_synchronize(stream);
         calls.stream_destroy(stream);
     });
 }
 
-const Buffer& CudaRoute::draw(Batch& before, FractalSettings settings, Batch& after) {
+const Buffer& CudaRoute::draw(CommandBuffer& before, FractalSettings settings, CommandBuffer& after) {
     if (!shared_pixels_ || pixels_->size() < bytes_of(settings.size)) {
         shared_pixels_.reset();
         shared_pixels_ = sharing_.share(reserve(pixels_, gpu_, bytes_of(settings.size), Place::exported));
     }
-    sharing_.lend(before, *pixels_);
+    sharing_.release_to_cuda(before, *pixels_);
     before.submit();
-    sharing_.borrow(stream_, [&] {
+    sharing_.run_on_cuda(stream_, [&] {
         constexpr std::string_view kDoing = "drawing the fractal";
         const cuda::LaunchConfig launch{
             .grid = {groups_for(settings.size.width, kGroupWidth), groups_for(settings.size.height, kGroupHeight), 1},
@@ -42,7 +42,7 @@ const Buffer& CudaRoute::draw(Batch& before, FractalSettings settings, Batch& af
         cuda::check(cuda::driver().launch(&launch, kernel_, arguments.data(), nullptr), kDoing);
         cuda::check(cuda::driver().event_record(ended_, stream_), kDoing);
     });
-    sharing_.take_back(after, *pixels_);
+    sharing_.acquire_from_cuda(after, *pixels_);
     return *pixels_;
 }
 

@@ -13,7 +13,7 @@ public:
     explicit CudaRoute(const Gpu& gpu);
 
     // Submits `before`, enqueues the kernel behind it, and makes `after` wait for the kernel.
-    const Buffer& draw(Batch& before, FractalSettings settings, Batch& after);
+    const Buffer& draw(CommandBuffer& before, FractalSettings settings, CommandBuffer& after);
 
     // Waits for the latest picture, and returns its kernel's time.
     [[nodiscard]] double kernel_milliseconds() const;
@@ -24,7 +24,7 @@ private:
     cuda::ContextScope context_;
     std::unique_ptr<Buffer> pixels_;
     std::optional<SharedBuffer> shared_pixels_;
-    Owner owner_;
+    Cleanup cleanup_;
     cuda::Function kernel_ = nullptr;
     cuda::Stream stream_ = nullptr;
     cuda::Event started_ = nullptr;

@@ -6,11 +6,7 @@
 namespace pixmill::view {
 
 Fractal::Fractal(const Gpu& gpu)
-    : gpu_(gpu),
-      shader_(gpu, kMandelbrotSpirv, 1, sizeof(FractalSettings)),
-      stopwatch_(gpu),
-      before_(gpu),
-      after_(gpu) {
+    : gpu_(gpu), shader_(gpu, kMandelbrotSpirv, 1, sizeof(FractalSettings)), timer_(gpu), before_(gpu), after_(gpu) {
     try {
         cuda_ = std::make_unique<CudaRoute>(gpu);
     } catch (const std::runtime_error& error) {
@@ -26,27 +22,27 @@ const Buffer& Fractal::draw(Route route, const Region& region, Size size, int it
                                    static_cast<float>(region.centre.y + (size.height - 1) * step / 2),
                                    static_cast<float>(step), size, iterations};
     latest_ = route;
-    after_.finish();
+    after_.wait();
     before_.begin();
-    stopwatch_.start(before_);
+    timer_.start(before_);
     if (route == Route::shader) {
         const Buffer& pixels = reserve(own_pixels_, gpu_, bytes_of(size), Place::device);
         shader_.run(before_, {&pixels}, &settings, size.width, size.height);
-        stopwatch_.stop(before_);
+        timer_.stop(before_);
         before_.submit();
         return pixels;
     }
     after_.begin();
     const Buffer& pixels = cuda_->draw(before_, settings, after_);
-    stopwatch_.stop(after_);
+    timer_.stop(after_);
     after_.submit();
     return pixels;
 }
 
 Timing Fractal::timing() {
-    before_.finish();
-    after_.finish();
-    const double whole = stopwatch_.milliseconds();
+    before_.wait();
+    after_.wait();
+    const double whole = timer_.milliseconds();
     if (latest_ == Route::shader) return {whole, 0};
     const double kernel = cuda_->kernel_milliseconds();
     return {kernel, whole - kernel};

@@ -49,13 +49,13 @@ public:
 private:
     const Gpu& gpu_;
     Shader shader_;
-    Stopwatch stopwatch_;
+    Timer timer_;
     std::unique_ptr<Buffer> own_pixels_;
     std::unique_ptr<CudaRoute> cuda_;
     std::string why_no_cuda_;
     Route latest_ = Route::shader;
-    Batch before_;
-    Batch after_;
+    CommandBuffer before_;
+    CommandBuffer after_;
 };
 
 }  // namespace pixmill::view

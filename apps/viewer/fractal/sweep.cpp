@@ -29,7 +29,7 @@ double median(std::vector<double> values) {
 class Sweeper {
 public:
     Sweeper(const Gpu& gpu, const SweepSettings& settings)
-        : gpu_(gpu), settings_(settings), fractal_(gpu), batch_(gpu) {}
+        : gpu_(gpu), settings_(settings), fractal_(gpu), commands_(gpu) {}
 
     [[nodiscard]] const std::string& why_no_cuda() const { return fractal_.why_no_cuda(); }
 
@@ -65,10 +65,10 @@ private:
 
     std::vector<uint32_t> read_back(Route route, int iterations) {
         const size_t bytes = bytes_of(settings_.size);
-        batch_.begin();
-        batch_.copy(draw(route, iterations), reserve(on_host_, gpu_, bytes, Place::host), bytes);
-        batch_.submit();
-        batch_.finish();
+        commands_.begin();
+        commands_.copy(draw(route, iterations), reserve(on_host_, gpu_, bytes, Place::host), bytes);
+        commands_.submit();
+        commands_.wait();
         std::vector<uint32_t> pixels(bytes / kPixelBytes);
         std::memcpy(pixels.data(), on_host_->bytes().data(), bytes);
         return pixels;
@@ -78,7 +78,7 @@ private:
     const SweepSettings& settings_;
     Fractal fractal_;
     std::unique_ptr<Buffer> on_host_;
-    Batch batch_;
+    CommandBuffer commands_;
 };
 
 apps::JsonObject as_json(const SweepRow& row) {
@@ -122,7 +122,7 @@ void print_summary(const std::vector<SweepRow>& rows) {
 }  // namespace
 
 void sweep(const Gpu& gpu, const SweepSettings& settings) {
-    if (gpu.timestamp_bits() == 0) throw apps::Failure(gpu.name() + " has no clock to time its work with");
+    if (gpu.timestamp_bits == 0) throw apps::Failure(gpu.name() + " has no clock to time its work with");
     Sweeper sweeper(gpu, settings);
     const bool both = sweeper.why_no_cuda().empty();
     if (!both) apps::note("only the shader is timed, since " + sweeper.why_no_cuda());

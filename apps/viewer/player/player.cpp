@@ -6,7 +6,7 @@
 #include "player/clip.hpp"
 #include "player/decoder.hpp"
 #include "player/viewport.hpp"
-#include "vulkan/batch.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace pixmill::view {
 namespace {
@@ -53,8 +53,8 @@ public:
           paused_(settings.paused),
           decoder_(std::make_unique<Decoder>(clip_->info(), interlaced_)),
           viewport_(size_, aspect_of(clip_->info())),
-          decoded_(gpu, bytes_of(size_), Place::host),
-          pixels_(gpu, bytes_of(size_), Place::device),
+          decoded_(make_buffer(gpu, bytes_of(size_), Place::host)),
+          pixels_(make_buffer(gpu, bytes_of(size_), Place::device)),
           upload_(gpu) {}
 
     Picture render(Size window) override {
@@ -275,7 +275,7 @@ private:
     std::string message_;
     Buffer decoded_;
     Buffer pixels_;
-    Batch upload_;
+    CommandBuffer upload_;
 };
 
 }  // namespace

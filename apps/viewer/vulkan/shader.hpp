@@ -1,7 +1,8 @@
 // A compute shader with one thread per pixel, in groups of 16 by 8.
 #pragma once
 
-#include "vulkan/batch.hpp"
+#include "drivers/vulkan/pipeline.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace pixmill::view {
 
@@ -15,17 +16,16 @@ class Shader {
 public:
     Shader(const Gpu& gpu, std::span<const uint32_t> code, uint32_t buffers, uint32_t constant_bytes);
 
-    // At most once in a batch, and not while an earlier run is pending. Ends with a barrier.
-    void run(const Batch& batch, std::initializer_list<const Buffer*> buffers, const void* constants, int width,
-             int height) const;
+    // At most once in a command buffer, and not while an earlier run is pending. Ends with a barrier.
+    void run(const CommandBuffer& commands, std::initializer_list<const Buffer*> buffers, const void* constants,
+             int width, int height) const;
 
 private:
     const Gpu& gpu_;
-    Owner owner_;
-    uint32_t constant_bytes_;
-    VkPipelineLayout layout_ = VK_NULL_HANDLE;
-    VkPipeline pipeline_ = VK_NULL_HANDLE;
-    VkDescriptorSet bound_ = VK_NULL_HANDLE;
+    Owned<VkDescriptorSetLayout> set_layout_;
+    vulkan::Pipeline pipeline_;
+    Owned<VkDescriptorPool> pool_;
+    VkDescriptorSet set_ = VK_NULL_HANDLE;
 };
 
 }  // namespace pixmill::view

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pixmill/interop.hpp"
-#include "vulkan/batch.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace pixmill::view {
 
@@ -17,18 +17,17 @@ public:
     [[nodiscard]] SharedBuffer share(const Buffer& buffer) const;
 
     // A round is these three calls, in this order, and none of them makes the host wait.
-    // `lend` ends a batch, which is then submitted; `take_back` starts another.
-    void lend(Batch& batch, const Buffer& buffer);
-    void borrow(CUstream_st* stream, const std::function<void()>& enqueue);
-    void take_back(Batch& batch, const Buffer& buffer);
+    // The first ends a command buffer, which is then submitted; the last starts another.
+    void release_to_cuda(CommandBuffer& commands, const Buffer& buffer);
+    void run_on_cuda(CUstream_st* stream, const std::function<void()>& enqueue);
+    void acquire_from_cuda(CommandBuffer& commands, const Buffer& buffer);
 
 private:
     const Gpu& gpu_;
     int cuda_device_;
-    Owner owner_;
-    VkSemaphore timeline_;
+    Owned<VkSemaphore> timeline_;
     SharedSemaphore shared_timeline_;
-    uint64_t turn_ = 0;
+    uint64_t value_ = 0;  // The last that either side signals.
 };
 
 }  // namespace pixmill::view

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "common/stopwatch.hpp"
-#include "drivers/vulkan/resources.hpp"
+#include "drivers/vulkan/command_buffer.hpp"
 #include "frame/packing.hpp"
 
 namespace pixmill::vulkan {
@@ -13,11 +13,11 @@ namespace {
 class StagingFrame {
 public:
     StagingFrame(const OwnDevice& device, const Side& side) : packing_(side) {
-        if (packing_.bytes() != 0) buffer_.emplace(device, packing_.bytes(), true);
+        if (packing_.bytes() != 0) buffer_.emplace(device, packing_.bytes(), Place::host);
     }
 
     [[nodiscard]] FrameView on_host(const FrameView& like) const {
-        return buffer_ ? packing_.view(buffer_->mapped(), like) : FrameView{};
+        return buffer_ ? packing_.view(buffer_->bytes().data(), like) : FrameView{};
     }
     [[nodiscard]] FrameView on_device(const FrameView& like) const {
         return buffer_ ? packing_.view(buffer_->address(), like) : FrameView{};
@@ -45,7 +45,7 @@ public:
 
     void send(int index, const backends::Slice& slice) override {
         on_device_.rows = slice.rows;
-        Commands& commands = commands_[index];
+        CommandBuffer& commands = commands_[index];
         recorder_.record(commands.begin(), on_device_);
         commands.barrier();
         commands.submit();
@@ -67,7 +67,7 @@ public:
     }
 
     void abandon() noexcept override {
-        for (int index = 0; index < sent_; ++index) commands_[index].settle();
+        for (int index = 0; index < sent_; ++index) commands_[index].wait_ignoring_errors();
     }
 
 private:
@@ -75,7 +75,7 @@ private:
     const Recorder& recorder_;
     StagingFrame source_;
     StagingFrame destination_;
-    std::deque<Commands> commands_;  // One for each slice.
+    std::deque<CommandBuffer> commands_;  // One for each slice.
     Job on_device_;
     backends::StageTimes* times_ = nullptr;
     int sent_ = 0;

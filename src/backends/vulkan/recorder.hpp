@@ -5,7 +5,7 @@
 #include <mutex>
 #include <optional>
 
-#include "drivers/vulkan/abilities.hpp"
+#include "drivers/vulkan/pipeline.hpp"
 #include "frame/job.hpp"
 #include "kernel/lower/program.hpp"
 
@@ -15,33 +15,28 @@ class Recorder {
 public:
     // Refuses a device that lacks something. The plan and the device outlive the recorder.
     Recorder(const Plan& plan, const Calls& calls, VkDevice device, Abilities abilities);
-    ~Recorder();
-    Recorder(const Recorder&) = delete;
-    Recorder& operator=(const Recorder&) = delete;
 
     // Compiles the pipeline for aligned frames.
-    void prepare() const { pipeline(true); }
+    void prepare() const { variant(true); }
 
     // The job's pointers are device addresses.
     void record(VkCommandBuffer commands, const Job& job) const;
 
 private:
-    struct Pipeline {
+    struct Variant {
         kernel::Program program;
-        VkPipeline handle;
+        Pipeline pipeline;
     };
 
-    const Pipeline& pipeline(bool aligned) const;  // NOLINT(modernize-use-nodiscard)
-    [[nodiscard]] VkPipeline compile(const kernel::Program& program) const;
+    const Variant& variant(bool aligned) const;  // NOLINT(modernize-use-nodiscard)
 
     const Plan& plan_;
     Calls calls_;
     VkDevice device_;
     Abilities abilities_;
     kernel::Tile aligned_tile_;
-    VkPipelineLayout layout_ = VK_NULL_HANDLE;
     mutable std::array<std::mutex, 2> mutexes_;
-    mutable std::array<std::optional<Pipeline>, 2> pipelines_;
+    mutable std::array<std::optional<Variant>, 2> variants_;  // For any frames, and for aligned ones.
 };
 
 }  // namespace pixmill::vulkan

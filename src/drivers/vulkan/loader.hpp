@@ -4,6 +4,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include <string_view>
+#include <vector>
 
 namespace pixmill::vulkan {
 
@@ -17,6 +18,7 @@ namespace pixmill::vulkan {
     X(queue_families, GetPhysicalDeviceQueueFamilyProperties) \
     X(device_extensions, EnumerateDeviceExtensionProperties)  \
     X(create_device, CreateDevice)                            \
+    X(destroy_device, DestroyDevice)                          \
     X(device_queue, GetDeviceQueue)                           \
     X(create_shader, CreateShaderModule)                      \
     X(destroy_shader, DestroyShaderModule)                    \
@@ -42,6 +44,12 @@ namespace pixmill::vulkan {
     X(reset_fences, ResetFences)                              \
     X(wait_for_fences, WaitForFences)                         \
     X(submit, QueueSubmit)                                    \
+    X(create_queries, CreateQueryPool)                        \
+    X(destroy_queries, DestroyQueryPool)                      \
+    X(query_results, GetQueryPoolResults)                     \
+    X(reset_queries, CmdResetQueryPool)                       \
+    X(write_timestamp, CmdWriteTimestamp)                     \
+    X(copy_buffer, CmdCopyBuffer)                             \
     X(bind_pipeline, CmdBindPipeline)                         \
     X(push_constants, CmdPushConstants)                       \
     X(dispatch, CmdDispatch)                                  \
@@ -51,26 +59,20 @@ namespace pixmill::vulkan {
 struct Calls {
     Calls(PFN_vkGetInstanceProcAddr loader, VkInstance owner);
 
-    // For calls that only one caller needs.
-    template <class Call>
-    Call find(const char* name) const {
-        return reinterpret_cast<Call>(find_any(name));
-    }
-
     PFN_vkGetInstanceProcAddr get_address;
     VkInstance instance;
-#define PIXMILL_VULKAN_MEMBER(member, name) PFN_vk##name member = find<PFN_vk##name>("vk" #name);
+#define PIXMILL_VULKAN_MEMBER(member, name) PFN_vk##name member = reinterpret_cast<PFN_vk##name>(find("vk" #name));
     PIXMILL_VULKAN_CALLS(PIXMILL_VULKAN_MEMBER)
 #undef PIXMILL_VULKAN_MEMBER
 
 private:
-    PFN_vkVoidFunction find_any(const char* name) const;
+    PFN_vkVoidFunction find(const char* name) const;
 };
 
 // Throws Status::unavailable with the reason if the system has none.
 PFN_vkGetInstanceProcAddr system_loader();
 
-// Throws Status::out_of_memory or Status::device unless the call succeeded.
+// Throws Status::out_of_memory or Status::device if the result is an error.
 void check(VkResult result, std::string_view doing);
 
 // A zeroed struct with its type set.
@@ -80,6 +82,18 @@ Struct typed(VkStructureType type, void* next = nullptr) {
     result.sType = type;
     result.pNext = next;
     return result;
+}
+
+// The result of one of Vulkan's calls that first count and then fill. Empty if it fails, which is how some loaders
+// report a machine with drivers but no device.
+template <class Item, class Call, class... Arguments>
+std::vector<Item> listed(Call call, Arguments... arguments) {
+    uint32_t count = 0;
+    call(arguments..., &count, nullptr);
+    std::vector<Item> items(count);
+    if (count != 0) call(arguments..., &count, items.data());
+    items.resize(count);
+    return items;
 }
 
 }  // namespace pixmill::vulkan

@@ -50,7 +50,7 @@ private:
         // Not shared with an equal type, since an array in shared memory may have no stride.
         const Id words = module_.new_id();
         SpirvModule::add(module_.globals, spv::OpTypeArray,
-                         {words, math_.word, math_.number(kMostPushedBytes / kWordBytes)});
+                         {words, math_.word, math_.number(pushed_bytes(kernel_) / kWordBytes)});
         const Id block = module_.type(spv::OpTypeStruct, {words});
         decorate({words, spv::DecorationArrayStride, kWordBytes});
         decorate({block, spv::DecorationBlock});
@@ -314,8 +314,6 @@ private:
     Id label_ = 0;
 };
 
-}  // namespace
-
 Kernel prepare_for_spirv(const Kernel& kernel, FloatControls floats) {
     Kernel prepared = expand_syncs(expand_fetches(expand_permutes(kernel)));
     prepared = widen_accesses(prepared, Space::shared);
@@ -324,8 +322,10 @@ Kernel prepare_for_spirv(const Kernel& kernel, FloatControls floats) {
     return floats.exact_halves ? prepared : expand_halves(prepared);
 }
 
+}  // namespace
+
 std::vector<uint32_t> emit_spirv(const Kernel& kernel, FloatControls floats) {
-    if (kernel.frames != 1 || kernel.scalar_bytes + kernel.bindings * sizeof(PushedBinding) > kMostPushedBytes) {
+    if (kernel.frames != 1 || pushed_bytes(kernel) > kMostPushedBytes) {
         fail(Status::internal, "a kernel's arguments do not fit Vulkan's push constants");
     }
     const Kernel prepared = prepare_for_spirv(kernel, floats);

@@ -23,13 +23,14 @@ struct PushedBinding {
     int32_t stride;
 };
 
+inline int pushed_bytes(const Kernel& kernel) {
+    return kernel.scalar_bytes + kernel.bindings * static_cast<int>(sizeof(PushedBinding));
+}
+
 // All that a Vulkan device must offer.
 constexpr int kMostPushedBytes = 128;
 
-// Runs the passes that leave only instructions which SPIR-V has.
-Kernel prepare_for_spirv(const Kernel& kernel, FloatControls floats);
-
-// Prepares and translates a kernel for one frame.
+// Runs the passes that leave only instructions which SPIR-V has, and translates those. The kernel is for one frame.
 std::vector<uint32_t> emit_spirv(const Kernel& kernel, FloatControls floats);
 
 }  // namespace pixmill::kernel
