@@ -209,6 +209,24 @@ TEST_P(Values, ScaleAndBiasFollowNominalClippingInRgbOrder) {
               (Samples{{-0.5, 1}, {1.5, 4.5}, {-2, -8}, {3, 3}}));
 }
 
+// A negative factor, from the scale or the matrix, turns a zero into -0 before the bias is added.
+TEST_P(Values, AComputedZeroIsPositive) {
+    const std::vector<std::pair<const char*, Samples>> blacks{{"gray", {{0}}},
+                                                              {"rgb48le", Samples(3, {0})},
+                                                              {"nv12", {{16}, {128}, {128}}},
+                                                              {"rgbaf32le", Samples(4, {0, -0.0})},
+                                                              {"rgbaf16le", Samples(4, {0, -0.0})}};
+    for (const auto& [from, black] : blacks) {
+        for (const auto& [to, clip] : {std::pair{"rgbf32le", Clip::none}, {"rgbpf16le", Clip::nominal}}) {
+            const Options negated{.clip = clip, .scale = {-1, -2, -0.3F, 1}};
+            const Bytes bytes = convert(frame_of({from, 2, 2}, black), {to}, negated).bytes();
+            EXPECT_EQ(bytes, Bytes(bytes.size(), 0)) << from << " to " << to;
+        }
+    }
+    const Options negated{.scale = {-1, -1, -1, -1}};
+    EXPECT_EQ(convert(frame_of({"gray", 1, 1}, {{0}}), {"grayf32le"}, negated).bytes(), Bytes(4, 0));
+}
+
 TEST_P(Values, FillWritesTheColourInTheFormatsOwnCodes) {
     EXPECT_EQ(filled({"uyvy422", 2, 1}, {}).bytes(), (Bytes{128, 16, 128, 16}));
     EXPECT_EQ(filled({"yuvj420p", 1, 1}, {}).bytes(), (Bytes{0, 128, 128}));

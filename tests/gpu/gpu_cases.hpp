@@ -7,6 +7,7 @@
 
 #include "api/converter.hpp"
 #include "api/views.hpp"
+#include "format/names.hpp"
 #include "support/cases.hpp"
 #include "support/chains.hpp"
 
@@ -14,6 +15,11 @@ namespace pixmill::test {
 
 inline Case make_gpu_case(int index, uint64_t seed = 1) {
     Case c = make_case(index, {.max_width = index % 3 == 0 ? 100 : 1200, .max_height = 20, .seed = seed});
+    // With no bias, a negative factor can leave the wrong sign on a zero.
+    if (index % 3 == 1 && find_format(c.destination.format).format->is_float()) {
+        c.options.scale = {-1, -0.5F, -255, -2};
+        c.options.bias = {};
+    }
     if (index % 2 == 0) return c;
     for (Placement* placement : {&c.source_placement, &c.destination_placement}) {
         *placement = {.stride_multiple = 16, .negative_planes = placement->negative_planes};

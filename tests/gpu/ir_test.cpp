@@ -58,6 +58,18 @@ TEST(Passes, ExpandHalves) {
                 [](const Instruction& it) { return it.op == Op::from_half || it.op == Op::to_half; });
 }
 
+TEST(Passes, ExpandZeroAdditions) {
+    const auto additions = [](const SmallKernel& small) {
+        return std::ranges::count(small.kernel.code, Op::float_add, &Instruction::op);
+    };
+    std::vector<SmallKernel> all = small_kernels();
+    SmallKernel& small = *std::ranges::find(all, "signed_zeros", &SmallKernel::name);
+    EXPECT_EQ(additions(small), 15);
+    small.kernel = expand_zero_additions(small.kernel);
+    EXPECT_EQ(additions(small), 10);
+    EXPECT_EQ(difference(small, interpreted(small)), "");
+}
+
 TEST(Passes, ExpandFetches) {
     expect_pass([](const SmallKernel& small) { return expand_fetches(small.kernel); },
                 [](const Instruction& it) { return it.op == Op::fetch; });

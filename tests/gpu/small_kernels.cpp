@@ -309,7 +309,8 @@ std::vector<SmallKernel> small_kernels() {
 }
 
 Kernel with_every_pass(const Kernel& kernel) {
-    Kernel rewritten = split_short_accesses(expand_syncs(expand_fetches(expand_halves(expand_permutes(kernel)))));
+    Kernel rewritten = expand_zero_additions(expand_halves(expand_permutes(kernel)));
+    rewritten = split_short_accesses(expand_syncs(expand_fetches(rewritten)));
     for (const Space space : {Space::global, Space::table, Space::shared}) rewritten = widen_accesses(rewritten, space);
     return rewritten;
 }

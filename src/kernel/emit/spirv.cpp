@@ -315,7 +315,7 @@ private:
 };
 
 Kernel prepare_for_spirv(const Kernel& kernel, FloatControls floats) {
-    Kernel prepared = expand_syncs(expand_fetches(expand_permutes(kernel)));
+    Kernel prepared = expand_syncs(expand_fetches(expand_zero_additions(expand_permutes(kernel))));
     prepared = widen_accesses(prepared, Space::shared);
     // NVIDIA's driver 580 miscompiles a 16-bit store of a byte-swapped value.
     prepared = split_short_accesses(prepared);

@@ -65,6 +65,16 @@ Kernel expand_permutes(const Kernel& kernel) {
     });
 }
 
+Kernel expand_zero_additions(const Kernel& kernel) {
+    return rewrite(kernel, [](Builder& code, const Instruction& instruction, const OperandValues& operands) {
+        const Value zero = 0.0F;
+        if (instruction.op != Op::float_add || (operands[0] != zero && operands[1] != zero))
+            return code.add(instruction, operands);
+        const Value other = operands[0] == zero ? operands[1] : operands[0];
+        return Values{select(below(other - -0.0F, 1), zero, other)};
+    });
+}
+
 Kernel expand_halves(const Kernel& kernel) {
     return rewrite(kernel, [](Builder& code, const Instruction& instruction, const OperandValues& operands) {
         if (instruction.op == Op::from_half) return Values{from_half(operands[0])};

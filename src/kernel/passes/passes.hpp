@@ -17,6 +17,10 @@ Kernel expand_permutes(const Kernel& kernel);
 // Half floats are converted by integer arithmetic, and by float additions that need no denormals.
 Kernel expand_halves(const Kernel& kernel);
 
+// Adding a constant +0 becomes integer arithmetic that turns -0 into +0. Compilers drop the addition, even where they
+// promise to keep the sign of zero: Mesa's software driver does.
+Kernel expand_zero_additions(const Kernel& kernel);
+
 // A fetch becomes a load, and a store that is put off for as long as possible so that the loads overlap.
 Kernel expand_fetches(const Kernel& kernel);
 
