@@ -44,10 +44,12 @@ kernel::Kernel after_all_passes(const kernel::Program& program) {
 
 // Returns the tile that the jobs took.
 kernel::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs, Passes passes = Passes::none) {
+    // Vulkan, which needs the passes, also keeps its tiles within the frame's width.
+    const int most_pixels = passes == Passes::all ? plan.destination.width : PIXMILL_MAX_SIDE;
     const auto fits = [&](const Job& job) {
-        return kernel::fits(kernel::choose_tile(plan, true), job.source, job.destination);
+        return kernel::fits(kernel::choose_tile(plan, true, most_pixels), job.source, job.destination);
     };
-    const kernel::Tile tile = kernel::choose_tile(plan, std::all_of(jobs.begin(), jobs.end(), fits));
+    const kernel::Tile tile = kernel::choose_tile(plan, std::all_of(jobs.begin(), jobs.end(), fits), most_pixels);
     const kernel::Program program(plan, tile, jobs.size() > 1);
     kernel::Arguments arguments{};
     int frames = 0;

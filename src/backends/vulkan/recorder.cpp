@@ -23,6 +23,11 @@ kernel::PushedBinding pushed_binding(const PlaneView& view) {
     return {static_cast<uint32_t>(address), static_cast<uint32_t>(address >> 32), static_cast<int32_t>(view.stride)};
 }
 
+// A shader serves one size, so a tile wider than the frame would only take longer to compile.
+kernel::Tile choose_tile(const Plan& plan, bool aligned) {
+    return kernel::choose_tile(plan, aligned, plan.destination.width);
+}
+
 }  // namespace
 
 Recorder::Recorder(const Plan& plan, const Calls& calls, VkDevice device, Abilities abilities)
@@ -30,7 +35,7 @@ Recorder::Recorder(const Plan& plan, const Calls& calls, VkDevice device, Abilit
       calls_(calls),
       device_(device),
       abilities_(std::move(abilities)),
-      aligned_tile_(kernel::choose_tile(plan, true)) {
+      aligned_tile_(choose_tile(plan, true)) {
     if (!abilities_.lacks.empty())
         fail(Status::unavailable, "the Vulkan device lacks, or was made without, ", abilities_.lacks);
 }
@@ -40,7 +45,7 @@ const Recorder::Variant& Recorder::variant(bool aligned) const {
     const std::lock_guard lock(mutexes_[index]);
     if (variants_[index]) return *variants_[index];
     const StandardFloatMode mode;
-    kernel::Program program(plan_, kernel::choose_tile(plan_, aligned), false, abilities_.shared_bytes);
+    kernel::Program program(plan_, choose_tile(plan_, aligned), false, abilities_.shared_bytes);
     const kernel::Kernel inlined =
         kernel::inline_arguments(program.kernel(), sizeof(kernel::RowArguments), program.constants());
     Pipeline pipeline(calls_, device_, kernel::emit_spirv(inlined, abilities_.floats), sizeof(PushConstants));

@@ -84,14 +84,14 @@ Load weigh(const Plan& plan, const Tile& tile) {
 
 }  // namespace
 
-Tile choose_tile(const Plan& plan, bool aligned) {
+Tile choose_tile(const Plan& plan, bool aligned, int most_pixels) {
     const int cell =
         std::lcm(plan.is_fill() ? 1 : plan.source.format->cell_pixels(), plan.destination.format->cell_pixels());
     Tile tile = cut_tile(plan, cell, aligned);
     for (;;) {
         const Load load = weigh(plan, tile);
         if (load.bytes >= std::clamp(load.bytes_wanted, kFewestBytes, kEnoughBytes) ||
-            2 * load.samples > kMostComputedSamples)
+            2 * load.samples > kMostComputedSamples || 2 * tile.pixels > most_pixels)
             return tile;
         tile = cut_tile(plan, 2 * tile.pixels, aligned);
     }

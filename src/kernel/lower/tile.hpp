@@ -37,7 +37,8 @@ struct Tile {
 };
 
 // Without `aligned` every route takes any address. With it, only those do whose row length leaves no choice.
-Tile choose_tile(const Plan& plan, bool aligned);
+// The tile grows to no more than `most_pixels`.
+Tile choose_tile(const Plan& plan, bool aligned, int most_pixels = PIXMILL_MAX_SIDE);
 
 // Whether the frames' addresses and strides allow the tile's routes.
 bool fits(const Tile& tile, const FrameView& source, const FrameView& destination);
