@@ -28,7 +28,7 @@ else()
   set(highway_library hwy)
 endif()
 
-set(highway_name_avx512 HWY_AVX3_DL)
+set(highway_name_avx512 PIXMILL_AVX512_TARGET)
 set(highway_name_avx2 HWY_AVX2)
 set(highway_name_sse4 HWY_SSE4)
 set(highway_name_neon HWY_NEON)
@@ -44,13 +44,11 @@ add_library(pixmill_highway INTERFACE)
 target_include_directories(pixmill_highway SYSTEM INTERFACE
   $<TARGET_PROPERTY:${highway_library},INTERFACE_INCLUDE_DIRECTORIES>)
 
-# Only the detection of instruction sets needs Highway's library, and on x86 GCC and Clang do that themselves.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i.86)$" AND NOT MSVC)
+# Only the detection of instruction sets needs Highway's library, and pixmill does that itself on x86 and 64-bit Arm.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i.86|aarch64|arm64)$" AND NOT MSVC)
   set(highway_library "")
   target_compile_definitions(pixmill_highway INTERFACE HWY_IS_DEBUG_BUILD=0) # Its assertions would need it too.
 endif()
 set(PIXMILL_HIGHWAY_LIBRARY "${highway_library}" CACHE INTERNAL "The target to link for Highway, if any")
 
-# GCC before 12.3 miscompiles a vectorised high multiply of the emulated target, which pixmill does not use.
-target_compile_definitions(pixmill_highway INTERFACE
-  "HWY_DISABLED_TARGETS=(~(${highway_targets}))" HWY_WANT_AVX3_DL HWY_BROKEN_EMU128=0)
+target_compile_definitions(pixmill_highway INTERFACE "PIXMILL_HIGHWAY_TARGETS=(${highway_targets})")

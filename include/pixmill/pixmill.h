@@ -253,7 +253,7 @@ typedef struct pixmill_options {
     pixmill_backend backend; /* One that is named and missing is a failure, never a fallback. */
     int32_t device;          /* The GPU for host frames. Device frames are converted where they live. */
     int32_t threads;         /* The most CPU threads to use; 0 is one per core. */
-    int32_t flip;            /* Nonzero reads the source's rows in reverse. */
+    int32_t flip;            /* Nonzero turns the picture upside down. */
     int32_t interlaced;      /* Nonzero treats even and odd rows as two pictures. */
     pixmill_chroma_up chroma_up;
     pixmill_dither dither;

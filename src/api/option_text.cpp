@@ -12,14 +12,9 @@
 namespace pixmill::api {
 namespace {
 
-// Long text is cut and control bytes are replaced, since the message may reach a terminal.
 template <class... Parts>
 [[noreturn]] void reject(std::string_view text, const Parts&... expected) {
-    constexpr size_t kLongest = 60;
-    std::string shown(text.substr(0, kLongest));
-    std::replace_if(
-        shown.begin(), shown.end(), [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-    refuse("'", shown, text.size() > kLongest ? "..." : "", "' is not ", expected...);
+    refuse("'", printable(text), "' is not ", expected...);
 }
 
 std::string_view trimmed(std::string_view text) {

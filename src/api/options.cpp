@@ -18,7 +18,7 @@ const Option& find_option(const char* name) {
     for (const Option& option : option_table()) {
         if (wanted == option.name) return option;
     }
-    refuse("there is no option '", name, "'");
+    refuse("there is no option '", printable(name), "'");
 }
 
 // The struct of a program that was built against an earlier release may end before the field.

@@ -31,6 +31,14 @@ std::string concat(const Parts&... parts) {
     return text;
 }
 
+// A caller's text for a message, which may reach a terminal: cut if long, and with control bytes replaced.
+inline std::string printable(std::string_view text) {
+    constexpr size_t kLongest = 60;
+    std::string shown;
+    for (const char letter : text.substr(0, kLongest)) shown += letter < ' ' || letter > '~' ? '?' : letter;
+    return text.size() > kLongest ? shown + "..." : shown;
+}
+
 template <class... Parts>
 [[noreturn]] void fail(Status status, const Parts&... parts) {
     throw Error(status, concat(parts...));

@@ -47,10 +47,7 @@ int parse_thread_limit(std::string_view text) {
     int limit = 0;
     const auto [end, error] = std::from_chars(first, digits.data() + digits.size(), limit);
     if (error == std::errc() && end == digits.data() + digits.size() && limit >= 0) return limit;
-    std::string shown(digits.substr(0, 40));
-    std::ranges::replace_if(
-        shown, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-    refuse("the environment variable PIXMILL_THREADS is '", shown,
+    refuse("the environment variable PIXMILL_THREADS is '", printable(digits),
            "', but must be a whole number of threads, or 0 for no limit");
 }
 

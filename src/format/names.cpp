@@ -152,14 +152,6 @@ std::string intended_name(const Request& request) {
     return request.owner != nullptr ? concat(request.owner->prefix, ":", found->text) : std::string(found->text);
 }
 
-// For a message, which may reach a terminal.
-std::string printable(std::string_view name) {
-    std::string text(name);
-    std::ranges::replace_if(
-        text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-    return text;
-}
-
 void refuse_premiere_variant(std::string_view name, std::string_view text) {
     for (const std::string_view start : {"bgrp_4444_", "prgb_4444_", "vuyp_4444_"}) {
         if (!starts_with(text, start)) continue;

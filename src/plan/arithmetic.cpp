@@ -6,12 +6,12 @@
 #include <optional>
 
 #include "common/half.hpp"
+#include "plan/luma_pairs.hpp"
+#include "plan/narrow.hpp"
 
 namespace pixmill {
 namespace {
 
-// How far arithmetic may stray from the exact code before rounding. The promise is 1/32.
-constexpr double kAllowedError = 1.0 / 32 - 1.0 / 4096;
 constexpr double kInt16Limit = 32767;
 constexpr double kInt32Limit = 2147483647;
 constexpr int kLongestShift = 22;
@@ -20,7 +20,7 @@ bool is_whole(double value) { return std::abs(value - std::round(value)) < 1e-9;
 
 class Chooser {
 public:
-    Chooser(const std::array<ExactChannel, kComponents>& exact, Dither dither, Stage& stage)
+    Chooser(const ExactChannels& exact, Dither dither, Stage& stage)
         : exact_(exact), dither_(dither), stage_(stage), to_(*stage.destination.format) {}
 
     void run() {
@@ -38,7 +38,9 @@ public:
             }
         }
         for (const auto& group : groups) {
-            if (try_fixed(group)) continue;
+            // Where narrow arithmetic cannot make RGB, float32 is quicker than 32-bit integers.
+            const bool makes_rgb = group.front() == 0 && is_yuv_to_rgb(stage_);
+            if (makes_rgb ? !dithers(0) && try_narrow(exact_, stage_) : try_fixed(group)) continue;
             for (const int index : group) make_real(index);
         }
     }
@@ -137,8 +139,36 @@ private:
                code(std::ldexp(sum.high, -shift)) == code(exact.high + 0.5);
     }
 
-    // Empty if a number overflows or the error is too large. Inputs are lifted to `weight_bits`.
+    // Factors for RGB in bytes to YUV in bytes that spare the CPU a multiplication, best first. Chroma's add up to
+    // zero, so that it depends only on B - G and R - G. Empty for other conversions.
+    [[nodiscard]] std::vector<RgbFactors> preferred_factors(int index, int shift) const {
+        const Format& from = *stage_.source.format;
+        const std::vector<ExactTerm>& terms = exact_[index].terms;
+        if (from.model != Model::rgb || from.components[0].depth != 8 || to_.components[index].depth != 8 ||
+            terms.size() != 3) {
+            return {};
+        }
+        std::array<double, 3> wanted{};
+        std::ranges::transform(terms, wanted.begin(),
+                               [&](const ExactTerm& term) { return std::ldexp(term.factor, shift); });
+        if (std::abs(wanted[1]) > kInt16Limit) return {};
+        if (index == 0) return paired_factors_near(wanted);
+        const auto red = static_cast<int32_t>(std::lround(wanted[0]));
+        const auto blue = static_cast<int32_t>(std::lround(wanted[2]));
+        return {{red, -red - blue, blue}};
+    }
+
     [[nodiscard]] std::optional<Channel> in_fixed_point(int index, int weight_bits, int shift) const {
+        for (const RgbFactors& factors : preferred_factors(index, shift)) {
+            if (auto channel = with_factors(index, weight_bits, shift, factors)) return channel;
+        }
+        return with_factors(index, weight_bits, shift, {});
+    }
+
+    // Empty if a number overflows or the error is too large. Inputs are lifted to `weight_bits`. Without `factors`,
+    // each is rounded to nearest.
+    [[nodiscard]] std::optional<Channel> with_factors(int index, int weight_bits, int shift,
+                                                      std::span<const int32_t> factors) const {
         const ExactChannel& exact = exact_[index];
         Channel channel = stage_.channels[index];
         const double wanted_bias = std::ldexp(exact.bias + 0.5, shift);
@@ -152,7 +182,7 @@ private:
             const double low = std::ldexp(span.low, lift);
             const double high = std::ldexp(span.high, lift);
             const double wanted = std::ldexp(exact.terms[at].factor, shift - lift);
-            const double factor = std::round(wanted);
+            const double factor = factors.empty() ? std::round(wanted) : factors[at];
             if (std::max({-low - 1, high, std::abs(factor)}) > kInt16Limit) return std::nullopt;
             channel.terms[at].fixed = static_cast<int32_t>(factor);
             error.low += std::min((factor - wanted) * low, (factor - wanted) * high);
@@ -224,7 +254,7 @@ private:
         channel.clamps = span.low < channel.low - slack || span.high > channel.high + slack;
     }
 
-    const std::array<ExactChannel, kComponents>& exact_;
+    const ExactChannels& exact_;
     Dither dither_;
     Stage& stage_;
     const Format& to_;
@@ -232,8 +262,6 @@ private:
 
 }  // namespace
 
-void choose_arithmetic(const std::array<ExactChannel, kComponents>& exact, Dither dither, Stage& stage) {
-    Chooser(exact, dither, stage).run();
-}
+void choose_arithmetic(const ExactChannels& exact, Dither dither, Stage& stage) { Chooser(exact, dither, stage).run(); }
 
 }  // namespace pixmill

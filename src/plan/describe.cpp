@@ -66,6 +66,15 @@ std::string describe_sum(const Stage& stage, const Channel& channel) {
     return fixed ? concat("(", text, ") >> ", channel.shift, ", in integers") : concat(text, ", in float32");
 }
 
+std::string describe_narrow_sum(const Stage& stage, const Channel& channel) {
+    std::string text = concat(channel.fixed_bias);
+    for (const Term& term : channel.terms) {
+        text += concat(term.fixed < 0 ? " - (" : " + (", std::abs(term.fixed), " ", input_name(stage, term.input),
+                       " >> ", 16 - stage.inputs[term.input].lift, ")");
+    }
+    return concat("(", text, ") >> ", channel.shift, ", in 16-bit integers");
+}
+
 std::string describe_channel(const Stage& stage, const Channel& channel) {
     const Format& to = *stage.destination.format;
     std::string text;
@@ -77,7 +86,8 @@ std::string describe_channel(const Stage& stage, const Channel& channel) {
         text = input_name(stage, channel.terms[0].input);
         if (channel.shift != 0) text += concat(" << ", channel.shift);
     } else {
-        text = describe_sum(stage, channel);
+        text = channel.arithmetic == Arithmetic::narrow ? describe_narrow_sum(stage, channel)
+                                                        : describe_sum(stage, channel);
     }
     if (channel.dithers) text += ", dithered";
     if (channel.clamps) text += concat(", clamped to ", channel.low, "..", channel.high);

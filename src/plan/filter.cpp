@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "common/integer.hpp"
+
 namespace pixmill {
 namespace {
 
@@ -29,13 +31,15 @@ std::vector<Tap> overlap_taps(Axis from, Axis to, int index) {
     return taps;
 }
 
-Filter unreduced_filter(Axis from, Axis to, bool nearest) {
+// With `nearest`, the first sample is repeated over `missing` fewer pixels than the others.
+Filter unreduced_filter(Axis from, Axis to, bool nearest, int missing) {
     const int span = std::max(from.step, to.step);
     const bool repeats = nearest && from.step > to.step;
     Filter filter{.phases = {}, .advance = span / from.step};
     filter.weight_bits = std::countr_zero(static_cast<unsigned>(span * kQuarters));
     for (int index = 0; index < span / to.step; ++index) {
-        filter.phases.push_back(repeats ? std::vector<Tap>{{0, span * kQuarters}} : overlap_taps(from, to, index));
+        const Tap own{divide_down(index * to.step + missing, from.step), span * kQuarters};
+        filter.phases.push_back(repeats ? std::vector{own} : overlap_taps(from, to, index));
     }
     return filter;
 }
@@ -53,25 +57,41 @@ Filter in_lowest_terms(Filter filter) {
     return filter;
 }
 
+// The rows that a plane's last row would cover beyond the picture. A flip brings them to the top.
+int missing_rows(int step, int height) { return round_up(height, step) - height; }
+
 }  // namespace
 
-Filter make_filter(Grid from, Grid to, bool nearest) {
+bool flip_swaps_fields(int step, int height) { return (divide_up(height, step) - height) % 2 != 0; }
+
+Filter make_filter(Grid from, Grid to, bool nearest, int flipped_height) {
     const auto axis = [](Grid grid) { return Axis{grid.step, grid.centred ? (grid.step - 1) * kQuarters / 2 : 0}; };
-    return in_lowest_terms(unreduced_filter(axis(from), axis(to), nearest));
+    const int missing = missing_rows(from.step, flipped_height);
+    Axis source = axis(from);
+    if (flipped_height != 0) source.origin = (from.step - 1 - missing) * kQuarters - source.origin;
+    return in_lowest_terms(unreduced_filter(source, axis(to), nearest, missing));
 }
 
-Filter make_field_filter(int from_step, int to_step, bool nearest) {
-    if (from_step == to_step) return {};
+Filter make_field_filter(int from_step, int to_step, bool nearest, int flipped_height) {
+    const bool swaps = flip_swaps_fields(from_step, flipped_height);
+    if (from_step == to_step && !swaps) return {};
     Filter woven{.phases = {}, .by_field = true};
     for (int field = 0; field < 2; ++field) {
-        const auto axis = [&](int step) { return Axis{step, step == 1 ? 0 : 1 + 2 * field}; };
-        const Filter alone = unreduced_filter(axis(from_step), axis(to_step), nearest);
+        // In the frame, chroma row i lies at row 2 i + 0.5. A quarter of a field's row is half of a frame's.
+        const auto axis = [&](int step, int first_row, int missing) {
+            return Axis{step, step == 1 ? 0 : 4 * first_row + 1 - 2 * missing - 2 * field};
+        };
+        const int first_row = swaps ? 1 - field : field;
+        const int field_rows = (flipped_height + 1 - field) / 2;
+        const int chroma_rows = (divide_up(flipped_height, from_step) + 1 - first_row) / 2;
+        const Filter alone = unreduced_filter(axis(from_step, first_row, missing_rows(from_step, flipped_height)),
+                                              axis(to_step, field, 0), nearest, chroma_rows * from_step - field_rows);
         woven.phases.resize(2 * alone.phases.size());
         woven.advance = 2 * alone.advance;
         woven.weight_bits = alone.weight_bits;
         for (int phase = 0; phase < alone.period(); ++phase) {
             for (const Tap& tap : alone.phases[phase]) {
-                woven.phases[2 * phase + field].push_back({2 * tap.offset + field, tap.weight});
+                woven.phases[2 * phase + field].push_back({2 * tap.offset + first_row, tap.weight});
             }
         }
     }

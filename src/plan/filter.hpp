@@ -48,9 +48,14 @@ struct Grid {
     bool centred = false;
 };
 
-Filter make_filter(Grid from, Grid to, bool nearest);
+// `flipped_height` is the picture's where the source's planes are read from the bottom up, and else 0. The source's
+// samples then keep their places in the picture, which is upside down.
+Filter make_filter(Grid from, Grid to, bool nearest, int flipped_height = 0);
 
 // Down an interlaced frame, where each field is resampled alone and 4:2:0 chroma sits as MPEG-2 has it.
-Filter make_field_filter(int from_step, int to_step, bool nearest);
+Filter make_field_filter(int from_step, int to_step, bool nearest, int flipped_height = 0);
+
+// Whether reading a plane of that step from the bottom up puts its rows in the other field than the picture's.
+bool flip_swaps_fields(int step, int height);
 
 }  // namespace pixmill

@@ -56,16 +56,17 @@ bool Stage::is_repack() const {
 
 bool Plan::is_repack() const { return std::ranges::all_of(stages, &Stage::is_repack); }
 
+bool have_same_blocks(const Format& a, const Format& b) {
+    return std::ranges::equal(a.planes, b.planes, [](const Plane& x, const Plane& y) {
+        return x.block_pixels == y.block_pixels && x.block_bytes == y.block_bytes && x.row_pixels == y.row_pixels;
+    });
+}
+
 std::string Plan::why_not_in_place() const {
     if (is_fill()) return "a fill has no source";
     const Format& from = *source.format;
     const Format& to = *destination.format;
-    const auto same_blocks = [](const Plane& a, const Plane& b) {
-        return a.block_pixels == b.block_pixels && a.block_bytes == b.block_bytes && a.row_pixels == b.row_pixels;
-    };
-    if (!std::equal(from.planes.begin(), from.planes.end(), to.planes.begin(), same_blocks)) {
-        return "the formats' planes or block sizes differ";
-    }
+    if (!have_same_blocks(from, to)) return "the formats' planes or block sizes differ";
     if (flips != (from.bottom_up != to.bottom_up)) return "the rows change places";
     for (const Stage& stage : stages) {
         if (std::ranges::any_of(stage.inputs, &Input::resamples)) return "chroma is resampled";

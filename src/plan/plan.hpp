@@ -27,6 +27,9 @@ struct Plan {
     [[nodiscard]] std::string why_not_in_place() const;
 };
 
+// Whether frames of the two formats have the same planes, block for block.
+bool have_same_blocks(const Format& a, const Format& b);
+
 // By component, on its own grid. Empty for one that is absent or not read.
 using Regions = std::array<Region, kComponents>;
 

@@ -13,8 +13,6 @@
 namespace pixmill {
 namespace {
 
-using ExactChannels = std::array<ExactChannel, kComponents>;
-
 void check_scale_and_bias(const Format& destination, const Options& options) {
     const Options plain;
     if (options.scale == plain.scale && options.bias == plain.bias) return;
@@ -40,6 +38,17 @@ void check_interlacing(const Stage& stage) {
     }
 }
 
+// As make_filter takes it. A flip to the same chroma grid only reverses the planes, so that it loses nothing, and
+// moves chroma by less than a sample. But it never gives one field the other's chroma.
+int flipped_height(const Stage& stage, const Options& options) {
+    const Format& from = *stage.source.format;
+    const Format& to = *stage.destination.format;
+    const bool same_grid =
+        from.step_x() == to.step_x() && from.step_y() == to.step_y() && stage.source.siting == stage.destination.siting;
+    const bool swaps = options.interlaced && flip_swaps_fields(from.step_y(), stage.source.height);
+    return options.flip && (!same_grid || swaps) ? stage.source.height : 0;
+}
+
 int find_or_add_input(Stage& stage, int source_component, int destination_component, const Options& options) {
     const bool nearest = options.chroma_up == ChromaUp::nearest;
     const Component& from = stage.source.format->components[source_component];
@@ -49,9 +58,10 @@ int find_or_add_input(Stage& stage, int source_component, int destination_compon
     Input input{.component = source_component, .across = {}, .down = {}};
     input.across =
         make_filter({from.step_x, from_siting == Siting::center}, {to.step_x, to_siting == Siting::center}, nearest);
-    input.down = options.interlaced ? make_field_filter(from.step_y, to.step_y, nearest)
+    const int flipped = flipped_height(stage, options);
+    input.down = options.interlaced ? make_field_filter(from.step_y, to.step_y, nearest, flipped)
                                     : make_filter({from.step_y, from_siting != Siting::topleft},
-                                                  {to.step_y, to_siting != Siting::topleft}, nearest);
+                                                  {to.step_y, to_siting != Siting::topleft}, nearest, flipped);
     // With black and neutral chroma at 0, greys stay exactly grey and float32 spends its bits on the signal.
     input.offset = static_cast<int>(std::ldexp(coding(stage.source, source_component).zero, input.weight_bits()));
 

@@ -28,6 +28,8 @@ enum class Arithmetic {
     constant,  // `constant`
     move,      // The stored bits of the only term's component, << shift.
     fixed,     // (fixed_bias + the sum of input * fixed) >> shift. Inputs and factors fit int16, every sum int32.
+    narrow,    // (fixed_bias + the sum of +-(input * |fixed| >> 16)) >> shift, with the sign of `fixed`. Inputs and
+               // factors fit uint16. The first product fits int16, and so do the bias and the others together.
     real,      // ((input * real + real_bias) + input * real) + input * real in float32, each step rounded apart.
 };
 

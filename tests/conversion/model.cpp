@@ -121,28 +121,43 @@ struct Tap {
 };
 using Taps = std::vector<Tap>;
 
-Taps taps(Grid from, int count, Grid to, int index, ChromaUp chroma_up) {
-    if (chroma_up == ChromaUp::nearest && from.step > to.step)
-        return {{std::min(index * to.step / from.step, count - 1), 1}};
-    const double width = std::max(from.step, to.step);
-    const double centre = index * to.step + to.shift;
-    const int near = index * to.step / from.step;
+// For a destination sample that covers `width` pixels around `centre`, of which `pixel` comes first.
+Taps taps(Grid from, int count, int width, double centre, int pixel, ChromaUp chroma_up) {
+    if (chroma_up == ChromaUp::nearest && from.step > width) return {{std::min(pixel / from.step, count - 1), 1}};
+    width = std::max(from.step, width);
+    const int near = pixel / from.step;
     Taps all;
     for (int at = near - 4; at <= near + 4; ++at) {
         const double position = at * from.step + from.shift;
-        const double overlap = std::min(position + from.step / 2.0, centre + width / 2) -
-                               std::max(position - from.step / 2.0, centre - width / 2);
+        const double overlap = std::min(position + from.step / 2.0, centre + width / 2.0) -
+                               std::max(position - from.step / 2.0, centre - width / 2.0);
         if (overlap > 0) all.push_back({std::clamp(at, 0, count - 1), overlap / width});
     }
     return all;
 }
 
-Taps field_taps(int from_step, int rows, int to_step, int row, ChromaUp chroma_up) {
-    const int field = row % 2;
+// Where a destination sample lies in the source. A flip mirrors it about the middle of `mirrored` rows, if not 0.
+struct Site {
+    int step;
+    double centre;
+    int pixel;
+};
+
+Site site(Grid grid, int index, int mirrored = 0) {
+    const Site own{grid.step, index * grid.step + grid.shift, index * grid.step};
+    return mirrored == 0 ? own : Site{grid.step, mirrored - 1 - own.centre, mirrored - 1 - own.pixel};
+}
+
+Taps taps(Grid from, int count, Site to, ChromaUp chroma_up) {
+    return taps(from, count, to.step, to.centre, to.pixel, chroma_up);
+}
+
+// `to` counts the frame's rows, and `field` is the source's.
+Taps field_taps(int from_step, int rows, Site to, int field, ChromaUp chroma_up) {
     const int field_rows = (rows + 1 - field) / 2;
     if (field_rows == 0) return {{0, 1}};
-    const auto grid = [&](int step) { return Grid{step, step == 1 ? 0 : field == 0 ? 0.25 : 0.75}; };
-    Taps all = taps(grid(from_step), field_rows, grid(to_step), row / 2, chroma_up);
+    const Grid from{from_step, from_step == 1 ? 0 : field == 0 ? 0.25 : 0.75};
+    Taps all = taps(from, field_rows, to.step, (to.centre - field) / 2, to.pixel / 2, chroma_up);
     for (Tap& tap : all) tap.index = 2 * tap.index + field;
     return all;
 }
@@ -205,6 +220,12 @@ private:
         return from_.format.sample == Sample::premiere_16u ? std::min(stored, 32768.0) : stored;
     }
 
+    [[nodiscard]] bool only_reverses_planes() const {
+        const bool mixes_fields = options_.interlaced && from_.format.step_y() == 2 && case_.source.height % 4 >= 2;
+        return from_.format.step_x() == to_.format.step_x() && from_.format.step_y() == to_.format.step_y() &&
+               (from_.siting == to_.siting || !from_.format.subsampled()) && !mixes_fields;
+    }
+
     [[nodiscard]] Term make_term(int component, double weight, const Component& to) const {
         const Component& from = from_.format.components[component];
         const int rows = from.rows(case_.source.height);
@@ -216,14 +237,17 @@ private:
         }
         for (int x = 0; x < to.columns(case_.destination.width); ++x) {
             term.across.push_back(taps(sited(from.step_x, from_.siting == Siting::center), term.columns,
-                                       sited(to.step_x, to_.siting == Siting::center), x, options_.chroma_up));
+                                       site(sited(to.step_x, to_.siting == Siting::center), x), options_.chroma_up));
         }
         for (int y = 0; y < to.rows(case_.destination.height); ++y) {
-            Taps down = options_.interlaced
-                            ? field_taps(from.step_y, rows, to.step_y, y, options_.chroma_up)
-                            : taps(sited(from.step_y, from_.siting != Siting::topleft), rows,
-                                   sited(to.step_y, to_.siting != Siting::topleft), y, options_.chroma_up);
-            for (Tap& tap : down) tap.index = options_.flip ? rows - 1 - tap.index : tap.index;
+            const int mirrored = options_.flip && !only_reverses_planes() ? case_.source.height : 0;
+            const Site place =
+                site(sited(to.step_y, options_.interlaced || to_.siting != Siting::topleft), y, mirrored);
+            const int field = (mirrored == 0 ? y : mirrored - 1 - y) % 2;
+            Taps down = options_.interlaced ? field_taps(from.step_y, rows, place, field, options_.chroma_up)
+                                            : taps(sited(from.step_y, from_.siting != Siting::topleft), rows, place,
+                                                   options_.chroma_up);
+            for (Tap& tap : down) tap.index = options_.flip && mirrored == 0 ? rows - 1 - tap.index : tap.index;
             term.down.push_back(down);
         }
         return term;

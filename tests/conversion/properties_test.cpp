@@ -3,6 +3,7 @@
 
 #include "conversion/engines.hpp"
 #include "conversion/model.hpp"
+#include "format/names.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
@@ -133,10 +134,14 @@ TEST_P(Properties, StridesCropsRowRangesAndInPlaceGiveTheBytesOfAPlainFrameAndTo
     }
 }
 
-TEST_P(Properties, AFlipIsANegativeStride) {
+TEST_P(Properties, AFlipIsANegativeStrideWhereChromaSitesAreSymmetric) {
     for (int index = 0; index < quick_or_long(200, 4000); ++index) {
         if (skips_turn(quick_or_long(29, 499))) continue;
         Case c = make_case(index, {.max_width = 40, .max_height = 9, .seed = 5});
+        if (find_format(c.source.format).format->step_y() > 1) {
+            c.source.height = c.destination.height = round_up(c.source.height, 4);
+            if (c.source.siting == Siting::topleft) c.source.siting = Siting::left;
+        }
         TestFrame source(c.source);
         source.randomise(c.content_seed);
         // The same memory, with its rows numbered from the other end.

@@ -99,6 +99,28 @@ TEST_P(Values, InterlacedChromaSitsWhereMpeg2PutsIt) {
               (std::vector<double>{300, 500}));
 }
 
+TEST_P(Values, AFlipKeepsChromaInItsField) {
+    const Options flip{.flip = true, .interlaced = true};
+    const Samples fields{{16}, {200, 50, 200}, {128}};
+    EXPECT_EQ(convert({"yuv420p", 2, 6}, fields, {"yuv422p"}, flip)[1],
+              (std::vector<double>{50, 200, 50, 200, 50, 200}));
+    EXPECT_EQ(convert({"yuv420p", 2, 6}, fields, {"nv12"}, flip)[1], (std::vector<double>{50, 200, 50}));
+    const Options nearest{.flip = true, .interlaced = true, .chroma_up = ChromaUp::nearest};
+    EXPECT_EQ(convert({"yuv420p", 2, 7}, {{16}, {10, 20, 30, 40}, {128}}, {"yuv422p"}, nearest)[1],
+              (std::vector<double>{30, 40, 30, 20, 10, 20, 10}));
+}
+
+TEST_P(Values, AFlipTurnsChromaSitesWithThePicture) {
+    const Options flip{.flip = true};
+    const Samples rows{{16}, {40, 120}, {128}};
+    const Image top = tagged("yuv420p", Siting::topleft, 1, 4);
+    EXPECT_EQ(convert(top, rows, {"yuv444p"}, flip)[1], (std::vector<double>{120, 120, 80, 40}));
+    EXPECT_EQ(convert({"yuv420p", 1, 3}, rows, {"yuv444p"}, flip)[1], (std::vector<double>{100, 60, 40}));
+    EXPECT_EQ(convert({"yuv420p", 1, 3}, rows, {"yuv444p"}, {.flip = true, .chroma_up = ChromaUp::nearest})[1],
+              (std::vector<double>{120, 40, 40}));
+    EXPECT_EQ(convert(top, rows, {"nv12"}, flip)[1], (std::vector<double>{120, 40})) << "the same grid loses nothing";
+}
+
 TEST_P(Values, HighAndLowBits) {
     const TestFrame four = convert(frame_of({"yuv420p10le", 4, 1}, {{64, 940, 1, 1023}, {512}, {1}}), {"p010le"});
     EXPECT_EQ(four.bytes(), little_endian(2, {4096, 60160, 64, 65472, 32768, 64, 32768, 64}));

@@ -54,7 +54,7 @@ TEST(CpuConverter, RefusesATargetWithThoseThatItRuns) {
 }
 
 TEST(CpuConverter, KeepsSmallFramesOnOneThread) {
-    EXPECT_TRUE(route_of(plain_case({"rgbaf32le", 320, 240}, {"vuyaf32le"}), 4).ends_with("on 1 thread"));
+    EXPECT_TRUE(route_of(plain_case({"nv12", 320, 120}, {"bgra"}), 4).ends_with("on 1 thread"));
     EXPECT_TRUE(route_of(large_case(), 4).ends_with("on 4 threads"));
 }
 

@@ -6,9 +6,12 @@
 
 #include "api/views.hpp"
 #include "backends/cpu/converter.hpp"
+#include "common/text.hpp"
 #include "common/thread_pool.hpp"
+#include "format/names.hpp"
 #include "plan/planner.hpp"
 #include "support/cases.hpp"
+#include "support/chains.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
@@ -30,6 +33,7 @@ constexpr auto kWays = std::to_array<Way>({
 });
 
 Plan plan_of(const Case& c) {
+    if (!c.between.empty()) return make_chain_plan(c);
     return c.fill ? make_fill_plan(c.destination, *c.fill, c.options) : make_plan(c.source, c.destination, c.options);
 }
 
@@ -87,6 +91,14 @@ TEST(CpuEquality, RowsBesideGuardPages) {
     });
 }
 
+TEST(CpuEquality, ChainsOfStages) {
+    check_cases(quick_or_long(200, 4000), [](int index) {
+        const bool has_strips = index % 40 == 0;
+        return chained(
+            make_case(index, {.max_width = has_strips ? 2500 : 90, .max_height = has_strips ? 70 : 9, .seed = 14}));
+    });
+}
+
 TEST(CpuEquality, PairsOfFormats) {
     const std::vector<std::string> names = format_names();
     const auto count = static_cast<int>(names.size());
@@ -99,7 +111,7 @@ TEST(CpuEquality, PairsOfFormats) {
     });
 }
 
-// A conversion, and a step that it is meant to reach on every target that has it.
+// A conversion, and a step that it is meant to reach where the target has fused kernels and windows of 16 bytes.
 struct Directed {
     const char* step;
     const char* from;
@@ -114,6 +126,8 @@ struct Directed {
         return c;
     }
 };
+
+int plane_count(const char* format) { return find_format(format).format->plane_count; }
 
 std::vector<Directed> directed_cases() {
     const Options nearest{.chroma_up = ChromaUp::nearest};
@@ -134,56 +148,147 @@ std::vector<Directed> directed_cases() {
         {"split", "vuya_4444_32f", "yuv420p10le"},
         {"merge", "gbrap12le", "rgba64be"},
         {"merge", "nv12", "rgbf32le"},
-        {"average", "uyvy422", "nv12"},
         {"rescale", "p010le", "nv12", sdi},
         {"filter", "v210", "p010le", interlaced},
+        {"copy", "nv12", "nv12"},
+        {"copy", "v216", "v216"},
+        {"repack", "bgra", "rgb24"},
+        {"repack", "gbrp", "bgr24"},
+        {"repack", "gray16le", "rgb48le"},
+        {"repack", "bgra", "rgba64le"},
+        {"split", "bgra", "gbrap"},
         {"filter", "r12l", "yuv410p", {}, Siting::topleft},
         {"filter", "rgbaf16le", "yuv410p", {}, Siting::center},
         {"stretch", "v210", "rgb48le", {}, Siting::center},
         {"stretch", "p016le", "rgbpf16le", interlaced},
         {"widen", "rgbaf16le", "rgbaf32le"},
-        {"fixed", "yuv420p", "gbrp"},
         {"fixed", "gbrp", "yuv420p"},
         {"real", "vuya_4444_32f", "ayuv64le"},
         {"real", "vuyx_4444_32f", "yuv24", sdi},
         {"real", "bgra_4444_16u", "yuv420p", dithered},
         {"real", "gbrpf32le", "rgb565le", dithered},
-        {"YUV to pixels", "p010le", "argb"},
-        {"YUV to pixels", "yuva420p", "rgba", interlaced},
-        {"YUV to pixels", "vuya", "bgr24"},
+        {"YUV to RGB", "yuv420p", "gbrp"},
+        {"YUV to RGB", "p010le", "argb", sdi},
+        {"YUV to RGB", "yuva420p", "rgba", interlaced},
+        {"YUV to RGB", "yuva420p10le", "abgr"},
+        {"YUV to RGB", "vuya", "bgr24"},
+        {"YUV to RGB", "v210", "bgra_4444_8u"},
+        {"RGB to YUV", "argb", "gray"},
+        {"RGB to YUV", "rgba", "yuva420p", interlaced},
+        {"RGB to YUV", "bgr24", "vuya"},
+        {"regroup", "yuv422p", "yuv420p"},
+        {"regroup", "nv12", "nv16"},
+        {"resample", "rgba64le", "bgra"},
+        {"resample", "rgb48le", "bgr24"},
+        {"resample", "gbrp", "gbrp10le"},
+        {"resample", "y210le", "uyvy422"},
+        {"resample", "p010le", "yuv420p"},
+        {"resample", "yuv420p10le", "p010le"},
+        {"resample", "p210le", "p012le"},
+        {"requantize", "rgb565le", "bgr24"},
+        {"requantize", "rgb565le", "argb"},
+        {"requantize", "rgb565le", "rgba"},
     };
     for (const char* pixels : {"bgra", "rgb24"}) {
-        all.push_back({"YUV to pixels", "nv12", pixels, nearest});
-        all.push_back({"pixels to YUV", pixels, "yuv444p", sdi});
-        for (const Siting siting : {Siting::left, Siting::center}) {
-            for (const char* yuv : {"nv21", "uyvy422"}) {
-                all.push_back({"YUV to pixels", yuv, pixels, {}, siting});
-                all.push_back({"pixels to YUV", pixels, yuv, {}, siting});
-            }
+        for (const char* packed : {"rgb565le", "x2bgr10le"}) all.push_back({"requantize", pixels, packed});
+        all.push_back({"RGB to YUV", pixels, "yuv444p", sdi});
+    }
+    const std::array halved{"yuv420p", "nv21", "uyvy422", "yuv422p", "yvyu422", "nv16"};
+    for (const char* from : halved) {
+        for (const char* to : {"yv12", "nv12", "yuyv422"}) {
+            if (plane_count(from) != plane_count(to)) all.push_back({"regroup", from, to});
+        }
+    }
+    // Each reader with each filter meets every layout in turn.
+    const std::array shallow{"bgra", "rgb24", "argb", "rgb565le", "rgbp"};
+    const std::array deep{"x2rgb10le", "rgb48le", "rgbpf16le", "x2bgr10le", "gbrp12le", "gbrpf32le", "bgr48le"};
+    size_t turn = 0;
+    for (const char* from :
+         {"yuv420p", "nv21", "uyvy422", "yvyu422", "yuv420p10le", "p010le", "p212le", "yuv444p", "yuv444p12le"}) {
+        for (const auto& [options, siting] :
+             {std::pair{nearest, Siting::left}, {{}, Siting::left}, {{}, Siting::center}, {{}, Siting::topleft}}) {
+            all.push_back({"YUV to RGB", from, shallow[turn % shallow.size()], options, siting});
+            all.push_back({"YUV to deep RGB", from, deep[turn++ % deep.size()], options, siting});
+        }
+    }
+    for (const Siting siting : {Siting::left, Siting::center}) {
+        for (const char* pixels : {"bgra", "rgb24"}) {
+            for (const char* yuv : halved) all.push_back({"RGB to YUV", pixels, yuv, {}, siting});
+        }
+        for (const auto& [half, whole] : {std::pair{"yuv420p", "yuv444p"},
+                                          {"yuv422p10le", "yuv444p"},
+                                          {"yuv420p", "yuv444p12le"},
+                                          {"yuv420p10le", "yuv444p10le"},
+                                          {"nv12", "nv24"},
+                                          {"p010le", "p410le"}}) {
+            all.push_back({"resample", half, whole, {}, siting});
+            if (plane_count(whole) == 3) all.push_back({"resample", whole, half, {}, siting});
         }
     }
     return all;
 }
 
 TEST(CpuEquality, DirectedCasesReachTheirKernels) {
+    const auto is_apt = [](const Device& device) {
+        const cpu::Target& target = cpu::find_target(device.name);
+        return target.fuses && target.window_bytes == 16;
+    };
+    const auto target = std::ranges::find_if(cpu::targets(), is_apt);
+    if (target == cpu::targets().end()) GTEST_SKIP() << "no CPU with vectors";
     for (const Directed& directed : directed_cases()) {
         const Plan plan = plan_of(directed.at(64, 4));
-        const std::string description = cpu::Converter(plan, 1, cpu::targets().back().name).describe();
+        const std::string description = cpu::Converter(plan, 1, target->name).describe();
         EXPECT_NE(description.find(directed.step), std::string::npos)
             << directed.from << " to " << directed.to << ": " << description;
     }
 }
 
+// Whole turns, a last turn that overlaps, an odd end that is copied, and several tiles.
 TEST(CpuEquality, DirectedCasesAroundTheEndsOfTiles) {
     std::vector<Case> cases;
     for (const Directed& directed : directed_cases()) {
         const Plan plan = plan_of(directed.at(PIXMILL_MAX_SIDE, 1));
-        const int tile = cpu::make_program(plan.stages.front(), cpu::find_target("")).tile_pixels;
-        for (const int width : {1, tile, 2 * tile + 1}) {
-            cases.push_back(beside_guards(directed.at(width, 3), width == tile ? Guard::row_start : Guard::row_end));
+        const int tile = cpu::make_programs(plan.stages.front(), cpu::find_target("")).back().tile_pixels;
+        for (const int width : {1, 256, 270, 2 * tile + 1}) {
+            cases.push_back(beside_guards(directed.at(width, width > tile ? 3 : 6),
+                                          width == 256 ? Guard::row_start : Guard::row_end));
         }
     }
     check_cases(static_cast<int>(cases.size()), [&](int index) { return cases[index]; });
+}
+
+TEST(CpuEquality, DirectedCasesWithNoGapsBetweenRows) {
+    const std::vector<Directed> all = directed_cases();
+    check_cases(static_cast<int>(all.size()), [&](int index) {
+        Case c = all[index].at(index % 2 == 0 ? 210 : 192, 50);
+        c.source_placement = c.destination_placement = {};
+        c.first_row = index % 3 == 0 ? 4 : 0;
+        c.rows = 50 - 2 * c.first_row;
+        return c;
+    });
+}
+
+// A proof that failed for some matrix would go unnoticed, since slower arithmetic gives right results too.
+TEST(CpuEquality, EveryMatrixAndRangeGetsTheQuickArithmetic) {
+    for (const Matrix matrix : {Matrix::bt601, Matrix::bt709, Matrix::bt2020, Matrix::smpte240m, Matrix::fcc}) {
+        for (const Range range : {Range::limited, Range::full}) {
+            SCOPED_TRACE(concat(matrix, " ", range));
+            for (const char* yuv : {"yuv420p", "yuv444p", "p010le", "yuv420p12le", "p416le"}) {
+                for (const char* rgb : {"bgra", "rgb565le"}) {
+                    const Plan plan = make_plan({yuv, 64, 4, matrix, range}, {rgb}, {});
+                    EXPECT_EQ(plan.stages[0].channels[1].arithmetic, Arithmetic::narrow) << yuv << " to " << rgb;
+                }
+            }
+            if (!cpu::find_target("").fuses) continue;
+            for (const char* yuv : {"yuv420p", "yuv422p", "yuv444p"}) {
+                for (const Siting siting : {Siting::left, Siting::center}) {
+                    const Plan plan = make_plan({"bgra", 64, 4}, {yuv, 0, 0, matrix, range, siting}, {});
+                    const std::string description = cpu::Converter(plan, 1, "").describe();
+                    EXPECT_NE(description.find("(RGB to YUV)"), std::string::npos) << yuv << ": " << description;
+                }
+            }
+        }
+    }
 }
 
 TEST(CpuEquality, TheWidestAndTheTallestFrame) {

@@ -2,13 +2,18 @@ include(${PROJECT_SOURCE_DIR}/cmake/Highway.cmake)
 
 # Level 3 would only copy the kernels' loops for each branch inside them.
 pixmill_add_part(cpu_kernels 2 kernels/*.cpp)
-pixmill_add_part(cpu 2 *.cpp)
+pixmill_add_part(cpu 2 *.cpp fusing/*.cpp)
 target_link_libraries(pixmill_part_cpu_kernels PRIVATE pixmill_highway)
 target_link_libraries(pixmill_part_cpu PRIVATE pixmill_highway)
 target_link_libraries(pixmill_objects INTERFACE ${PIXMILL_HIGHWAY_LIBRARY})
 
 # Highway includes each kernel file again for every instruction set.
 set_target_properties(pixmill_part_cpu_kernels PROPERTIES UNITY_BUILD OFF)
+
+# GCC otherwise keeps larger arrays of vectors in memory, and copies them in halves that stall the next load.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(pixmill_part_cpu_kernels PRIVATE --param=sra-max-scalarization-size-Ospeed=1024)
+endif()
 
 # Highway's NEON code asks for this extension, which GCC then misses in implicit constructors. No kernel uses it.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")

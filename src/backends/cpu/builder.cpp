@@ -20,6 +20,18 @@ int find_or_add_row(std::vector<Row>& rows, int plane, int row, int limit) {
 
 }  // namespace
 
+Samples samples_in(const Value& value, int lane, const Format& format, int channel) {
+    const auto starts_words = [](const Component& component) {
+        return std::all_of(component.bit_offsets.begin(), component.bit_offsets.end(),
+                           [](int bit) { return bit % 16 == 0; });
+    };
+    // Clamped codes have no higher bits, so where each has a word to itself they need no mask.
+    int bits = format.components[channel].depth;
+    if (bits > 8 && std::all_of(format.components.begin(), format.components.end(), starts_words))
+        bits = round_up(bits, 16);
+    return {{.place = value.place, .offset = value.offset}, value.layout(lane), bits};
+}
+
 int Builder::source_place(int plane, int row) {
     return kFirstSourcePlace + find_or_add_row(program_.sources, plane, row, kMaxSourceRows);
 }
@@ -32,7 +44,7 @@ Step Builder::start(const char* name, const GatherRequest& request, const std::v
     auto found =
         std::find_if(gathers_.begin(), gathers_.end(), [&](const auto& known) { return known.first == request; });
     if (found == gathers_.end()) {
-        found = gathers_.emplace(found, request, std::make_shared<const Gather>(make_gather(request, target_)));
+        found = gathers_.emplace(found, request, std::make_shared<const Gather>(make_gather(request, shuffles())));
     }
     std::vector<Operand> inputs = found->second->streams;
     for (size_t index = 0; index < inputs.size(); ++index) {

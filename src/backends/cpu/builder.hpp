@@ -48,12 +48,28 @@ struct Value {
     }
 };
 
+// Where the finished samples of one channel lie.
+struct Samples {
+    Operand stream;
+    SampleLayout layout;
+    int bits = 0;
+    int shift = 0;               // Still to be applied.
+    bool has_constants = false;  // The stream also holds the rest of the destination's blocks.
+    bool twice = false;          // Each is a byte, for both halves of a word.
+};
+
+// Those of a channel that has been computed into a lane of a value.
+Samples samples_in(const Value& value, int lane, const Format& format, int channel);
+
 class Builder {
 public:
-    Builder(const Stage& stage, const Target& target) : target_(target) { program_.stage = &stage; }
+    Builder(std::shared_ptr<const Stage> stage, const Target& target) : target_(target) {
+        program_.stage = std::move(stage);
+    }
 
     [[nodiscard]] Program& program() { return program_; }
     [[nodiscard]] const Target& target() const { return target_; }
+    [[nodiscard]] const Target& shuffles() const { return shuffle_target(target_); }
     [[nodiscard]] int lanes_of(Lanes lanes) const { return target_.vector_bytes / lane_bytes(lanes); }
 
     int source_place(int plane, int row);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "backends/cpu/fusing.hpp"
+#include "backends/cpu/fusing/quantizer.hpp"
 
 namespace pixmill::cpu {
 
@@ -30,17 +30,26 @@ struct Channels::Group {
 Samples Channels::make(int channel, int row) {
     const Channel& made = stage_.channels[channel];
     const Input& input = first_input(channel);
-    if (is_moved(made)) {
-        if (inputs_.is_split(input.component) && made.shift == 0 && is_plain(*stage_.destination.format, channel)) {
-            return samples_in(inputs_.unpack({input.component}, row), 0, channel);
+    const Format& to = *stage_.destination.format;
+    const bool twice = doubles_byte(stage_, channel);
+    if (const auto fused = twice ? std::nullopt : fuser_.make(channel, row)) return *fused;
+    if (twice || is_moved(made)) {
+        if (inputs_.is_split(input.component) && inputs_.is_moved_whole(channel)) {
+            return samples_in(inputs_.unpack({input.component}, row), 0, to, channel);
         }
         const Component& moved = stage_.source.format->components[input.component];
         return {{.place = builder_.source_place(moved.plane, row)},
                 layout_of(*stage_.source.format, input.component),
                 moved.depth,
-                made.shift};
+                twice ? 0 : made.shift,
+                false,
+                twice};
     }
-    if (const auto fused = try_fused(stage_, channel, row, builder_, inputs_)) return *fused;
+    if (made.arithmetic == Arithmetic::narrow) {
+        Value value = narrow_matrix(row);
+        value.place += channel;
+        return samples_in(value, 0, to, channel);
+    }
 
     const bool is_matrix = made.terms.size() > 1;
     const Group group = is_matrix ? matrix_of(channel) : bundle_of(channel);
@@ -53,20 +62,7 @@ Samples Channels::make(int channel, int row) {
     }
     const int position = index_of(group.channels, channel);
     if (is_matrix) value.place += position;
-    return samples_in(value, is_matrix ? 0 : position, channel);
-}
-
-Samples Channels::samples_in(const Value& value, int lane, int channel) const {
-    const Format& format = *stage_.destination.format;
-    const auto starts_words = [](const Component& component) {
-        return std::all_of(component.bit_offsets.begin(), component.bit_offsets.end(),
-                           [](int bit) { return bit % 16 == 0; });
-    };
-    // Clamped codes have no higher bits, so where each has a word to itself they need no mask.
-    int bits = format.components[channel].depth;
-    if (bits > 8 && std::all_of(format.components.begin(), format.components.end(), starts_words))
-        bits = round_up(bits, 16);
-    return {{.place = value.place, .offset = value.offset}, value.layout(lane), bits};
+    return samples_in(value, is_matrix ? 0 : position, to, channel);
 }
 
 // Clamped moves, averages and most changes of depth never leave 16 bits.
@@ -194,11 +190,39 @@ Value Channels::fixed_matrix(const Group& group, int row) {
     }
     for (int at = 0; at < group.row_count(); ++at) {
         const Channel& channel = stage_.channels[group.bundle.empty() ? group.channels[at] : group.leader()];
-        matrix.rows[at] = fixed_row(
-            channel, [&](const Term& term) { return group.column(term); }, offsets);
+        auto& made = matrix.rows[at];
+        made.low = static_cast<int32_t>(channel.low);
+        made.high = static_cast<int32_t>(channel.high);
+        int64_t bias = channel.fixed_bias;  // With the offsets folded in it may wrap, as the sums do.
+        for (const Term& term : channel.terms) {
+            made.factors[group.column(term)] = static_cast<int16_t>(term.fixed);
+            bias -= int64_t{term.fixed} * offsets[group.column(term)];
+        }
+        made.bias = static_cast<int32_t>(bias);
     }
     matrix.shape = group.shape(matrix.rows);
     return add_matrix("fixed", matrix, values, Lanes::codes);
+}
+
+Value Channels::narrow_matrix(int row) {
+    const std::vector<Term>& all_inputs = stage_.channels[1].terms;
+    NarrowMatrix matrix{.shift = stage_.channels[0].shift};
+    std::vector<Value> values;
+    for (size_t index = 0; index < all_inputs.size(); ++index) {
+        const Input& input = stage_.inputs[all_inputs[index].input];
+        values.push_back(inputs_.sum(input, row));
+        matrix.lifts[index] = static_cast<uint16_t>(1 << input.lift);
+        const Channel& channel = stage_.channels[index];
+        auto& made = matrix.rows[index];
+        made = {{},
+                static_cast<int16_t>(channel.fixed_bias),
+                static_cast<int16_t>(channel.low),
+                static_cast<int16_t>(channel.high)};
+        for (const Term& term : channel.terms) {
+            made.factors[stage_.inputs[term.input].component] = static_cast<uint16_t>(std::abs(term.fixed));
+        }
+    }
+    return add_matrix("narrow", matrix, values, Lanes::codes);
 }
 
 Value Channels::real_matrix(const Group& group, int row) {

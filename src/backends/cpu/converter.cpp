@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backends/cpu/kernels.hpp"
+#include "backends/cpu/cache.hpp"
 #include "common/float_mode.hpp"
+#include "common/fork.hpp"
 #include "common/text.hpp"
+#include "common/thread_limit.hpp"
 #include "common/thread_pool.hpp"
 
 namespace pixmill::cpu {
@@ -13,7 +15,7 @@ namespace {
 
 // Enough that a thread which starts late or is held up leaves little for the others to wait on.
 constexpr int kBandsPerThread = 8;
-constexpr int64_t kLeastBandBytes = 128 << 10;
+constexpr int64_t kLeastBandBytes = 32 << 10;
 
 // Denormals are slow, and the stage's flush hides them unless a huge scale brings them close to it.
 bool may_flush_denormals(const Stage& stage) {
@@ -42,22 +44,26 @@ int64_t bytes_in(const Side& side, int rows) {
 
 }  // namespace
 
-Converter::Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds)
-    : target_(find_target(target)),
-      program_(make_program(plan.stages.front(), target_)),
-      runner_(find_runner(target_)),
-      thresholds_(thresholds),
-      threads_(threads > 0 ? threads : available_cores()),
-      flushes_denormals_(may_flush_denormals(plan.stages.front())) {}
-
-int64_t Converter::traffic(int rows) const {
-    return bytes_in(program_.stage->source, rows) + bytes_in(program_.stage->destination, rows);
+// A server's cache is larger still, but shared with many other cores.
+int64_t streaming_threshold() {
+    return made_once([] { return std::clamp<int64_t>(last_level_cache_bytes(), 4 << 20, 24'000'000); });
 }
 
+Converter::Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds)
+    : plan_(plan),
+      target_(find_target(target)),
+      chain_(plan, target_),
+      thresholds_(thresholds),
+      threads_(threads > 0 ? threads : available_cores()),
+      flushes_denormals_(plan.stages.size() == 1 && may_flush_denormals(plan.stages.front())) {
+    if (plan.is_repack()) thresholds_.per_thread *= 2;  // It does less work for each byte.
+}
+
+int64_t Converter::traffic(int rows) const { return bytes_in(plan_.source, rows) + bytes_in(plan_.destination, rows); }
+
 int Converter::threads_for(int rows) const {
-    const int64_t bytes = traffic(rows);
-    if (bytes < thresholds_.threading) return 1;
-    return static_cast<int>(std::clamp<int64_t>(bytes / thresholds_.per_thread, 1, std::min(threads_, rows)));
+    const int most = std::min(within_thread_limit(threads_), std::max(rows, 1));
+    return static_cast<int>(std::clamp<int64_t>(traffic(rows) / thresholds_.per_thread, 1, most));
 }
 
 void Converter::run(const FrameView& source, const FrameView& destination, RowRange rows) const {
@@ -66,35 +72,40 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
     Stores stores = bytes >= thresholds_.streaming ? Stores::streamed : Stores::direct;
     if (source[0].data == destination[0].data) stores = Stores::staged;
 
-    // Bands meet where tiles do, so that no tile is made twice.
-    const int origin = program_.first_row - program_.tile_rows;
-    const int first_tile = (rows.first - origin) / program_.tile_rows;
-    const int tiles = divide_up(rows.end - origin, program_.tile_rows) - first_tile;
+    // Bands meet where the tallest tiles do, so that few are made twice.
+    const Program& tallest = *std::ranges::max_element(chain_.programs().back(), {}, &Program::tile_rows);
+    const int origin = tallest.first_row - tallest.tile_rows;
+    const int first_tile = (rows.first - origin) / tallest.tile_rows;
+    const int tiles = divide_up(rows.end - origin, tallest.tile_rows) - first_tile;
     const int threads = threads_for(count);
     const auto rounds = static_cast<int>(std::clamp<int64_t>(bytes / threads / kLeastBandBytes, 1, kBandsPerThread));
     const int bands = threads == 1 ? 1 : std::min(threads * rounds, tiles);
     const auto edge = [&](int band) {
         const auto tile = first_tile + static_cast<int>(int64_t{tiles} * band / bands);
-        return std::clamp(origin + tile * program_.tile_rows, rows.first, rows.end);
+        return std::clamp(origin + tile * tallest.tile_rows, rows.first, rows.end);
     };
-    parallel_for(bands, threads, [&](int band) {
+    const auto run_band = [&](int band) {
         const StandardFloatMode mode;
         if (flushes_denormals_) flush_denormals();
-        runner_(program_, source, destination, {edge(band), edge(band + 1)}, stores);
-    });
+        chain_.run(source, destination, {edge(band), edge(band + 1)}, stores);
+    };
+    parallel_for(bands, threads, run_band, bytes >= thresholds_.waking ? Wake::always : Wake::if_busy);
 }
 
 std::string Converter::describe() const {
     std::vector<std::string_view> names;
     std::string steps;
-    for (const Step& step : program_.steps) {
-        if (std::find(names.begin(), names.end(), step.name) != names.end()) continue;
-        steps += concat(names.empty() ? "" : ", ", step.name);
-        names.emplace_back(step.name);
+    for (const auto& programs : chain_.programs()) {
+        for (const Program& program : programs) {
+            for (const Step& step : program.steps) {
+                if (std::find(names.begin(), names.end(), step.name) != names.end()) continue;
+                steps += concat(names.empty() ? "" : ", ", step.name);
+                names.emplace_back(step.name);
+            }
+        }
     }
-    const int threads = threads_for(program_.stage->destination.height);
-    return concat(target_.name, " (", steps, ") in tiles of ", program_.tile_pixels, "x", program_.tile_rows, " on ",
-                  threads, threads == 1 ? " thread" : " threads");
+    const int threads = threads_for(plan_.destination.height);
+    return concat(target_.name, " (", steps, ") on ", threads, threads == 1 ? " thread" : " threads");
 }
 
 }  // namespace pixmill::cpu

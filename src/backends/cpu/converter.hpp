@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "backends/cpu/program.hpp"
+#include "backends/cpu/chain.hpp"
 #include "common/device.hpp"
 
 namespace pixmill::cpu {
@@ -13,11 +13,14 @@ namespace pixmill::cpu {
 // The instruction sets that this build has and this machine runs, best first. The list is never freed.
 std::span<const Device> targets();
 
+// The bytes from which a call's frames would not stay in this machine's cache.
+int64_t streaming_threshold();
+
 // In bytes read and written by one call. The tests lower these to reach every path with small frames.
 struct Thresholds {
-    int64_t streaming = 3 << 20;  // From here on the destination would not stay in the cache anyway.
-    int64_t threading = 5 << 19;  // Below this, waking a thread costs more than it saves.
-    int64_t per_thread = 1 << 19;
+    int64_t streaming = streaming_threshold();
+    int64_t waking = 3 << 19;  // Below this, waking a sleeping thread costs more than it saves.
+    int64_t per_thread = 1 << 17;
 };
 
 class Converter {
@@ -25,7 +28,7 @@ public:
     // The plan outlives the converter. No threads means one per core, and no target the best.
     Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds = {});
 
-    // Safe from many threads at once, whatever their floating-point mode. Allocates nothing.
+    // Safe from many threads at once, whatever their floating-point mode.
     void run(const FrameView& source, const FrameView& destination, RowRange rows) const;
 
     // The instruction set, the kind of kernel and the threads, in a few words.
@@ -35,9 +38,9 @@ private:
     [[nodiscard]] int64_t traffic(int rows) const;
     [[nodiscard]] int threads_for(int rows) const;
 
+    const Plan& plan_;
     const Target& target_;
-    Program program_;
-    Runner runner_;
+    Chain chain_;
     Thresholds thresholds_;
     int threads_;
     bool flushes_denormals_;

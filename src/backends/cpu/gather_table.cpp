@@ -250,7 +250,8 @@ std::optional<Transpose> make_transpose(const GatherRequest& request, int lane_b
     for (Route& route : window.routes) {
         const auto in_window = [&](SampleLayout& layout, int start) {
             layout.bit_offsets[0] += 8 * start;
-            layout.bit_offsets[1] = layout.bit_offsets[0] + 8 * layout.block_bytes;
+            for (int at = 1; at < samples; ++at)
+                layout.bit_offsets[at] = layout.bit_offsets[at - 1] + 8 * layout.block_bytes;
             layout.block_samples = samples;
             layout.block_bytes = kWindow;
         };

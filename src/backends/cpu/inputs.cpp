@@ -4,6 +4,9 @@
 
 namespace pixmill::cpu {
 
+namespace {
+
+// The offsets of a filter's leftmost and rightmost taps.
 std::pair<int, int> reach_of(const Filter& filter) {
     std::pair reach{0, 0};
     for (const auto& taps : filter.phases) {
@@ -12,35 +15,9 @@ std::pair<int, int> reach_of(const Filter& filter) {
     return reach;
 }
 
-Lanes stored_lanes(const Format& format) {
-    return format.sample == Sample::float32 ? Lanes::floats
-           : format.sample == Sample::half  ? Lanes::halves
-                                            : Lanes::codes;
-}
-
-bool is_plain(const Format& format, int component) {
-    const int plane = format.components[component].plane;
-    const auto in_plane = [&](const Component& other) { return other.present() && other.plane == plane; };
-    return layout_of(format, component) == Value{.lanes = stored_lanes(format)}.layout() &&
-           std::count_if(format.components.begin(), format.components.end(), in_plane) == 1 &&
-           format.planes[plane].filler == Plane{}.filler;
-}
-
-Bundle stored_bundle(const Format& format, int plane) {
-    const int bits = 8 * lane_bytes(stored_lanes(format));
-    Bundle bundle(8 * format.planes[plane].block_bytes / bits, kSpareLane);
-    for (int index = 0; index < kComponents; ++index) {
-        const Component& component = format.components[index];
-        if (!component.present() || component.plane != plane) continue;
-        if (component.depth != bits || component.block_samples != 1 || format.planes[plane].big_endian) return {};
-        bundle[component.bit_offsets[0] / bits] = index;
-    }
-    return bundle;
-}
-
+// With the weights multiplied by `factor`.
 Stretch make_stretch(const Filter& filter, const Value& from, int factor, const Target& target) {
     Stretch stretch{.lanes = from.lanes};
-    if (filter.weight_bits == 0) stretch.blend = Blend::repeat;
     if (filter.weight_bits == 1 && factor == 1) stretch.blend = Blend::add;
     const int bytes = lane_bytes(from.lanes);
     const int leftmost = reach_of(filter).first;
@@ -62,6 +39,34 @@ Stretch make_stretch(const Filter& filter, const Value& from, int factor, const 
     return stretch;
 }
 
+}  // namespace
+
+Lanes stored_lanes(const Format& format) {
+    return format.sample == Sample::float32 ? Lanes::floats
+           : format.sample == Sample::half  ? Lanes::halves
+                                            : Lanes::codes;
+}
+
+bool is_plain(const Format& format, int component, Lanes lanes) {
+    const int plane = format.components[component].plane;
+    const auto in_plane = [&](const Component& other) { return other.present() && other.plane == plane; };
+    return layout_of(format, component) == Value{.lanes = lanes}.layout() &&
+           std::count_if(format.components.begin(), format.components.end(), in_plane) == 1 &&
+           format.planes[plane].filler == Plane{}.filler;
+}
+
+Bundle stored_bundle(const Format& format, int plane) {
+    const int bits = 8 * lane_bytes(stored_lanes(format));
+    Bundle bundle(8 * format.planes[plane].block_bytes / bits, kSpareLane);
+    for (int index = 0; index < kComponents; ++index) {
+        const Component& component = format.components[index];
+        if (!component.present() || component.plane != plane) continue;
+        if (component.depth != bits || component.block_samples != 1 || format.planes[plane].big_endian) return {};
+        bundle[component.bit_offsets[0] / bits] = index;
+    }
+    return bundle;
+}
+
 Inputs::Inputs(const Stage& stage, Builder& builder) : stage_(stage), builder_(builder) {
     for (const Input& input : stage.inputs) {
         const auto [leftmost, rightmost] = reach_of(input.across);
@@ -79,11 +84,16 @@ Inputs::Inputs(const Stage& stage, Builder& builder) : stage_(stage), builder_(b
 void Inputs::prepare_split() {
     const Format& format = *stage_.source.format;
     if (format.plane_count > 1 || format.planes[0].block_bytes < 3) return;
+    const auto stays_a_byte = [&](const Channel& channel) {
+        return channel.terms.empty() || (is_moved(channel) && channel.shift == 0);
+    };
+    const bool in_bytes = format.components[0].depth == 8 && std::ranges::all_of(stage_.channels, stays_a_byte);
+    split_lanes_ = in_bytes ? Lanes::bytes : stored_lanes(format);
     Bundle components;
     Margin margin;
     for (int index = 0; index < kComponents; ++index) {
         const Channel& channel = stage_.channels[index];
-        if (is_moved(channel) && (channel.shift != 0 || !is_plain(*stage_.destination.format, index))) continue;
+        if (is_moved(channel) && !is_moved_whole(index)) continue;
         for (const Term& term : channel.terms) {
             const int component = stage_.inputs[term.input].component;
             find_or_add(components, component);
@@ -91,7 +101,7 @@ void Inputs::prepare_split() {
                       std::max(margin.right, margins_[component].right)};
         }
     }
-    const Value kind{.lanes = stored_lanes(format)};
+    const Value kind{.lanes = split_lanes_};
     GatherRequest request;
     for (const int component : components) {
         request.routes.push_back({.stream = static_cast<int>(request.routes.size()),
@@ -100,10 +110,15 @@ void Inputs::prepare_split() {
                                   .bits = format.components[component].depth,
                                   .first = -margin.left});
     }
-    split_ = make_transpose(request, lane_bytes(kind.lanes), true, builder_.target());
+    split_ = make_transpose(request, lane_bytes(kind.lanes), true, builder_.shuffles());
     if (!split_) return;
     split_components_ = components;
     split_margin_ = margin;
+}
+
+bool Inputs::is_moved_whole(int channel) const {
+    const Channel& made = stage_.channels[channel];
+    return is_moved(made) && made.shift == 0 && is_plain(*stage_.destination.format, channel, split_lanes_);
 }
 
 bool Inputs::is_split(int component) const {
@@ -138,12 +153,13 @@ bool Inputs::fits_codes(const Input& input, int weight_bits) const {
 }
 
 Value Inputs::split(int component, int row) {
-    const Value kind{.lanes = stored_lanes(*stage_.source.format), .margin = split_margin_};
-    const int advance = builder_.target().vector_bytes / 4 * split_->window_advance;
+    const Value kind{.lanes = split_lanes_, .margin = split_margin_};
+    const int advance = builder_.shuffles().vector_bytes / 4 * split_->window_advance;
     const int start = split_->term.starts[0];
     const Operand pixels{builder_.source_place(0, row), 0, advance, start,
-                         start + advance - split_->window_advance + builder_.target().window_bytes};
-    Value value = builder_.add(builder_.start("split", *split_, {pixels}), kind, builder_.lanes_of(kind.lanes),
+                         start + advance - split_->window_advance + builder_.shuffles().window_bytes};
+    Value value = builder_.add(builder_.start("split", *split_, {pixels}), kind,
+                               builder_.shuffles().vector_bytes / lane_bytes(kind.lanes),
                                static_cast<int>(split_components_.size()));
     value.place += index_of(split_components_, component);
     value.margin = margins_[component];
@@ -240,11 +256,11 @@ Value Inputs::shrink(const Value& value, const Filter& filter, const Ending& end
 }
 
 Value Inputs::stretch(const Value& value, const Filter& filter, const Ending& ending) {
-    Stretch settings = make_stretch(filter, value, ending.factor, builder_.target());
+    Stretch settings = make_stretch(filter, value, ending.factor, builder_.shuffles());
     settings.rounding = ending.rounding;
-    const int lanes = builder_.lanes_of(value.lanes);
+    const int lanes = builder_.shuffles().vector_bytes / lane_bytes(value.lanes);
     Operand operand = value.read(reach_of(filter).first, lanes / filter.period());
-    operand.high = builder_.target().vector_bytes;
+    operand.high = builder_.shuffles().vector_bytes;
     const Value kind{.lanes = value.lanes, .sample_pixels = value.sample_pixels / filter.period()};
     return builder_.add(builder_.start("stretch", settings, {operand}), kind, lanes);
 }

@@ -21,17 +21,11 @@ Lanes stored_lanes(const Format& format);
 using Bundle = std::vector<int>;
 constexpr int kSpareLane = -1;
 
-// True if a component is stored as nothing but its lanes.
-bool is_plain(const Format& format, int component);
+// True if a component is stored as nothing but such lanes.
+bool is_plain(const Format& format, int component, Lanes lanes);
 
 // The components of a plane's pixels in stored order, if each sample fills a lane. Otherwise empty.
 Bundle stored_bundle(const Format& format, int plane);
-
-// The offsets of a filter's leftmost and rightmost taps.
-std::pair<int, int> reach_of(const Filter& filter);
-
-// With the weights multiplied by `factor`.
-Stretch make_stretch(const Filter& filter, const Value& from, int factor, const Target& target);
 
 class Inputs {
 public:
@@ -53,6 +47,9 @@ public:
     // True if unpacking any other component brings this one along.
     [[nodiscard]] bool is_split(int component) const;
 
+    // True if a channel's destination plane is just what splitting its source gives.
+    [[nodiscard]] bool is_moved_whole(int channel) const;
+
     // The largest that a sum of integers can be.
     [[nodiscard]] int largest(const Input& input) const;
 
@@ -70,6 +67,7 @@ private:
     Builder& builder_;
     std::array<Margin, kComponents> margins_{};  // All values on a source component's grid share one.
     Bundle split_components_;
+    Lanes split_lanes_ = Lanes::codes;
     Margin split_margin_;
     std::optional<Transpose> split_;
 };

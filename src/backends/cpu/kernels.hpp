@@ -62,13 +62,16 @@ struct Squeeze {
 
 // What a buffer holds.
 enum class Lanes {
+    bytes,   // Only on their way from one frame to the other.
     codes,   // 16-bit integers.
     halves,  // As stored, like the next: not yet made finite.
     floats,
     finite,  // Floats that are ready for arithmetic.
 };
 
-constexpr int lane_bytes(Lanes lanes) { return lanes == Lanes::codes || lanes == Lanes::halves ? 2 : 4; }
+constexpr int lane_bytes(Lanes lanes) {
+    return lanes == Lanes::bytes ? 1 : lanes == Lanes::codes || lanes == Lanes::halves ? 2 : 4;
+}
 
 // Turns any lanes into finite floats.
 struct Widen {
@@ -101,8 +104,8 @@ struct Sum {
     bool operator==(const Sum&) const = default;
 };
 
-// How a stretch uses its two neighbours: the first alone with its weight, both unweighted, or both weighted.
-enum class Blend { repeat, add, weigh };
+// Whether a stretch weights its two neighbours.
+enum class Blend { add, weigh };
 
 // Makes several samples of each one, from two neighbours apiece.
 struct alignas(kMaxVectorBytes) Stretch {
@@ -165,41 +168,19 @@ struct RealMatrix {
     bool operator==(const RealMatrix&) const = default;
 };
 
-// The mean of the bytes of two rows, with halves rounded up.
-struct Average {
-    bool operator==(const Average&) const = default;
-};
-
-// Fused: luma, and Cb and Cr in pairs, to pixels of three or four bytes. Each byte is the saturated high half of
-// luma * luma_factor + bias + the pair's products, >> late_shift.
-struct YuvToPixels {
-    Stretch chroma;
-    VectorOf<uint8_t> luma_indices{};   // From one window into 32-bit lanes.
-    VectorOf<uint8_t> pixel_indices{};  // Each 16 bytes hold four times R and G, then four times a spare byte and B.
-    VectorOf<uint8_t> constant{};
-    std::array<std::array<int16_t, 2>, 3> chroma_factors{};
-    uint16_t chroma_offset = 0;
-    int32_t luma_factor = 0;
-    int32_t bias = 0;
-    int late_shift = 0;
-    int pixel_bytes = 0;
-
-    bool operator==(const YuvToPixels&) const = default;
-};
-
-// Fused: pixels of three or four bytes to one byte each, or to a byte of each of two matrix rows for every two pixels.
-// Each input is a row, and all have the same weight.
-struct PixelsToYuv {
-    // Not halved: the first two components as 16-bit lanes, then the third. Halved: each component of the two pixels as
-    // neighbouring bytes, then each of the pixel to their left as a 16-bit lane.
-    std::array<VectorOf<uint8_t>, 2> indices{};
-    std::array<MatrixRow<int16_t, int32_t>, 2> rows{};
+// Arithmetic::narrow on luma, Cb and Cr, whose factors for R, G and B are in that order.
+struct NarrowMatrix {
+    Shape shape = Shape::luma_chroma;
+    std::array<uint16_t, 3> lifts{};                     // As factors.
+    std::array<MatrixRow<uint16_t, int16_t>, 3> rows{};  // Without their signs.
     int shift = 0;
-    int pixel_bytes = 0;
-    int input_rows = 1;
-    int taps = 1;  // Across: 1 where not halved, 2 for weights of 1 1, and 3 for 1 2 1.
 
-    bool operator==(const PixelsToYuv&) const = default;
+    bool operator==(const NarrowMatrix&) const = default;
+};
+
+// A turn is one byte.
+struct Copy {
+    bool operator==(const Copy&) const = default;
 };
 
 // A turn of a matrix or of Widen makes a vector's worth of 16-bit lanes. Gather has its own, and the rest make a
@@ -211,10 +192,9 @@ Kernel find_kernel(const Target& target, const Widen& settings);
 Kernel find_kernel(const Target& target, const Sum& settings);
 Kernel find_kernel(const Target& target, const Stretch& settings);
 Kernel find_kernel(const Target& target, const FixedMatrix& settings);
+Kernel find_kernel(const Target& target, const NarrowMatrix& settings);
 Kernel find_kernel(const Target& target, const RealMatrix& settings);
-Kernel find_kernel(const Target& target, const Average& settings);
-Kernel find_kernel(const Target& target, const YuvToPixels& settings);
-Kernel find_kernel(const Target& target, const PixelsToYuv& settings);
+Kernel find_kernel(const Target& target, const Copy& settings);
 
 Runner find_runner(const Target& target);
 

@@ -23,16 +23,19 @@ size_t count_source_rows(const Stage& stage, int first_row, int tile_rows) {
 }
 
 // A tile is one period of every filter down. Rows that lie between the same two chroma rows go together.
-void choose_rows(const Stage& stage, Program& program) {
+void choose_rows(const Stage& stage, unsigned planes, Program& program) {
     const Format& format = *stage.destination.format;
-    program.tile_rows = format.step_y();
+    bool subsampled = false;
     for (int index = 0; index < kComponents; ++index) {
+        const Component& component = format.components[index];
+        if (!component.present() || (planes >> component.plane & 1) == 0) continue;
+        subsampled = subsampled || component.step_y > 1;
+        program.tile_rows = std::lcm(program.tile_rows, component.step_y);
         for (const Term& term : stage.channels[index].terms) {
-            const int period = stage.inputs[term.input].down.period() * format.components[index].step_y;
-            program.tile_rows = std::lcm(program.tile_rows, period);
+            program.tile_rows = std::lcm(program.tile_rows, stage.inputs[term.input].down.period() * component.step_y);
         }
     }
-    for (int row = 1; row < program.tile_rows && format.step_y() == 1; ++row) {
+    for (int row = 1; row < program.tile_rows && !subsampled; ++row) {
         if (count_source_rows(stage, row, program.tile_rows) <
             count_source_rows(stage, program.first_row, program.tile_rows)) {
             program.first_row = row;
@@ -74,6 +77,10 @@ void make_row(const Stage& stage, int plane_index, int row, Builder& builder, Ch
                                   .to = layout_of(format, index),
                                   .bits = samples.bits,
                                   .shift = samples.shift});
+        if (samples.twice) {
+            request.routes.push_back(request.routes.back());
+            request.routes.back().shift = 8;
+        }
         is_packed = is_packed && samples.layout == request.routes.back().to && samples.shift == 0;
         has_constants = has_constants || samples.has_constants;
     }
@@ -83,23 +90,71 @@ void make_row(const Stage& stage, int plane_index, int row, Builder& builder, Ch
     pack(builder, request, streams, place, plane.block_pixels);
 }
 
-}  // namespace
+// Sets of destination planes, as masks, that read no source plane in common.
+std::vector<unsigned> independent_planes(const Stage& stage) {
+    const Format& to = *stage.destination.format;
+    const bool may_be_in_place = !stage.is_fill() && have_same_blocks(*stage.source.format, to);
+    std::vector<std::pair<unsigned, unsigned>> groups;  // Planes written, and planes read.
+    for (int plane = 0; plane < to.plane_count; ++plane) {
+        // Work in place overwrites the source's plane of the same number.
+        std::pair group{1U << plane, may_be_in_place ? 1U << plane : 0U};
+        for (int index = 0; index < kComponents; ++index) {
+            if (to.components[index].plane != plane) continue;
+            for (const Term& term : stage.channels[index].terms) {
+                group.second |= 1U << stage.source.format->components[stage.inputs[term.input].component].plane;
+            }
+        }
+        const unsigned read = group.second;
+        std::erase_if(groups, [&](const auto& other) {
+            if ((other.second & read) == 0) return false;
+            group = {group.first | other.first, group.second | other.second};
+            return true;
+        });
+        groups.push_back(group);
+    }
+    std::vector<unsigned> masks(groups.size());
+    std::ranges::transform(groups, masks.begin(), [](const auto& group) { return group.first; });
+    return masks;
+}
 
-Program make_program(const Stage& stage, const Target& target) {
-    const Format& format = *stage.destination.format;
-    Builder builder(stage, target);
-    Channels channels(stage, builder);
+// The stage without the channels of other planes, and without the inputs that only those read.
+Stage part_of(const Stage& stage, unsigned planes) {
+    Stage part{stage.source, stage.destination, {}, {}};
+    std::vector<int> kept;
+    for (int index = 0; index < kComponents; ++index) {
+        if ((planes >> stage.destination.format->components[index].plane & 1) == 0) continue;
+        part.channels[index] = stage.channels[index];
+        for (Term& term : part.channels[index].terms) term.input = find_or_add(kept, term.input);
+    }
+    for (const int input : kept) part.inputs.push_back(stage.inputs[input]);
+    return part;
+}
+
+Program make_program(const Stage& whole, unsigned planes, const Target& target) {
+    Builder builder(std::make_shared<const Stage>(part_of(whole, planes)), target);
     Program& program = builder.program();
-    choose_rows(stage, program);
+    const Stage& stage = *program.stage;
+    const Format& format = *stage.destination.format;
+    Channels channels(stage, builder);
+    choose_rows(stage, planes, program);
     mark_unused_bits(stage.destination, program);
     for (int row = program.first_row; row < program.first_row + program.tile_rows; ++row) {
         for (int plane = 0; plane < format.plane_count; ++plane) {
             // A chroma row follows the last of its picture rows, whose samples it shares.
             const int row_pixels = format.planes[plane].row_pixels;
-            if ((row + 1) % row_pixels == 0) make_row(stage, plane, row / row_pixels, builder, channels);
+            if ((planes >> plane & 1) != 0 && (row + 1) % row_pixels == 0)
+                make_row(stage, plane, row / row_pixels, builder, channels);
         }
     }
-    return lay_out_tile(builder.finish());
+    return lay_out_tiles(builder.finish());
+}
+
+}  // namespace
+
+std::vector<Program> make_programs(const Stage& stage, const Target& target) {
+    std::vector<Program> programs;
+    for (const unsigned planes : independent_planes(stage)) programs.push_back(make_program(stage, planes, target));
+    return programs;
 }
 
 }  // namespace pixmill::cpu

@@ -14,6 +14,22 @@ int gather(Builder& builder, const GatherRequest& request, const std::vector<Ope
     return builder.add(std::move(step));
 }
 
+bool try_copy(Builder& builder, const GatherRequest& request, const std::vector<Operand>& streams, int place,
+              int block_pixels) {
+    int bits = 0;
+    for (const Route& route : request.routes) {
+        if (route.from != route.to || route.shift != 0) return false;
+        bits += route.bits * route.to.block_samples;
+    }
+    if (streams.size() != 1 || bits != 8 * request.block_bytes) return false;
+    Step step = builder.start("copy", Copy{}, {{streams[0].place, streams[0].offset, 1, 0, 1}});
+    step.turn_pixels = block_pixels;
+    step.pixel_turns = request.block_bytes;
+    step.outputs = {{place, 0, 1, 0, 1}};
+    builder.add(std::move(step));
+    return true;
+}
+
 // Narrower pixels are gathered as quickly.
 constexpr int kLeastMergedBytes = 6;
 
@@ -21,7 +37,7 @@ bool try_merge(Builder& builder, const GatherRequest& request, std::vector<Opera
     if (request.block_bytes < kLeastMergedBytes || streams.size() < 3) return false;
     const int bytes = request.routes[0].from.block_bytes;
     if (bytes != 2 && bytes != 4) return false;
-    const Target& target = builder.target();
+    const Target& target = builder.shuffles();
     const auto transpose = make_transpose(request, bytes, false, target);
     if (!transpose) return false;
     for (Operand& stream : streams) stream.advance = stream.high = target.vector_bytes;
@@ -63,7 +79,7 @@ bool try_squeeze(Builder& builder, const GatherRequest& request, const std::vect
     }
     const std::optional<int> shift = shift_in_words(words);
     Operand from = shift ? streams[0] : Operand{.place = gather(builder, words, streams, 0, block_pixels)};
-    const Target& target = builder.target();
+    const Target& target = builder.shuffles();
     from.advance = from.high = target.vector_bytes;
 
     Squeeze squeeze{.shift = shift.value_or(0)};
@@ -109,7 +125,8 @@ std::array<uint8_t, kMaxBlockBytes> constant_block(const Stage& stage, int plane
 
 void pack(Builder& builder, const GatherRequest& request, const std::vector<Operand>& streams, int place,
           int block_pixels) {
-    if (try_merge(builder, request, streams, place) || try_squeeze(builder, request, streams, place, block_pixels))
+    if (try_copy(builder, request, streams, place, block_pixels) || try_merge(builder, request, streams, place) ||
+        try_squeeze(builder, request, streams, place, block_pixels))
         return;
     gather(builder, request, streams, place, block_pixels);
 }

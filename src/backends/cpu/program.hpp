@@ -1,11 +1,12 @@
-// A stage as the CPU runs it: a list of kernel calls that makes one tile, which is a few rows high and small enough
-// that all of its intermediate values stay in the first-level cache.
+// A stage as the CPU runs it: for each group of planes that depend on each other, a list of kernel calls that makes one
+// tile. A tile is a few rows high, and narrow enough that any intermediate values stay in the first-level cache.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "backends/cpu/targets.hpp"
@@ -29,6 +30,8 @@ struct Operand {
     int advance = 0;  // Bytes per turn of the kernel's loop.
     int low = 0;      // A turn touches the bytes from offset + low to offset + high.
     int high = 0;
+    int before = 0;  // Further bytes that are read left of the first turn, unless Tile::starts_row.
+    int after = 0;   // Likewise right of the last.
 
     bool operator==(const Operand&) const = default;
 };
@@ -36,6 +39,8 @@ struct Operand {
 struct Tile {
     std::array<std::byte*, kScratchPlace + 1> places;
     int top;  // The picture row that the program counts its rows from.
+    bool starts_row;
+    bool ends_row;  // Exactly, with the last turn of every step.
 
     template <class T = uint8_t>
     [[nodiscard]] T* at(const Operand& operand) const {
@@ -45,7 +50,7 @@ struct Tile {
 
 struct Step;
 
-// Kernels make whole vectors and know nothing of edges: the runner gives them room on both sides.
+// Kernels make whole vectors. Where they would reach past a row, the runner gives them a copy with its edges repeated.
 using Kernel = void (*)(const Step& step, const Tile& tile, int turns);
 
 struct Step {
@@ -56,9 +61,8 @@ struct Step {
     std::vector<Operand> outputs;
     int turn_pixels = 0;  // Those that `pixel_turns` turns make.
     int pixel_turns = 1;
-    int margin_pixels = 0;       // Made beyond the tile's width, for a filter further on.
-    std::array<int, 2> turns{};  // In a whole tile, and in the last of a row.
-    unsigned rows = 0;           // The rows of the tile that need this step, as a mask.
+    int margin_pixels = 0;  // Made beyond the tile's width, for a filter further on.
+    unsigned rows = 0;      // The rows of the tile that need this step, as a mask.
 
     template <class Settings>
     [[nodiscard]] const Settings& as() const {
@@ -86,10 +90,7 @@ struct FrameRow {
     int plane_rows = 0;
     int row_shift = 0;  // From picture rows to the plane's.
     int row_bytes = 0;
-    int tile_bytes = 0;
-    int low = 0;                // The first byte that the steps touch, from the tile's left edge.
-    std::array<int, 2> high{};  // The end of those bytes, in a whole tile and in the last.
-    int buffer = 0;             // Where in scratch the tile's left edge lies when the row cannot be used directly.
+    int buffer = 0;  // Where in scratch the tile's left edge lies when the row cannot be used directly.
 
     [[nodiscard]] int index(int top) const { return (top >> row_shift) + row; }
 };
@@ -103,18 +104,40 @@ struct DestinationRow : FrameRow {
     int other_buffer = 0;  // One buffer is filled while the other is written out.
 };
 
+// The bytes of a frame's row that belong to a tile.
+struct Span {
+    int offset = 0;
+    int bytes = 0;
+    int low = 0;  // Those that the steps touch, from `offset`.
+    int high = 0;
+    bool direct = false;  // They lie within the row.
+};
+
+// One tile's place in a row.
+struct Column {
+    bool is_last = false;
+    bool starts_row = false;  // As in Tile.
+    bool ends_row = false;
+    bool direct = true;      // All of its spans are.
+    std::vector<int> turns;  // By step.
+    std::vector<Span> sources{};
+    std::vector<Span> destinations{};
+};
+
 struct Program {
-    const Stage* stage = nullptr;
+    std::shared_ptr<const Stage> stage;  // With only the channels that this program makes.
     std::vector<Step> steps;
     std::vector<SourceRow> sources;
     std::vector<DestinationRow> destinations;
     int tile_rows = 1;
-    int first_row = 0;  // Tiles cover the rows from top + first_row, where top is a multiple of tile_rows.
-    int tile_pixels = 0;
-    int tiles_across = 0;
-    int prefetch_tiles = 1;  // How far ahead the source is fetched.
-    int prefetch_lines = 0;  // After each step.
-    int stream_lines = 0;    // Likewise.
+    int first_row = 0;    // Tiles cover the rows from top + first_row, where top is a multiple of tile_rows.
+    int tile_pixels = 0;  // Of the widest tile that goes through scratch.
+    bool has_intermediates = false;
+    std::vector<Column> direct_columns;  // For Stores::direct, while all of a tile's rows are wanted.
+    std::vector<Column> staged_columns;  // Otherwise. Scratch can hold every row of these.
+    std::optional<Column> joined;        // For rows with no gaps between them.
+    int prefetch_lines = 0;              // Before each step.
+    int stream_lines = 0;                // After each.
 
     // By source plane: a filter that only repeats the top and bottom rows outwards.
     std::array<Filter, kMaxPlanes> row_edges;
@@ -124,8 +147,8 @@ struct Program {
     std::array<std::vector<uint8_t>, kMaxPlanes> unused_bits;
 };
 
-// The stage outlives the program.
-Program make_program(const Stage& stage, const Target& target);
+// They write different planes, and may run in any order.
+std::vector<Program> make_programs(const Stage& stage, const Target& target);
 
 enum class Stores {
     direct,

@@ -1,10 +1,10 @@
-// Chooses the width of a program's tile and gives every buffer its place in scratch.
+// Chooses how wide a program's tiles are, cuts a row into them, and lays out scratch.
 #pragma once
 
 #include "backends/cpu/program.hpp"
 
 namespace pixmill::cpu {
 
-Program lay_out_tile(Program program);
+Program lay_out_tiles(Program program);
 
 }  // namespace pixmill::cpu

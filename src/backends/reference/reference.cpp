@@ -41,6 +41,7 @@ public:
         case Arithmetic::constant: return channel.constant;
         case Arithmetic::move: return moved(channel, x, y);
         case Arithmetic::fixed: return fixed(channel, x, y);
+        case Arithmetic::narrow: return narrow(channel, x, y);
         case Arithmetic::real: return real(channel, x, y);
         }
         return 0;
@@ -105,6 +106,16 @@ private:
     [[nodiscard]] uint32_t fixed(const Channel& channel, int x, int y) const {
         int32_t sum = channel.fixed_bias;
         for (const Term& term : channel.terms) sum += term.fixed * integer_input(stage_.inputs[term.input], x, y);
+        return clamped_code(channel, sum >> channel.shift);
+    }
+
+    [[nodiscard]] uint32_t narrow(const Channel& channel, int x, int y) const {
+        int32_t sum = channel.fixed_bias;
+        for (const Term& term : channel.terms) {
+            const int64_t input = integer_input(stage_.inputs[term.input], x, y);
+            const auto product = static_cast<int32_t>(input * std::abs(term.fixed) >> 16);
+            sum += term.fixed < 0 ? -product : product;
+        }
         return clamped_code(channel, sum >> channel.shift);
     }
 

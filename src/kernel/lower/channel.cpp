@@ -35,6 +35,7 @@ public:
         switch (channel_.arithmetic) {
         case Arithmetic::move: return moved();
         case Arithmetic::fixed: return fixed();
+        case Arithmetic::narrow: return narrow();
         case Arithmetic::real: return real();
         default:
             return bits_of(stage_.is_fill() ? thread_.constant(channel_.constant) : channel_.constant, 0, made_.depth);
@@ -140,6 +141,34 @@ private:
             sum = multiply_add(resampled(input) - own_offset(input), weight, sum);
         }
         return code_at(clamped(sum, channel_.shift + spare), channel_.shift + spare);
+    }
+
+    // Products keep `fraction` low bits and are truncated by masking those, which the last one added does not need.
+    // Chroma comes first, so that pixels which repeat it share the work.
+    Bits narrow() {
+        int lift = channel_.shift;
+        for (const Term& term : stage_.channels[1].terms) lift = std::min(lift, stage_.inputs[term.input].lift);
+        const int fraction = 16 - std::max(lift, 1);
+        const uint32_t low_bits = (1U << fraction) - 1;
+        const auto add_product = [&](const Term& term, Value sum) {
+            const Input& input = stage_.inputs[term.input];
+            const int scale = input.lift + fraction - 16;
+            if (scale >= 0) return multiply_add(resampled(input), thread_.constant(term.fixed * (1 << scale)), sum);
+            const Value product = resampled(input) * thread_.constant(std::abs(term.fixed)) >> -scale;
+            return term.fixed < 0 ? sum - product : sum + product;
+        };
+        // Subtracting a truncated product is truncating the difference upwards.
+        const auto ready_for = [&](const Term& term, Value sum) {
+            return term.fixed < 0 ? sum | low_bits : sum & ~low_bits;
+        };
+        const std::vector<Term>& terms = channel_.terms;
+        const uint32_t bias = static_cast<uint32_t>(channel_.fixed_bias) << fraction;
+        Value sum = add_product(terms[1], thread_.constant(terms[1].fixed < 0 ? bias | low_bits : bias));
+        if (terms.size() == 3) sum = add_product(terms[2], ready_for(terms[2], sum));
+        const int below_code = channel_.shift + fraction;
+        const Value code = clamped(sum + (add_product(terms[0], 0) & ~low_bits), below_code);
+        const int to_byte = made_.depth == 8 ? round_up(below_code, 8) - below_code : 0;
+        return code_at(code << to_byte, below_code + to_byte);
     }
 
     // dither_threshold, from the sample's place in the frame.

@@ -1,4 +1,6 @@
-// The kernels that resample, on codes or on floats.
+// Weighted sums of rows or of neighbours, on codes or on floats.
+#include "backends/cpu/kernels/highway_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/cpu/kernels/filter.cpp"
 #include <hwy/foreach_target.h>
@@ -20,29 +22,6 @@ void widen(const Step& step, const Tile& tile, int turns) {
         store(load_finite<kFrom>(from + kAdvance), to + kVectorBytes);
     }
 }
-
-class Rounder {
-public:
-    HWY_INLINE explicit Rounder(const Rounding& rounding)
-        : bias_(hn::Set(kU16, rounding.bias)),
-          low_(hn::Set(kU16, rounding.low)),
-          high_(hn::Set(kU16, rounding.high)),
-          shift_(rounding.shift),
-          idle_(rounding == Rounding{}) {}
-
-    HWY_INLINE U16 operator()(U16 sum) const {
-        if (HWY_LIKELY(idle_)) return sum;
-        return hn::Min(hn::Max(hn::ShiftRightSame(hn::Add(sum, bias_), shift_), low_), high_);
-    }
-    HWY_INLINE F32 operator()(F32 sum) const { return sum; }
-
-private:
-    U16 bias_;
-    U16 low_;
-    U16 high_;
-    int shift_;
-    bool idle_;
-};
 
 template <class T, int kTaps>
 class Taps {
@@ -79,8 +58,8 @@ private:
 
 template <class T, int kTaps, int kStride>
 void sum(const Step& step, const Tile& tile, int turns) {
-    const Taps<T, kTaps> taps(step, tile);
-    const Rounder round(step.as<Sum>().rounding);
+    Taps<T, kTaps> taps(step, tile);
+    Rounder round(step.as<Sum>().rounding);
     uint8_t* const to = tile.at(step.outputs[0]);
     PIXMILL_TWICE
     for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
@@ -102,19 +81,6 @@ void widen_and_sum(const Step& step, const Tile& tile, int turns) {
         store(hn::Add(hn::Mul(load_finite<kFrom>(upper + at), upper_weight),
                       hn::Mul(load_finite<kFrom>(lower + at), lower_weight)),
               to + 4 * lane);
-    }
-}
-
-template <class T, Blend kBlend>
-void stretch(const Step& step, const Tile& tile, int turns) {
-    const Stretcher<T, kBlend> stretcher(step.as<Stretch>());
-    const Rounder round(step.as<Stretch>().rounding);
-    const ptrdiff_t advance = step.inputs[0].advance;
-    const uint8_t* from = tile.at(step.inputs[0]);
-    uint8_t* to = tile.at(step.outputs[0]);
-    PIXMILL_TWICE
-    for (int turn = turns; turn > 0; --turn, from += advance, to += kVectorBytes) {
-        store(round(stretcher(from, advance)), to);
     }
 }
 
@@ -142,12 +108,6 @@ Kernel choose_sum(const Sum& settings) {
     return settings.lanes == Lanes::codes ? sum_of<uint16_t>(settings) : sum_of<float>(settings);
 }
 
-Kernel choose_stretch(const Stretch& settings) {
-    const bool adds = settings.blend == Blend::add;
-    if (settings.lanes == Lanes::codes) return adds ? stretch<uint16_t, Blend::add> : stretch<uint16_t, Blend::weigh>;
-    return adds ? stretch<float, Blend::add> : stretch<float, Blend::weigh>;
-}
-
 }  // namespace
 }  // namespace pixmill::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -161,10 +121,6 @@ Kernel find_kernel(const Target& target, const Widen& settings) {
 
 Kernel find_kernel(const Target& target, const Sum& settings) {
     return PIXMILL_FOR_TARGET(target, choose_sum)(settings);
-}
-
-Kernel find_kernel(const Target& target, const Stretch& settings) {
-    return PIXMILL_FOR_TARGET(target, choose_stretch)(settings);
 }
 
 }  // namespace pixmill::cpu

@@ -1,4 +1,6 @@
-// The kernels of fixed and real arithmetic. They never use MulAdd, which rounds once on some targets.
+// The kernels of arithmetic on rows of lanes. They never use MulAdd, which rounds once on some targets.
+#include "backends/cpu/kernels/highway_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/cpu/kernels/matrix.cpp"
 #include <hwy/foreach_target.h>
@@ -35,9 +37,9 @@ template <Shape kShape>
 void fixed_matrix(const Step& step, const Tile& tile, int turns) {
     constexpr int kOutputs = output_count(kShape);
     const auto& settings = step.as<FixedMatrix>();
-    const Pointers<kShape> pointers(step, tile);
+    Pointers<kShape> pointers(step, tile);
     const I16 lift = hn::Set(kI16, static_cast<int16_t>(1 << settings.first_lift));
-    const RightShift shift(settings.shift);
+    RightShift shift(settings.shift);
     std::array<I16, kOutputs> with_second;
     std::array<I16, kOutputs> with_third;
     std::array<I32, kOutputs> biases;
@@ -56,8 +58,8 @@ void fixed_matrix(const Step& step, const Tile& tile, int turns) {
         const I16 first = hn::Mul(load(kI16, pointers.from[0] + at), lift);
         const I16 second = load(kI16, pointers.from[input_count(kShape) / 2] + at);
         const I16 third = load(kI16, pointers.from.back() + at);
-        const std::array seconds{hn::InterleaveLower(kI16, first, second), hn::InterleaveUpper(kI16, first, second)};
-        const std::array thirds{hn::InterleaveLower(kI16, first, third), hn::InterleaveUpper(kI16, first, third)};
+        std::array seconds{hn::InterleaveLower(kI16, first, second), hn::InterleaveUpper(kI16, first, second)};
+        std::array thirds{hn::InterleaveLower(kI16, first, third), hn::InterleaveUpper(kI16, first, third)};
         PIXMILL_UNROLL
         for (int output = 0; output < kOutputs; ++output) {
             std::array<I32, 2> sums{biases[output], biases[output]};
@@ -72,6 +74,27 @@ void fixed_matrix(const Step& step, const Tile& tile, int turns) {
             }
             const U16 codes = narrow_blocks(shift(sums[0]), shift(sums[1]));
             store(hn::Min(hn::Max(codes, lows[output]), highs[output]), pointers.to[output] + at);
+        }
+    }
+}
+
+void narrow_matrix(const Step& step, const Tile& tile, int turns) {
+    const auto& settings = step.as<NarrowMatrix>();
+    Pointers<Shape::luma_chroma> pointers(step, tile);
+    WordShift shift(settings.shift);
+    for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
+        PIXMILL_UNROLL
+        for (int output = 0; output < 3; ++output) {
+            const auto& row = settings.rows[output];
+            const auto product = [&](int input) PIXMILL_LAMBDA {
+                const U16 lifted = hn::Mul(load(kU16, pointers.from[input] + at), hn::Set(kU16, settings.lifts[input]));
+                return hn::BitCast(kI16, multiply_high(lifted, hn::Set(kU16, row.factors[input])));
+            };
+            const I16 bias = hn::Set(kI16, row.bias);
+            const I16 rest =
+                output == 1 ? hn::Sub(hn::Sub(bias, product(1)), product(2)) : hn::Add(bias, product(2 - output / 2));
+            const I16 codes = shift(hn::SaturatedAdd(product(0), rest));
+            store(hn::Min(hn::Max(codes, hn::Set(kI16, row.low)), hn::Set(kI16, row.high)), pointers.to[output] + at);
         }
     }
 }
@@ -129,19 +152,10 @@ private:
 
 constexpr ptrdiff_t kFloatLanes = kVectorBytes / 4;
 
-// A float of 2^23 has whole numbers in its low bits, so a code needs only these 16 bits on top to become one.
-constexpr float kCodeBase = 0x1p23F;
-constexpr uint16_t kCodeBaseBits = 0x4B00;
-
 // Half of a turn's samples. Codes are split as narrow_blocks joins them, and floats in order.
 template <Shape kShape, Lanes kFrom>
 HWY_INLINE F32 load_half_turn(const uint8_t* from, int half, F32 offset) {
-    if constexpr (kFrom == Lanes::codes) {
-        const U16 codes = load(kU16, from);
-        const U16 top = hn::Set(kU16, kCodeBaseBits);
-        const U16 bits = half == 0 ? hn::InterleaveLower(kU16, codes, top) : hn::InterleaveUpper(kU16, codes, top);
-        return hn::Sub(hn::BitCast(kF32, bits), offset);
-    }
+    if constexpr (kFrom == Lanes::codes) return codes_to_floats(load(kU16, from), half, offset);
     const F32 value = load(kF32, from + half * kVectorBytes);
     if constexpr (kFrom == Lanes::finite) return hn::Sub(value, offset);
     // Alone, whatever lies beyond +-65504 ends at the same code as the limit does.
@@ -154,8 +168,8 @@ void real_to_codes(const Step& step, const Tile& tile, int turns) {
     using Rows = RealRows<kShape>;
     constexpr bool kFromCodes = kFrom == Lanes::codes;
     const auto& settings = step.as<RealMatrix>();
-    const Pointers<kShape> pointers(step, tile);
-    const Rows rows(settings);
+    Pointers<kShape> pointers(step, tile);
+    Rows rows(settings);
     typename Rows::Inputs offsets;
     PIXMILL_UNROLL
     for (int input = 0; input < Rows::kInputs; ++input) {
@@ -212,8 +226,8 @@ template <Shape kShape, Lanes kFrom>
 void real_to_floats(const Step& step, const Tile& tile, int turns) {
     using Rows = RealRows<kShape>;
     const auto& settings = step.as<RealMatrix>();
-    const Pointers<kShape> pointers(step, tile);
-    const Rows rows(settings);
+    Pointers<kShape> pointers(step, tile);
+    Rows rows(settings);
     typename Rows::Inputs offsets;
     PIXMILL_UNROLL
     for (int input = 0; input < Rows::kInputs; ++input) offsets[input] = repeat(settings.offsets[input]);
@@ -294,6 +308,10 @@ namespace pixmill::cpu {
 
 Kernel find_kernel(const Target& target, const FixedMatrix& settings) {
     return PIXMILL_FOR_TARGET(target, choose_fixed)(settings);
+}
+
+Kernel find_kernel(const Target& target, const NarrowMatrix& /*settings*/) {
+    return PIXMILL_FOR_TARGET(target, narrow_matrix);
 }
 
 Kernel find_kernel(const Target& target, const RealMatrix& settings) {

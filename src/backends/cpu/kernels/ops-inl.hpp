@@ -1,5 +1,5 @@
-// The operations that Highway 1.0.3 lacks or does slowly. All of pixmill's intrinsics are here, each with a portable
-// twin. Like every Highway header, this is read once per target.
+// The arithmetic that Highway 1.0.3 lacks or does slowly. Intrinsics stand only in the -inl headers, each beside a
+// portable twin. Like every Highway header, this is read once per target.
 #if defined(PIXMILL_CPU_OPS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXMILL_CPU_OPS_INL
 #undef PIXMILL_CPU_OPS_INL
@@ -10,11 +10,16 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include <cstring>
+
 #include "backends/cpu/kernels.hpp"
 #include "common/half.hpp"
 
+#undef PIXMILL_AVX512
+#define PIXMILL_AVX512 (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL)
+
 #undef PIXMILL_X86
-#if HWY_TARGET == HWY_AVX3_DL
+#if PIXMILL_AVX512
 #define PIXMILL_X86(name) _mm512_##name
 #elif HWY_TARGET == HWY_AVX2
 #define PIXMILL_X86(name) _mm256_##name
@@ -27,12 +32,20 @@
 #if HWY_TARGET == HWY_EMU128
 #define PIXMILL_UNROLL
 #else
-#define PIXMILL_UNROLL HWY_UNROLL(8)
+#define PIXMILL_UNROLL HWY_UNROLL(12)
+#endif
+
+// A lambda that must be inlined for its vectors to stay in registers.
+#undef PIXMILL_LAMBDA
+#if HWY_COMPILER_GCC || HWY_COMPILER_CLANG
+#define PIXMILL_LAMBDA HWY_ATTR __attribute__((always_inline))
+#else
+#define PIXMILL_LAMBDA
 #endif
 
 // For loops so short that their counting would show.
 #undef PIXMILL_TWICE
-#if HWY_TARGET == HWY_AVX3_DL || HWY_TARGET == HWY_AVX2
+#if PIXMILL_AVX512 || HWY_TARGET == HWY_AVX2
 #define PIXMILL_TWICE HWY_UNROLL(2)
 #else
 #define PIXMILL_TWICE
@@ -57,6 +70,7 @@ using I32 = hn::Vec<decltype(kI32)>;
 using F32 = hn::Vec<decltype(kF32)>;
 
 constexpr ptrdiff_t kVectorBytes = HWY_MAX_BYTES;
+constexpr bool kFuses = HWY_TARGET != HWY_EMU128;  // As Target::fuses.
 
 // Frames have no alignment, so memory is always addressed as bytes.
 template <class D>
@@ -70,21 +84,33 @@ HWY_INLINE void store(V vector, uint8_t* to) {
     hn::StoreU(hn::BitCast(bytes, vector), bytes, to);
 }
 
+// GCC builds a constant again in each turn of a loop, with several instructions, rather than keep it on the stack.
+template <class V>
+HWY_INLINE V opaque(V constant) {
+#if defined(PIXMILL_X86) && HWY_COMPILER_GCC_ACTUAL
+    asm("" : "+v"(constant.raw));
+#endif
+    return constant;
+}
+
+// Runs the loop. Where the condition holds it is a copy from which the compiler has dropped the branches that it
+// decides.
+template <class Loop>
+HWY_INLINE void specialised_if(bool condition, const Loop& loop) {
+    if (condition) {  // NOLINT(bugprone-branch-clone)
+        loop();
+    } else {
+        loop();
+    }
+}
+
 // The second window counts only where a vector has two.
 HWY_INLINE U8 load_windows(const uint8_t* first, [[maybe_unused]] const uint8_t* second) {
 #if HWY_TARGET == HWY_AVX2
-    const hn::Half<decltype(kU8)> half;
-    return hn::Combine(kU8, hn::LoadU(half, second), hn::LoadU(half, first));
+    // Any port can blend, while on AMD's cores only one can insert.
+    return hn::ConcatUpperLower(kU8, hn::LoadDup128(kU8, second), hn::LoadDup128(kU8, first));
 #else
     return hn::LoadU(kU8, first);
-#endif
-}
-
-HWY_INLINE U8 load_into_each_window(const uint8_t* from) {
-#if HWY_TARGET == HWY_AVX2
-    return hn::LoadDup128(kU8, from);
-#else
-    return hn::LoadU(kU8, from);
 #endif
 }
 
@@ -97,56 +123,8 @@ HWY_INLINE void store_window(U8 bytes, [[maybe_unused]] int window, uint8_t* to)
 #endif
 }
 
-// The first three quarters of each window, side by side. What follows them is overwritten.
-HWY_INLINE void store_three_quarters(U8 bytes, uint8_t* to) {
-    store_window(bytes, 0, to);
-    if constexpr (HWY_TARGET == HWY_AVX2) store_window(bytes, 1, to + 12);
-}
-
 HWY_INLINE I16 set_pairs(int16_t even, int16_t odd) {
     return hn::BitCast(kI16, hn::Set(kU32, static_cast<uint16_t>(even) | uint32_t{static_cast<uint16_t>(odd)} << 16));
-}
-
-// Picks bytes within each window.
-class Picker {
-public:
-    HWY_INLINE void set(const uint8_t* indices) {
-        indices_ = hn::LoadU(kU8, indices);
-#if HWY_TARGET == HWY_AVX3_DL
-        used_ = ~_mm512_movepi8_mask(indices_.raw);
-#endif
-    }
-
-#if HWY_TARGET == HWY_AVX3_DL
-    HWY_INLINE U8 operator()(U8 windows) const {
-        return U8{_mm512_maskz_permutexvar_epi8(used_, indices_.raw, windows.raw)};
-    }
-    // The picked bytes must be zero in `rest`.
-    [[nodiscard]] HWY_INLINE U8 into(U8 rest, U8 windows) const {
-        return U8{_mm512_mask_permutexvar_epi8(rest.raw, used_, indices_.raw, windows.raw)};
-    }
-#else
-    HWY_INLINE U8 operator()(U8 windows) const { return hn::TableLookupBytesOr0(windows, indices_); }
-    [[nodiscard]] HWY_INLINE U8 into(U8 rest, U8 windows) const { return hn::Or(rest, (*this)(windows)); }
-#endif
-
-private:
-    U8 indices_;
-#if HWY_TARGET == HWY_AVX3_DL
-    __mmask64 used_;
-#endif
-};
-
-// To the left, by amounts in the form that Target::rotates_by_count gives.
-HWY_INLINE U16 rotate(U16 lanes, U16 amounts) {
-#if HWY_TARGET == HWY_AVX3_DL
-    return U16{_mm512_shldv_epi16(lanes.raw, lanes.raw, amounts.raw)};
-#elif HWY_TARGET == HWY_EMU128
-    // MulHigh is miscompiled here by GCC before 12.3. A rotation by under 8 bits carries only the high byte round.
-    return hn::Or(hn::Mul(lanes, amounts), hn::ShiftRight<8>(hn::Mul(hn::ShiftRight<8>(lanes), amounts)));
-#else
-    return hn::Or(hn::Mul(lanes, amounts), hn::MulHigh(lanes, amounts));
-#endif
 }
 
 // The sum of the two products in each 32-bit lane.
@@ -160,21 +138,55 @@ HWY_INLINE I32 multiply_pairs(I16 a, I16 b) {
 #endif
 }
 
-// The same in each 16-bit lane, for weights below 64.
-HWY_INLINE U16 multiply_pairs(U8 bytes, U8 weights) {
+// The same in each 16-bit lane, of unsigned bytes and signed weights. No sum leaves int16.
+HWY_INLINE I16 multiply_pairs(U8 bytes, U8 weights) {
 #ifdef PIXMILL_X86
-    return U16{PIXMILL_X86(maddubs_epi16)(bytes.raw, weights.raw)};
+    return I16{PIXMILL_X86(maddubs_epi16)(bytes.raw, weights.raw)};
 #else
-    const auto even = [](U8 v) HWY_ATTR { return hn::And(hn::BitCast(kU16, v), hn::Set(kU16, 0xFF)); };
-    const auto odd = [](U8 v) HWY_ATTR { return hn::ShiftRight<8>(hn::BitCast(kU16, v)); };
-    return hn::Add(hn::Mul(even(bytes), even(weights)), hn::Mul(odd(bytes), odd(weights)));
+    const U16 pairs = hn::BitCast(kU16, bytes);
+    const I16 even = hn::BitCast(kI16, hn::And(pairs, hn::Set(kU16, 0xFF)));
+    const I16 odd = hn::BitCast(kI16, hn::ShiftRight<8>(pairs));
+    const I16 both = hn::BitCast(kI16, weights);
+    return hn::Add(hn::Mul(even, hn::ShiftRight<8>(hn::ShiftLeft<8>(both))), hn::Mul(odd, hn::ShiftRight<8>(both)));
 #endif
 }
+
+HWY_INLINE U16 multiply_high(U16 a, U16 b) {
+#if HWY_TARGET == HWY_EMU128
+    // GCC before 12.3 miscompiles MulHigh here, so the products are made in 32-bit lanes.
+    const U32 low_word = hn::Set(kU32, 0xFFFF);
+    const auto high = [&](U32 x, U32 y) { return hn::Mul(hn::And(x, low_word), hn::And(y, low_word)); };
+    const U32 x = hn::BitCast(kU32, a);
+    const U32 y = hn::BitCast(kU32, b);
+    return hn::BitCast(kU16, hn::Or(hn::ShiftRight<16>(high(x, y)),
+                                    hn::AndNot(low_word, high(hn::ShiftRight<16>(x), hn::ShiftRight<16>(y)))));
+#else
+    return hn::MulHigh(a, b);
+#endif
+}
+
+// An arithmetic shift of 16-bit lanes to the right, by 2 to 15. On x86 the multipliers are less busy than the shifters.
+class WordShift {
+public:
+#ifdef PIXMILL_X86
+    HWY_INLINE explicit WordShift(int bits) : factor_(hn::Set(kI16, static_cast<int16_t>(1 << (16 - bits)))) {}
+    HWY_INLINE I16 operator()(I16 lanes) const { return hn::MulHigh(lanes, factor_); }
+
+private:
+    I16 factor_;
+#else
+    HWY_INLINE explicit WordShift(int bits) : bits_(bits) {}
+    HWY_INLINE I16 operator()(I16 lanes) const { return hn::ShiftRightSame(lanes, bits_); }
+
+private:
+    int bits_;
+#endif
+};
 
 // A shift by a count in a register takes two operations on Intel's cores unless each lane has its own.
 class RightShift {
 public:
-#if HWY_TARGET == HWY_AVX3_DL || HWY_TARGET == HWY_AVX2
+#if PIXMILL_AVX512 || HWY_TARGET == HWY_AVX2
     HWY_INLINE explicit RightShift(int bits) : bits_(hn::Set(kI32, bits)) {}
     HWY_INLINE I32 operator()(I32 lanes) const { return I32{PIXMILL_X86(srav_epi32)(lanes.raw, bits_.raw)}; }
 
@@ -210,24 +222,31 @@ HWY_INLINE U8 narrow_blocks(I16 lower, I16 upper) {
 #endif
 }
 
-// Saturates to 8 bits, in order. No lane is above 32767.
-HWY_INLINE U8 narrow(const std::array<I32, 4>& lanes) {
-    const U8 blocks = narrow_blocks(hn::BitCast(kI16, narrow_blocks(lanes[0], lanes[1])),
-                                    hn::BitCast(kI16, narrow_blocks(lanes[2], lanes[3])));
-#if HWY_TARGET == HWY_AVX3_DL
-    const __m512i order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-    return U8{_mm512_maskz_permutexvar_epi32(0xFFFF, order, blocks.raw)};
-#elif HWY_TARGET == HWY_AVX2
-    return U8{_mm256_permutevar8x32_epi32(blocks.raw, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))};
+HWY_INLINE U8 narrow_signed_blocks(I16 lower, I16 upper) {
+#ifdef PIXMILL_X86
+    return U8{PIXMILL_X86(packs_epi16)(lower.raw, upper.raw)};
 #else
-    return blocks;
+    const hn::ScalableTag<int8_t> bytes;
+    const hn::Half<decltype(bytes)> half;
+    return hn::BitCast(kU8, hn::Combine(bytes, hn::DemoteTo(half, upper), hn::DemoteTo(half, lower)));
+#endif
+}
+
+// Each byte of the mask is 0 or 255.
+HWY_INLINE U8 select_bytes(U8 mask, U8 yes, U8 no) {
+#if PIXMILL_AVX512
+    return hn::IfVecThenElse(mask, yes, no);
+#elif HWY_TARGET == HWY_AVX2
+    return U8{_mm256_blendv_epi8(no.raw, yes.raw, mask.raw)};
+#else
+    return hn::IfThenElse(hn::MaskFromVec(mask), yes, no);
 #endif
 }
 
 // Saturates to 16 bits: all of `first`, then all of `second`.
 HWY_INLINE U16 narrow(I32 first, I32 second) {
     const U16 blocks = narrow_blocks(first, second);
-#if HWY_TARGET == HWY_AVX3_DL
+#if PIXMILL_AVX512
     return U16{_mm512_maskz_permutexvar_epi64(0xFF, _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), blocks.raw)};
 #elif HWY_TARGET == HWY_AVX2
     return U16{_mm256_permute4x64_epi64(blocks.raw, 0xD8)};
@@ -248,12 +267,23 @@ HWY_INLINE I32 truncate(F32 value) {
 // NaN becomes 0, and the rest is limited to +-65504.
 HWY_INLINE F32 make_finite(F32 value) {
     const F32 limit = hn::Set(kF32, kLargestHalf);
-#if HWY_TARGET == HWY_AVX3_DL
+#if PIXMILL_AVX512
     constexpr int kSmallerMagnitudeWithFirstSign = 2;
     return F32{_mm512_maskz_range_ps(hn::Eq(value, value).raw, value.raw, limit.raw, kSmallerMagnitudeWithFirstSign)};
 #else
     return hn::IfThenElseZero(hn::Eq(value, value), hn::Min(hn::Max(value, hn::Set(kF32, -kLargestHalf)), limit));
 #endif
+}
+
+// A float of 2^23 has whole numbers in its low bits, so a code needs only these 16 bits on top to become one.
+constexpr float kCodeBase = 0x1p23F;
+constexpr uint16_t kCodeBaseBits = 0x4B00;
+
+// The lower or upper half of each block, as narrow_blocks joins them, less an offset that includes kCodeBase.
+HWY_INLINE F32 codes_to_floats(U16 codes, int half, F32 offset) {
+    const U16 top = opaque(hn::Set(kU16, kCodeBaseBits));
+    const U16 bits = half == 0 ? hn::InterleaveLower(kU16, codes, top) : hn::InterleaveUpper(kU16, codes, top);
+    return hn::Sub(hn::BitCast(kF32, bits), offset);
 }
 
 // Half a vector of 16-bit lanes.
@@ -263,7 +293,7 @@ HWY_INLINE I32 load_codes(const uint8_t* from) {
 
 // Highway's own conversions of halves are wrong where the processor has none.
 HWY_INLINE F32 load_finite_halves(const uint8_t* from) {
-#if HWY_TARGET == HWY_AVX3_DL || HWY_TARGET == HWY_AVX2
+#if PIXMILL_AVX512 || HWY_TARGET == HWY_AVX2
     return make_finite(F32{PIXMILL_X86(cvtph_ps)(load(hn::Half<decltype(kU8)>(), from).raw)});
 #else
     const I32 bits = load_codes(from);
@@ -278,7 +308,7 @@ HWY_INLINE F32 load_finite_halves(const uint8_t* from) {
 
 // Rounds to nearest even. The value is within +-65504.
 HWY_INLINE void store_halves(F32 value, uint8_t* to) {
-#if HWY_TARGET == HWY_AVX3_DL
+#if PIXMILL_AVX512
     store(hn::Vec256<uint8_t>{_mm512_maskz_cvtps_ph(0xFFFF, value.raw, _MM_FROUND_TO_NEAREST_INT)}, to);
 #elif HWY_TARGET == HWY_AVX2
     store(hn::Vec128<uint8_t>{_mm256_cvtps_ph(value.raw, _MM_FROUND_TO_NEAREST_INT)}, to);
@@ -309,35 +339,38 @@ HWY_INLINE F32 load_finite(const uint8_t* from) {
     }
 }
 
-// A Stretch before its rounding, with its tables in registers.
-template <class T, Blend kBlend>
-class Stretcher {
+// The Rounding of a sum of codes.
+class Rounder {
 public:
-    using Vector = hn::Vec<hn::ScalableTag<T>>;
+    HWY_INLINE explicit Rounder(const Rounding& rounding)
+        : bias_(hn::Set(kU16, rounding.bias)),
+          low_(hn::Set(kU16, rounding.low)),
+          high_(hn::Set(kU16, rounding.high)),
+          shift_(rounding.shift),
+          idle_(rounding == Rounding{}) {}
 
-    HWY_INLINE explicit Stretcher(const Stretch& settings) {
-        PIXMILL_UNROLL
-        for (int side = 0; side < 2; ++side) {
-            picks_[side].set(settings.indices[side].data());
-            weights_[side] = std::is_same_v<T, float> ? load(kTag, settings.float_weights[side].data())
-                                                      : load(kTag, settings.code_weights[side].data());
-        }
+    HWY_INLINE U16 operator()(U16 sum) const {
+        if (HWY_LIKELY(idle_)) return sum;
+        return hn::Min(hn::Max(hn::ShiftRightSame(hn::Add(sum, bias_), shift_), low_), high_);
     }
-
-    HWY_INLINE Vector operator()(const uint8_t* from, ptrdiff_t advance) const {
-        const U8 windows = load_windows(from, from + advance / 2);
-        const Vector first = hn::BitCast(kTag, picks_[0](windows));
-        const Vector second = hn::BitCast(kTag, picks_[1](windows));
-        if constexpr (kBlend == Blend::repeat) return hn::Mul(first, weights_[0]);
-        if constexpr (kBlend == Blend::add) return hn::Add(first, second);
-        return hn::Add(hn::Mul(first, weights_[0]), hn::Mul(second, weights_[1]));
-    }
+    HWY_INLINE F32 operator()(F32 sum) const { return sum; }
 
 private:
-    static constexpr hn::ScalableTag<T> kTag{};
-    std::array<Picker, 2> picks_;
-    std::array<Vector, 2> weights_;
+    U16 bias_;
+    U16 low_;
+    U16 high_;
+    int shift_;
+    bool idle_;
 };
+
+// For a loop that passes kVectors at this address in each turn. The hardware's own prefetch stays too close to hide the
+// last-level cache, and does little for stores.
+template <int kVectors>
+HWY_INLINE void prefetch_ahead(const uint8_t* address) {
+    constexpr ptrdiff_t kDistance = 1024;
+    PIXMILL_UNROLL
+    for (ptrdiff_t at = 0; at < kVectors * kVectorBytes; at += kLineBytes) hwy::Prefetch(address + kDistance + at);
+}
 
 // Into the second-level cache, which on Intel's cores keeps more lines in flight than the first.
 HWY_INLINE void prefetch(const std::byte* address) {

@@ -1,6 +1,8 @@
-// Walks a program over the tiles of a band of rows. It alone knows of edges, and of memory beyond the cache.
+// Walks a program over the tiles of a band of rows. It copies ragged ends, and streams past the cache.
 #include <algorithm>
 #include <cstring>
+
+#include "backends/cpu/kernels/highway_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/cpu/kernels/runner.cpp"
@@ -67,6 +69,9 @@ struct PrefetchLine {
 
 constexpr ptrdiff_t kAllLines = PTRDIFF_MAX;
 
+// In one call of a kernel. The C library may write a longer copy past the cache.
+constexpr int64_t kMostJoinedTiles = 32;
+
 class Band {
 public:
     Band(const Program& program, const FrameView& source, const FrameView& destination, RowRange rows, Stores stores)
@@ -76,18 +81,19 @@ public:
 
     void run() {
         const int height = program_.tile_rows;
+        if (stores_ == Stores::direct && program_.joined) run_joined(*program_.joined);
         const int first_top = divide_down(rows_.first - program_.first_row, height) * height;
-        ahead_.top = first_top;
-        find_sources(ahead_);
-        for (int lead = 0; lead < program_.prefetch_tiles; ++lead) {
-            look_ahead();
-            prefetches_.work(kAllLines, PrefetchLine{});
-        }
-        for (here_.top = first_top; here_.top + program_.first_row < rows_.end; here_.top += height) {
-            tile_.top = here_.top;
-            find_sources(here_);
+        const unsigned all_rows = (1U << height) - 1;
+        for (int top = first_top; top + program_.first_row < rows_.end; top += height) {
+            tile_.top = top;
+            find_sources(top, here_);
             find_destinations();
-            for (here_.column = 0; here_.column < program_.tiles_across; ++here_.column) run_tile();
+            if (stores_ == Stores::direct && here_.live == all_rows) {
+                top = run_plain_rows(top);
+                continue;
+            }
+            find_sources(top + height, ahead_);
+            for (const Column& column : program_.staged_columns) run_tile(column);
         }
         if (stores_ == Stores::streamed) {
             writes_.work(kAllLines, StreamLine{});
@@ -97,8 +103,6 @@ public:
 
 private:
     struct Cursor {
-        int top = 0;
-        int column = 0;
         unsigned live = 0;                               // The tile's rows that lie in the band.
         std::array<std::byte*, kMaxSourceRows> sources;  // Null where no live row needs one.
     };
@@ -108,15 +112,79 @@ private:
         std::byte* written;  // The end of what has been written or put in the backlog.
     };
 
-    void find_sources(Cursor& cursor) const {
+    // Runs over the ends of rows where no plane has gaps between them, and leaves the last few rows to do.
+    void run_joined(const Column& column) {
+        const int first = divide_up(rows_.first, program_.tile_rows);
+        if (first * program_.tile_rows != rows_.first) return;
+        const int rows = rows_.end / program_.tile_rows - first;
+        int64_t tiles = INT64_MAX;
+        const auto place = [&](const FrameView& frame, const FrameRow& row, const Span& span, int index) {
+            const int64_t room = int64_t{rows} * row.row_bytes - span.high;
+            tiles = std::min(tiles, frame[row.plane].stride == row.row_bytes && room >= 0 ? room / span.bytes + 1 : 0);
+            tile_.places[index] = frame[row.plane].row(first);
+        };
+        const int sources = static_cast<int>(program_.sources.size());
+        const int destinations = static_cast<int>(program_.destinations.size());
+        for (int at = 0; at < sources; ++at)
+            place(source_, program_.sources[at], column.sources[at], kFirstSourcePlace + at);
+        for (int at = 0; at < destinations; ++at) {
+            place(destination_, program_.destinations[at], column.destinations[at], kFirstDestinationPlace + at);
+        }
+        const int64_t at_once = program_.steps.size() == 1 && !program_.has_intermediates ? kMostJoinedTiles : 1;
+        for (int64_t left = tiles; left > 0; left -= at_once) {
+            const auto count = static_cast<int>(std::min(left, at_once));
+            const int* turns = column.turns.data();
+            for (const Step& step : program_.steps) step.kernel(step, tile_, *turns++ * count);
+            for (int at = 0; at < sources; ++at)
+                tile_.places[kFirstSourcePlace + at] += ptrdiff_t{count} * column.sources[at].bytes;
+            for (int at = 0; at < destinations; ++at) {
+                tile_.places[kFirstDestinationPlace + at] += ptrdiff_t{count} * column.destinations[at].bytes;
+            }
+        }
+        rows_.first += static_cast<int>(tiles * column.destinations[0].bytes / program_.destinations[0].row_bytes) *
+                       program_.tile_rows;
+    }
+
+    // Runs rows of tiles from `top` for as long as they only move down by their strides. Returns the last one's top.
+    int run_plain_rows(int top) {
+        const int height = program_.tile_rows;
+        const size_t sources = program_.sources.size();
+        const size_t destinations = program_.destinations.size();
+        std::array<int64_t, kScratchPlace> strides;
+        int more = (rows_.end - program_.first_row - top) / height - 1;
+        for (size_t at = 0; at < sources; ++at) {
+            const SourceRow& row = program_.sources[at];
+            const int rows = height >> row.row_shift;
+            more = row.index(top) < 0 ? 0 : std::min(more, (row.plane_rows - 1 - row.index(top)) / rows);
+            strides[at] = rows * source_[row.plane].stride;
+        }
+        for (size_t at = 0; at < destinations; ++at) {
+            const DestinationRow& row = program_.destinations[at];
+            strides[kFirstDestinationPlace + at] = (height >> row.row_shift) * destination_[row.plane].stride;
+        }
+        for (;; --more, tile_.top += height) {
+            for (const Column& column : program_.direct_columns) {
+                place_sources(column);
+                place_destinations(column);
+                const int* turns = column.turns.data();
+                for (const Step& step : program_.steps) step.kernel(step, tile_, *turns++);
+                if (!column.direct || has_unused_bits_) deliver(column);
+            }
+            if (more <= 0) return tile_.top;
+            for (size_t at = 0; at < sources; ++at) here_.sources[at] += strides[at];
+            for (size_t at = 0; at < destinations; ++at) outputs_[at].row += strides[kFirstDestinationPlace + at];
+        }
+    }
+
+    void find_sources(int top, Cursor& cursor) const {
         cursor.live = 0;
         for (int index = 0; index < program_.tile_rows; ++index) {
-            const int row = cursor.top + program_.first_row + index;
+            const int row = top + program_.first_row + index;
             if (row >= rows_.first && row < rows_.end) cursor.live |= 1U << index;
         }
         std::byte** found = cursor.sources.data();
         for (const SourceRow& row : program_.sources) {
-            int index = row.index(cursor.top);
+            int index = row.index(top);
             if (index < 0 || index >= row.plane_rows) {
                 index = program_.row_edges[row.plane].source_index(index, {}, row.plane_rows);
             }
@@ -128,7 +196,7 @@ private:
         Output* output = outputs_.data();
         for (const DestinationRow& row : program_.destinations) {
             std::byte* const start =
-                (row.rows & here_.live) != 0 ? destination_[row.plane].row(row.index(here_.top)) : nullptr;
+                (row.rows & here_.live) != 0 ? destination_[row.plane].row(row.index(tile_.top)) : nullptr;
             *output++ = {start, start};
             if (start == nullptr || stores_ != Stores::streamed) continue;
             // A line that the row only partly covers takes ordinary stores, which would wait for it.
@@ -137,60 +205,56 @@ private:
         }
     }
 
-    HWY_INLINE void look_ahead() {
-        std::byte* const* start = ahead_.sources.data();
-        for (const SourceRow& row : program_.sources) {
-            std::byte* const data = *start++;
-            if (data == nullptr || !row.fresh) continue;
-            const int left = ahead_.column * row.tile_bytes;
-            std::byte* const from = data + left + (left == 0 ? 0 : bytes_to_line(data + left));
-            const std::byte* const end = data + std::min(left + row.tile_bytes, row.row_bytes);
-            const ptrdiff_t lines = (end + bytes_to_line(end) - from + kLineBytes - 1) / kLineBytes;
-            prefetches_.add(from, from, lines);
+    // Asks for the same column of the tiles below.
+    HWY_INLINE void look_ahead(const Column& column) {
+        for (size_t index = 0; index < column.sources.size(); ++index) {
+            std::byte* const data = ahead_.sources[index];
+            if (data == nullptr || !program_.sources[index].fresh) continue;
+            const Span& span = column.sources[index];
+            std::byte* const from = data + span.offset + (span.offset == 0 ? 0 : bytes_to_line(data + span.offset));
+            const std::byte* const end = data + span.offset + span.bytes;
+            prefetches_.add(from, from, (end + bytes_to_line(end) - from + kLineBytes - 1) / kLineBytes);
         }
-        if (++ahead_.column < program_.tiles_across) return;
-        ahead_.column = 0;
-        ahead_.top += program_.tile_rows;
-        find_sources(ahead_);
     }
 
-    HWY_INLINE void run_tile() {
-        const int last = here_.column + 1 == program_.tiles_across ? 1 : 0;
-        look_ahead();
-        place_sources(last);
-        place_destinations(last);
+    HWY_INLINE void run_tile(const Column& column) {
+        look_ahead(column);
+        place_sources(column);
+        place_destinations(column);
+        const int* turns = column.turns.data();
         for (const Step& step : program_.steps) {
             prefetches_.work(program_.prefetch_lines, PrefetchLine{});
-            if ((step.rows & here_.live) != 0) step.kernel(step, tile_, step.turns[last]);
+            if ((step.rows & here_.live) != 0) step.kernel(step, tile_, *turns);
+            ++turns;
             writes_.work(program_.stream_lines, StreamLine{});
         }
         prefetches_.work(kAllLines, PrefetchLine{});
         writes_.work(kAllLines, StreamLine{});
-        deliver(last);
+        deliver(column);
     }
 
-    HWY_INLINE void place_sources(int last) {
+    HWY_INLINE void place_sources(const Column& column) {
+        tile_.starts_row = column.starts_row;
+        tile_.ends_row = column.ends_row;
         size_t index = 0;
-        for (const SourceRow& row : program_.sources) {
+        for (const Span& span : column.sources) {
             std::byte* const data = here_.sources[index];
-            const int left = here_.column * row.tile_bytes;
-            std::byte*& place = tile_.places[kFirstSourcePlace + index++];
-            if (data == nullptr) {
-                place = &scratch_[row.buffer];
-            } else if (left + row.low >= 0 && left + row.high[last] <= row.plain_bytes) {
-                place = data + left;
-            } else {
-                place = copy_with_edges(row, data, left, left + row.high[last]);
-            }
+            const bool direct = span.direct && data != nullptr;
+            tile_.places[kFirstSourcePlace + index] =
+                HWY_LIKELY(direct) ? data + span.offset : copy_with_edges(program_.sources[index], data, span);
+            ++index;
         }
     }
 
-    HWY_NOINLINE std::byte* copy_with_edges(const SourceRow& row, const std::byte* data, int left, int end) {
+    HWY_NOINLINE std::byte* copy_with_edges(const SourceRow& row, const std::byte* data, const Span& span) {
         std::byte* const copy = &scratch_[row.buffer];
-        const int first = std::max(left + row.low, 0);
+        if (data == nullptr) return copy;
+        const int left = span.offset;
+        const int end = left + span.high;
+        const int first = std::max(left + span.low, 0);
         std::memcpy(copy + (first - left), data + first, std::min(end, row.row_bytes) - first);
         for (const BitMove& move : program_.edge_moves[row.plane]) {
-            if (move.to_byte < left + row.low || move.to_byte >= end) continue;
+            if (move.to_byte < left + span.low || move.to_byte >= end) continue;
             const auto mask = static_cast<std::byte>(move.mask());
             std::byte& byte = copy[move.to_byte - left];
             byte = (byte & ~mask) | (data[move.from_byte] >> move.from_bit << move.to_bit & mask);
@@ -202,29 +266,30 @@ private:
         return &scratch_[other ? row.other_buffer : row.buffer];
     }
 
-    HWY_INLINE void place_destinations(int last) {
+    HWY_INLINE void place_destinations(const Column& column) {
         size_t index = 0;
-        for (const DestinationRow& row : program_.destinations) {
+        for (const Span& span : column.destinations) {
             std::byte* const data = outputs_[index].row;
-            const int left = here_.column * row.tile_bytes;
-            const bool direct = stores_ == Stores::direct && data != nullptr && left + row.high[last] <= row.row_bytes;
-            tile_.places[kFirstDestinationPlace + index++] = direct ? data + left : staging(row, flipped_);
+            const bool direct = stores_ == Stores::direct && span.direct && data != nullptr;
+            tile_.places[kFirstDestinationPlace + index] =
+                HWY_LIKELY(direct) ? data + span.offset : staging(program_.destinations[index], flipped_);
+            ++index;
         }
     }
 
-    HWY_INLINE void deliver(int last) {
-        size_t index = 0;
-        for (const DestinationRow& row : program_.destinations) {
+    HWY_INLINE void deliver(const Column& column) {
+        for (size_t index = 0; index < column.destinations.size(); ++index) {
             Output& output = outputs_[index];
-            std::byte* const made = tile_.places[kFirstDestinationPlace + index++];
             if (output.row == nullptr) continue;
-            const int left = here_.column * row.tile_bytes;
-            const int bytes = last != 0 ? row.row_bytes - left : row.tile_bytes;
-            if (last != 0) clear_unused(program_.unused_bits[row.plane], made + bytes);
+            const DestinationRow& row = program_.destinations[index];
+            const Span& span = column.destinations[index];
+            std::byte* const made = tile_.places[kFirstDestinationPlace + index];
+            std::byte* const to = output.row + span.offset;
+            if (column.is_last) clear_unused(program_.unused_bits[row.plane], made + span.bytes);
             if (stores_ == Stores::streamed) {
-                stream(output, made + bytes, output.row + left + bytes, last != 0 ? nullptr : staging(row, !flipped_));
-            } else if (made != output.row + left) {
-                std::memcpy(output.row + left, made, bytes);
+                stream(output, made + span.bytes, to + span.bytes, column.is_last ? nullptr : staging(row, !flipped_));
+            } else if (made != to) {
+                std::memcpy(to, made, span.bytes);
             }
         }
         if (stores_ == Stores::streamed) flipped_ = !flipped_;
@@ -259,6 +324,7 @@ private:
     const FrameView& destination_;
     RowRange rows_;
     Stores stores_;
+    bool has_unused_bits_ = !std::ranges::all_of(program_.unused_bits, &std::vector<uint8_t>::empty);
     bool flipped_ = false;
     Tile tile_;
     Cursor here_;

@@ -1,0 +1,169 @@
+// The kernels that go from stored samples to stored samples in one loop. Everyday frames stay in the cache, where each
+// further pass over a tile would show. A turn is as many pixels as a vector has bytes.
+#pragma once
+
+#include "backends/cpu/kernels.hpp"
+#include "plan/luma_pairs.hpp"
+
+namespace pixmill::cpu {
+
+// Indices that rearrange each 16 bytes of a vector alike.
+using BlockTable = std::array<uint8_t, 16>;
+
+// How luma and the two chroma components lie in memory. Pairs are chroma side by side, and quads hold luma too.
+enum class Storage { bytes, byte_pairs, byte_quads, words, word_pairs };
+
+// Samples are read into the top bits of 16-bit lanes. That leaves room below for the halves and quarters of linear
+// filters, which rounding averages then compute exactly.
+struct Alignment {
+    uint16_t factor = 1;
+    uint16_t mask = UINT16_MAX;
+
+    bool operator==(const Alignment&) const = default;
+};
+
+// The weights of the near and the far row.
+enum class Down { one, one_one, three_one };
+
+// Doubling by repetition or linearly, or halving.
+enum class Across { same, repeat, up_cosited, up_centred, down_cosited, down_centred };
+
+// Reads luma and chroma, and brings chroma to every pixel.
+struct YuvReader {
+    enum Input { kLuma, kFirst, kSecond, kFarFirst, kFarSecond, kAlpha, kInputs };
+
+    Storage storage = Storage::bytes;
+    Down down = Down::one;  // Only beside a linear filter across.
+    Across across = Across::same;
+    Alignment luma{};
+    Alignment chroma{};
+    BlockTable split{};                 // Quads to luma and pairs, or word pairs to the first and the second.
+    std::array<BlockTable, 2> pairs{};  // Byte pairs to the first and the second.
+
+    bool operator==(const YuvReader&) const = default;
+};
+
+// Colours are in stored order. The outer two take the first and the second chroma component alone, and green both.
+enum class RgbLayout { planes, three, four, four_alpha_first, packed };
+
+// Arithmetic::narrow to bytes, or packed as 5, 6 and 5 bits.
+struct NarrowRgb {
+    YuvReader reader;
+    RgbLayout layout = RgbLayout::planes;
+    std::array<uint16_t, 2> luma{};    // For the outer colours and for green, which differ only where packed.
+    std::array<uint16_t, 4> chroma{};  // For the first colour, green twice, and the last. Green subtracts its two.
+    std::array<int16_t, 3> biases{};
+    int shift = 0;
+    uint8_t low = 0;
+    uint8_t high = UINT8_MAX;
+    bool reads_alpha = false;  // As bytes. Otherwise the fourth byte is `alpha`.
+    uint8_t alpha = 0;
+
+    bool operator==(const NarrowRgb&) const = default;
+};
+
+// Arithmetic::real to planes of any lanes, to three words, or packed as 10 bits each under two constant ones.
+// The first colour is blue, since green has to add Cb before Cr.
+struct RealRgb {
+    YuvReader reader;
+    RgbLayout layout = RgbLayout::planes;
+    Lanes to = Lanes::codes;
+    bool red_first = false;          // In a pixel.
+    std::array<float, 2> offsets{};  // Of luma and chroma, as aligned.
+    float luma = 0;
+    std::array<float, 4> chroma{};
+    float bias = 0;
+    uint16_t high = 0;
+    uint16_t top_bits = 0;  // Of the high word of a packed pixel.
+
+    bool operator==(const RealRgb&) const = default;
+};
+
+// Arithmetic::fixed from pixels of three or four bytes to bytes. The inputs are one row, or two that share chroma.
+// The outputs are a luma row for each, unless the storage is quads, and then chroma.
+struct RgbToYuv {
+    static constexpr int kFractionBits = 17;  // Of luma's sums, so that their high halves keep one.
+
+    int pixel_bytes = 0;
+    int rows = 1;
+    bool has_chroma = false;
+    Across across = Across::same;
+    Storage storage = Storage::bytes;
+    bool luma_first = true;          // In quads.
+    std::array<uint8_t, 4> picks{};  // The bytes of a pixel that are B, G, R and G.
+    GreenWeights green{};
+    std::array<int16_t, 2> luma{};  // For the blue pair and the red one.
+    uint16_t black = 0;
+    int difference_weight = 1;
+    std::array<std::array<int16_t, 2>, 2> chroma{};  // For B - G and R - G, in stored order.
+    int chroma_fraction_bits = 0;                    // In the high halves of the sums.
+    bool clamps = false;
+    std::array<uint8_t, 2> lows{};  // Of luma and chroma.
+    std::array<uint8_t, 2> highs{};
+
+    bool operator==(const RgbToYuv&) const = default;
+};
+
+// From an aligned sample to a code: ((sample * factor >> 16) + bias, saturating) >> 16 - depth.
+struct Quantizer {
+    static constexpr int kOne = 1 << 16;
+
+    int factor = kOne;  // Below 2 * kOne.
+    uint16_t bias = 0;
+    int depth = 0;
+
+    bool operator==(const Quantizer&) const = default;
+};
+
+// Filters one or two rows of bytes or words, and changes their depth. A turn makes as many samples as a vector has
+// bytes.
+struct Resample {
+    int from_bytes = 1;
+    int to_bytes = 1;
+    int width = 1;  // Components that lie side by side, where they are doubled.
+    Alignment alignment{};
+    Down down = Down::one;
+    Across across = Across::same;
+    Quantizer quantizer{};
+    bool stays_aligned = false;  // Words hold their code in the top bits.
+    BlockTable order{};          // Of the result's bytes.
+
+    bool operator==(const Resample&) const = default;
+};
+
+// Moves 8-bit YUV whose chroma has half the width from one storage to another, with luma only where one is quads.
+// The inputs are both chroma components of the near row, both of the far row and, for writing quads, luma.
+struct Regroup {
+    Storage from = Storage::bytes;
+    Storage to = Storage::bytes;
+    Down down = Down::one;
+    bool luma_first = true;  // In quads that are written.
+    BlockTable split{};      // Quads to luma and pairs, or pairs to pairs in the order wanted.
+
+    bool operator==(const Regroup&) const = default;
+};
+
+// From pixels of three or four bytes to 5, 6 and 5 bits or to three times 10, or from 5, 6 and 5 bits to such bytes.
+// Each code is (sample * kLift * factor + 2^14) >> 15.
+struct Requantize {
+    static constexpr int kLift = 16;
+
+    int from_bytes = 0;
+    int to_bytes = 0;
+    std::array<uint8_t, 4> bytes{};  // Where the pixels of bytes have the packed colours, from the lowest up.
+    int16_t outer_factor = 0;
+    int16_t green_factor = 0;
+    uint8_t spare = 0;  // The byte that a pixel of four has besides, or the top one of packed 10-bit pixels.
+
+    bool operator==(const Requantize&) const = default;
+};
+
+// These need Target::fuses.
+Kernel find_kernel(const Target& target, const NarrowRgb& settings);
+Kernel find_kernel(const Target& target, const RealRgb& settings);
+Kernel find_kernel(const Target& target, const RgbToYuv& settings);
+Kernel find_kernel(const Target& target, const Resample& settings);
+Kernel find_kernel(const Target& target, const Regroup& settings);
+Kernel find_kernel(const Target& target, const Requantize& settings);
+
+}  // namespace pixmill::cpu

@@ -1,0 +1,53 @@
+// Finds the channels that a fused kernel can make, and adds its step.
+#pragma once
+
+#include <optional>
+
+#include "backends/cpu/fusing/patterns.hpp"
+#include "backends/cpu/inputs.hpp"
+
+namespace pixmill::cpu {
+
+class Fuser {
+public:
+    Fuser(const Stage& stage, Builder& builder, Inputs& inputs);
+
+    // One row of a channel that is not constant. Empty if no fused kernel makes it.
+    std::optional<Samples> make(int channel, int row);
+
+private:
+    // In to_rgb.cpp.
+    std::optional<Samples> narrow_rgb(int channel, int row);
+    std::optional<Samples> real_rgb(int channel, int row);
+    std::vector<Operand> read_yuv(int first_chroma, int row, YuvReader& reader);
+    std::optional<Operand> alpha_bytes(int row);
+
+    // In to_yuv.cpp.
+    std::optional<Samples> rgb_to_yuv(int channel, int row);
+    std::optional<Samples> regroup(int channel, int row);
+    Samples add_yuv_step(Step step, int luma_rows, std::optional<Storage> chroma, int channel, int row);
+
+    // In packed_rgb.cpp.
+    std::optional<Samples> requantize(int channel, int row);
+
+    // In planes.cpp.
+    std::optional<Samples> resample(int channel, int row);
+
+    [[nodiscard]] const Input& input_of(int channel, int term = 0) const {
+        return stage_.inputs[stage_.channels[channel].terms[term].input];
+    }
+    [[nodiscard]] int source_place(int component, int row) const {
+        return builder_.source_place(stage_.source.format->components[component].plane, row);
+    }
+
+    // Whether the channel is a filtered byte of its own component, rounded to nearest.
+    [[nodiscard]] bool keeps_bytes(int channel) const;
+
+    const Stage& stage_;
+    Builder& builder_;
+    Inputs& inputs_;
+    int turn_;  // In pixels, for most kernels.
+    std::array<std::optional<Quantizer>, kComponents> quantizers_;
+};
+
+}  // namespace pixmill::cpu

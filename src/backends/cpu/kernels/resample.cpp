@@ -1,0 +1,209 @@
+// Planes of bytes or words to another depth or chroma grid.
+#include "backends/cpu/kernels/highway_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "backends/cpu/kernels/resample.cpp"
+#include <hwy/foreach_target.h>
+
+#include "backends/cpu/kernels/dispatch.hpp"
+#include "backends/cpu/kernels/reader-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixmill::cpu::HWY_NAMESPACE {
+namespace {
+
+// One or two rows, aligned and filtered down.
+template <int kBytes>
+class Rows {
+public:
+    HWY_INLINE Rows(const Resample& settings, const Step& step, const Tile& tile)
+        : factor_(hn::Set(kU16, settings.alignment.factor)),
+          mask_(hn::Set(kU16, settings.alignment.mask)),
+          near_(tile.at(step.inputs[0])),
+          far_(tile.at(step.inputs.back())),
+          down_(settings.down),
+          masks_(settings.alignment.mask != UINT16_MAX) {}
+
+    // A vector of samples in order.
+    [[nodiscard]] HWY_INLINE U16 in_order(ptrdiff_t sample) const {
+        const auto read = [&](const uint8_t* row) PIXMILL_LAMBDA {
+            return kBytes == 1 ? load_as_high_bytes(row + sample) : align(load(kU8, row + 2 * sample));
+        };
+        return down_ == Down::one ? read(near_) : blend(read(near_), read(far_), down_);
+    }
+
+    // Twice as many: the even ones and the odd ones.
+    [[nodiscard]] HWY_INLINE Two<U16> unzipped(ptrdiff_t sample) const {
+        const auto read = [&](const uint8_t* row) PIXMILL_LAMBDA {
+            prefetch_ahead<kBytes>(row + kBytes * sample);
+            if constexpr (kBytes == 1) return as_high_bytes(load(kU8, row + sample));
+            auto [even, odd] = load_halves_of_blocks(row + 2 * sample, in_each_block<kUnzip<2>>());
+            return Two<U16>{align(even), align(odd)};
+        };
+        Two<U16> near = read(near_);
+        if (down_ == Down::one) return near;
+        Two<U16> far = read(far_);
+        return {blend(near[0], far[0], down_), blend(near[1], far[1], down_)};
+    }
+
+    // The same, as load_alternate_blocks gives them.
+    [[nodiscard]] HWY_INLINE Two<U16> alternating(ptrdiff_t sample) const {
+        Two<U8> words = load_alternate_blocks(near_ + 2 * sample);
+        return {align(words[0]), align(words[1])};
+    }
+
+    [[nodiscard]] HWY_INLINE bool is_plain(Down down) const { return down_ == down && !masks_; }
+    [[nodiscard]] HWY_INLINE bool filters() const { return down_ != Down::one; }
+
+    HWY_INLINE void prefetch(ptrdiff_t sample) const { prefetch_ahead<kBytes>(near_ + kBytes * sample); }
+
+private:
+    [[nodiscard]] HWY_INLINE U16 align(U8 words) const {
+        return masks_ ? hn::And(as_words(words), mask_) : hn::Mul(as_words(words), factor_);
+    }
+
+    U16 factor_;
+    U16 mask_;
+    const uint8_t* near_;
+    const uint8_t* far_;
+    Down down_;
+    bool masks_;
+};
+
+template <int kBytes>
+class Writer {
+public:
+    HWY_INLINE Writer(const Resample& settings, const Step& step, const Tile& tile)
+        : factor_(hn::Set(kU16, static_cast<uint16_t>(settings.quantizer.factor))),
+          bias_(hn::Set(kU16, settings.quantizer.bias)),
+          last_(
+              hn::Set(kU16, static_cast<uint16_t>(settings.stays_aligned ? UINT16_MAX << (16 - settings.quantizer.depth)
+                                                                         : 1 << settings.quantizer.depth))),
+          order_(in_each_block(settings.order)),
+          to_(tile.at(step.outputs[0])),
+          scales_(settings.quantizer.factor != Quantizer::kOne),
+          enlarges_(settings.quantizer.factor > Quantizer::kOne),
+          stays_aligned_(settings.stays_aligned) {}
+
+    [[nodiscard]] HWY_INLINE bool scales() const { return scales_; }
+    [[nodiscard]] HWY_INLINE bool shrinks() const { return scales_ && !enlarges_; }
+
+    // Two vectors of samples, one after the other or, if kZips, taking turns: as words by Sample, as bytes by blocks
+    // and then
+    // by Resample::order.
+    template <bool kZips, class Sample = uint16_t>
+    HWY_INLINE void write(ptrdiff_t sample, Two<U16> samples) const {
+        if (HWY_UNLIKELY(scales_)) {
+            PIXMILL_UNROLL
+            for (U16& lanes : samples) {
+                const U16 part = multiply_high(lanes, factor_);
+                lanes = enlarges_ ? hn::SaturatedAdd(lanes, part) : part;
+            }
+        }
+        const U16 first = hn::SaturatedAdd(samples[0], bias_);
+        const U16 second = hn::SaturatedAdd(samples[1], bias_);
+        uint8_t* const to = to_ + kBytes * sample;
+        prefetch_ahead<kBytes>(to);
+        if constexpr (kBytes == 1) {
+            const auto code = [](U16 aligned) PIXMILL_LAMBDA { return hn::BitCast(kI16, hn::ShiftRight<8>(aligned)); };
+            const U8 bytes = shuffle(narrow_blocks(code(first), code(second)), order_);
+            store(kZips ? bytes : collect<2>(bytes), to);
+        } else {
+            Two<U16> codes = stays_aligned_ ? Two<U16>{hn::And(first, last_), hn::And(second, last_)}
+                                            : Two<U16>{multiply_high(first, last_), multiply_high(second, last_)};
+            store_all(kZips ? zip<Sample>(codes[0], codes[1]) : Two<U8>{as_bytes(codes[0]), as_bytes(codes[1])}, to);
+        }
+    }
+
+private:
+    U16 factor_;
+    U16 bias_;
+    U16 last_;  // A mask, or a factor that shifts.
+    U8 order_;
+    uint8_t* to_;
+    bool scales_;
+    bool enlarges_;
+    bool stays_aligned_;
+};
+
+constexpr ptrdiff_t kWords = kVectorBytes / 2;
+
+template <int kFrom, int kTo>
+void keep(const Step& step, const Tile& tile, int turns) {
+    Rows<kFrom> rows(step.as<Resample>(), step, tile);
+    Writer<kTo> writer(step.as<Resample>(), step, tile);
+    const auto loop = [&]() PIXMILL_LAMBDA {
+        for (ptrdiff_t sample = 0; sample < turns * kVectorBytes; sample += kVectorBytes) {
+            rows.prefetch(sample);
+            if (kFrom > kTo && !rows.filters()) {
+                writer.template write<true>(sample, rows.alternating(sample));
+            } else {
+                writer.template write<false>(sample, {rows.in_order(sample), rows.in_order(sample + kWords)});
+            }
+        }
+    };
+    if (kFrom > kTo && rows.is_plain(Down::one) && writer.shrinks()) return loop();
+    specialised_if(rows.is_plain(Down::one) && !writer.scales(), loop);
+}
+
+template <int kFrom, int kTo>
+void halve(const Step& step, const Tile& tile, int turns) {
+    Rows<kFrom> rows(step.as<Resample>(), step, tile);
+    Writer<kTo> writer(step.as<Resample>(), step, tile);
+    const bool cosited = step.as<Resample>().across == Across::down_cosited;
+    U16 before = rows.in_order(cosited && !tile.starts_row ? -1 : 0);
+    before = slide<2>(before, before);
+    const auto halved = [&](ptrdiff_t sample) PIXMILL_LAMBDA {
+        auto [even, odd] = rows.unzipped(2 * sample);
+        const U16 others = cosited ? hn::AverageRound(odd, slide<kVectorBytes - 2>(before, odd)) : odd;
+        before = odd;
+        return hn::AverageRound(even, others);
+    };
+    specialised_if(rows.is_plain(Down::one_one) && !writer.scales(), [&]() PIXMILL_LAMBDA {
+        for (ptrdiff_t sample = 0; sample < turns * kVectorBytes; sample += kVectorBytes) {
+            writer.template write<false>(sample, {halved(sample), halved(sample + kWords)});
+        }
+    });
+}
+
+template <int kFrom, int kTo, class Sample>
+void double_up(const Step& step, const Tile& tile, int turns) {
+    constexpr int kWidth = sizeof(Sample) / 2;
+    Rows<kFrom> rows(step.as<Resample>(), step, tile);
+    Writer<kTo> writer(step.as<Resample>(), step, tile);
+    const auto read = [&](ptrdiff_t sample) PIXMILL_LAMBDA { return std::array{rows.in_order(kWidth * sample)}; };
+    Doubler<1, sizeof(Sample)> doubler(tile, turns, step.as<Resample>().across == Across::up_centred, read);
+    for (ptrdiff_t sample = 0; sample < turns * doubler.kSamples; sample += doubler.kSamples) {
+        writer.template write<true, Sample>(2 * kWidth * sample, doubler.next(sample, read)[0]);
+    }
+}
+
+template <int kFrom, int kTo>
+Kernel with_bytes(const Resample& settings) {
+    if (settings.across == Across::same) return keep<kFrom, kTo>;
+    if (settings.across >= Across::down_cosited) return halve<kFrom, kTo>;
+    return settings.width == 1 ? double_up<kFrom, kTo, uint16_t> : double_up<kFrom, kTo, uint32_t>;
+}
+
+Kernel choose(const Resample& settings) {
+    if constexpr (kFuses) {
+        if (settings.from_bytes == 1)
+            return settings.to_bytes == 1 ? with_bytes<1, 1>(settings) : with_bytes<1, 2>(settings);
+        return settings.to_bytes == 1 ? with_bytes<2, 1>(settings) : with_bytes<2, 2>(settings);
+    }
+    return nullptr;
+}
+
+}  // namespace
+}  // namespace pixmill::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixmill::cpu {
+
+Kernel find_kernel(const Target& target, const Resample& settings) {
+    return PIXMILL_FOR_TARGET(target, choose)(settings);
+}
+
+}  // namespace pixmill::cpu
+#endif
