@@ -58,6 +58,15 @@ TEST(Passes, ExpandHalves) {
                 [](const Instruction& it) { return it.op == Op::from_half || it.op == Op::to_half; });
 }
 
+TEST(Passes, ExpandHalfRoundTrips) {
+    for (SmallKernel& small : small_kernels()) {
+        small.kernel = expand_half_round_trips(small.kernel);
+        const auto left = std::ranges::count(small.kernel.code, Op::from_half, &Instruction::op);
+        EXPECT_EQ(left, small.name == "from_halves" ? 1 : 0) << small.name;
+        EXPECT_EQ(difference(small, interpreted(small)), "");
+    }
+}
+
 TEST(Passes, ExpandZeroAdditions) {
     const auto additions = [](const SmallKernel& small) {
         return std::ranges::count(small.kernel.code, Op::float_add, &Instruction::op);

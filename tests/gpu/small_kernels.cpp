@@ -258,6 +258,19 @@ SmallKernel to_halves() {
     return d.finish();
 }
 
+// A compiler that drops both conversions leaves the bits that a half has no room for.
+SmallKernel half_round_trips() {
+    Draft d("half_round_trips", {4 * kThreads, 4 * kThreads});
+    const Value half = apply(Op::to_half, {d.load_word(0, d.thread)});
+    d.store_word(1, d.thread, apply(Op::from_half, {half & 0xFFFF}));
+    for (int index = 0; index < kThreads; ++index) {
+        const float value = 1.0F / static_cast<float>(2 * index + 3);
+        d.give(0, 4 * index, std::bit_cast<uint32_t>(value));
+        d.expect(1, 4 * index, std::bit_cast<uint32_t>(half_to_float(float_to_half(value))));
+    }
+    return d.finish();
+}
+
 // A compiler that drops an addition of zero, or moves a negation, leaves the wrong zero.
 SmallKernel signed_zeros() {
     constexpr std::array kValues{0.0F, -0.0F, 1.0F, -1.0F, 0.5F, -0.5F, 2.0F, -3.0F};
@@ -305,7 +318,7 @@ std::vector<std::byte> SmallKernel::arguments(const std::vector<uint64_t>& start
 std::vector<SmallKernel> small_kernels() {
     return {bindings(),    loop_with_carries(), nested_loops(),       barriers_in_a_loop(), sync_after_an_exit(),
             table_reads(), narrow_accesses(1),  narrow_accesses(2),   permutes(),           from_halves(),
-            to_halves(),   signed_zeros(),      constant_predicates()};
+            to_halves(), half_round_trips(), signed_zeros(),      constant_predicates()};
 }
 
 Kernel with_every_pass(const Kernel& kernel) {

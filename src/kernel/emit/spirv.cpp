@@ -319,7 +319,7 @@ Kernel prepare_for_spirv(const Kernel& kernel, FloatControls floats) {
     prepared = widen_accesses(prepared, Space::shared);
     // NVIDIA's driver 580 miscompiles a 16-bit store of a byte-swapped value.
     prepared = split_short_accesses(prepared);
-    return floats.exact_halves ? prepared : expand_halves(prepared);
+    return floats.exact_halves ? expand_half_round_trips(prepared) : expand_halves(prepared);
 }
 
 }  // namespace

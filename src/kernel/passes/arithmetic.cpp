@@ -1,4 +1,5 @@
 // The passes that replace arithmetic.
+#include <algorithm>
 #include <bit>
 #include <map>
 
@@ -72,6 +73,18 @@ Kernel expand_zero_additions(const Kernel& kernel) {
             return code.add(instruction, operands);
         const Value other = operands[0] == zero ? operands[1] : operands[0];
         return Values{select(below(other - -0.0F, 1), zero, other)};
+    });
+}
+
+Kernel expand_half_round_trips(const Kernel& kernel) {
+    std::vector<bool> holds_half;
+    for (const Instruction& instruction : kernel.code) {
+        const auto inherits = [&](int operand) { return operand != kAbsent && holds_half[operand]; };
+        holds_half.push_back(instruction.op == Op::to_half || std::ranges::any_of(instruction.operands, inherits));
+    }
+    return rewrite(kernel, [&](Builder& code, const Instruction& instruction, const OperandValues& operands) {
+        if (instruction.op == Op::from_half && holds_half[instruction.operands[0]]) return Values{from_half(operands[0])};
+        return code.add(instruction, operands);
     });
 }
 

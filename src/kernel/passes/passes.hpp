@@ -17,6 +17,9 @@ Kernel expand_permutes(const Kernel& kernel);
 // Half floats are converted by integer arithmetic, and by float additions that need no denormals.
 Kernel expand_halves(const Kernel& kernel);
 
+// Likewise, but only where a half that the kernel made is read again. NVIDIA's Vulkan compiler would drop both conversions.
+Kernel expand_half_round_trips(const Kernel& kernel);
+
 // Adding a constant +0 becomes integer arithmetic that turns -0 into +0. Compilers drop the addition, even where they
 // promise to keep the sign of zero: Mesa's software driver does.
 Kernel expand_zero_additions(const Kernel& kernel);
