@@ -16,6 +16,8 @@ namespace {
 // Enough that a thread which starts late or is held up leaves little for the others to wait on.
 constexpr int kBandsPerThread = 8;
 constexpr int64_t kLeastBandBytes = 32 << 10;
+// A fraction of the second-level cache.
+constexpr int64_t kCachedBandBytes = 192 << 10;
 
 // Denormals are slow, and the stage's flush hides them unless a huge scale brings them close to it.
 bool may_flush_denormals(const Stage& stage) {
@@ -79,12 +81,16 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
     const int tiles = divide_up(rows.end - origin, tallest.tile_rows) - first_tile;
     const int threads = threads_for(count);
     const auto rounds = static_cast<int>(std::clamp<int64_t>(bytes / threads / kLeastBandBytes, 1, kBandsPerThread));
-    const int bands = threads == 1 ? 1 : std::min(threads * rounds, tiles);
+    const int64_t on_one_thread = stores == Stores::streamed ? 1 : bytes / kCachedBandBytes;
+    const auto bands = static_cast<int>(std::clamp<int64_t>(threads == 1 ? on_one_thread : threads * rounds, 1, tiles));
     const auto edge = [&](int band) {
         const auto tile = first_tile + static_cast<int>(int64_t{tiles} * band / bands);
         return std::clamp(origin + tile * tallest.tile_rows, rows.first, rows.end);
     };
-    const auto run_band = [&](int band) {
+    // From the bottom up: whatever wrote the source left its end in the nearest cache, and whatever reads the result
+    // wants its start there.
+    const auto run_band = [&](int index) {
+        const int band = bands - 1 - index;
         const StandardFloatMode mode;
         if (flushes_denormals_) flush_denormals();
         chain_.run(source, destination, {edge(band), edge(band + 1)}, stores);
