@@ -185,6 +185,15 @@ std::vector<Directed> directed_cases() {
         {"resample", "p010le", "yuv420p"},
         {"resample", "yuv420p10le", "p010le"},
         {"resample", "p210le", "p012le"},
+        {"resample", "yuv420p", "yuvj420p"},
+        {"resample", "gray", "gray10le"},
+        {"interleave", "gbrap10le", "bgra"},
+        {"interleave", "gbrap16le", "argb"},
+        {"interleave", "gbrp12le", "abgr"},
+        {"interleave", "gbrp10le", "rgb24"},
+        {"interleave", "gbrp12le", "x2rgb10le"},
+        {"interleave", "gbrp12le", "x2bgr10le"},
+        {"requantize", "gray", "rgb565le"},
         {"requantize", "rgb565le", "bgr24"},
         {"requantize", "rgb565le", "argb"},
         {"requantize", "rgb565le", "rgba"},
@@ -215,6 +224,8 @@ std::vector<Directed> directed_cases() {
         for (const char* pixels : {"bgra", "rgb24"}) {
             for (const char* yuv : halved) all.push_back({"RGB to YUV", pixels, yuv, {}, siting});
         }
+        for (const char* yuv : {"nv12", "nv21", "nv16", "uyvy422", "yvyu422"})
+            all.push_back({"regroup", "yuv444p", yuv, {}, siting});
         for (const auto& [half, whole] : {std::pair{"yuv420p", "yuv444p"},
                                           {"yuv422p10le", "yuv444p"},
                                           {"yuv420p", "yuv444p12le"},

@@ -46,9 +46,9 @@ int64_t bytes_in(const Side& side, int rows) {
 
 }  // namespace
 
-// A server's cache is larger still, but shared with many other cores.
+// Other data takes some of the cache. A server's is larger still, but shared with many other cores.
 int64_t streaming_threshold() {
-    return made_once([] { return std::clamp<int64_t>(last_level_cache_bytes(), 4 << 20, 24'000'000); });
+    return made_once([] { return std::clamp<int64_t>(last_level_cache_bytes() * 27 / 32, 4 << 20, 40'000'000); });
 }
 
 Converter::Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds)
@@ -59,6 +59,9 @@ Converter::Converter(const Plan& plan, int threads, std::string_view target, Thr
       threads_(threads > 0 ? threads : available_cores()),
       flushes_denormals_(plan.stages.size() == 1 && may_flush_denormals(plan.stages.front())) {
     if (plan.is_repack()) thresholds_.per_thread *= 2;  // It does less work for each byte.
+    if (plan.is_fill()) thresholds_.streaming /= 2;     // Through the cache, each of its bytes is read as well.
+    computes_in_one_pass_ = !plan.is_repack() && !plan.is_fill() &&
+                            std::ranges::none_of(chain_.programs().back(), &Program::has_intermediates);
 }
 
 int64_t Converter::traffic(int rows) const { return bytes_in(plan_.source, rows) + bytes_in(plan_.destination, rows); }
@@ -71,7 +74,11 @@ int Converter::threads_for(int rows) const {
 void Converter::run(const FrameView& source, const FrameView& destination, RowRange rows) const {
     const int count = rows.end - rows.first;
     const int64_t bytes = traffic(count);
-    Stores stores = bytes >= thresholds_.streaming ? Stores::streamed : Stores::direct;
+    const int threads = threads_for(count);
+    // One core cannot fill the memory's bandwidth, and a kernel that stores as it computes hides the wait for each
+    // line.
+    const bool streams = bytes >= thresholds_.streaming && (threads > 1 || !computes_in_one_pass_);
+    Stores stores = streams ? Stores::streamed : Stores::direct;
     if (source[0].data == destination[0].data) stores = Stores::staged;
 
     // Bands meet where the tallest tiles do, so that few are made twice.
@@ -79,7 +86,6 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
     const int origin = tallest.first_row - tallest.tile_rows;
     const int first_tile = (rows.first - origin) / tallest.tile_rows;
     const int tiles = divide_up(rows.end - origin, tallest.tile_rows) - first_tile;
-    const int threads = threads_for(count);
     const auto rounds = static_cast<int>(std::clamp<int64_t>(bytes / threads / kLeastBandBytes, 1, kBandsPerThread));
     const int64_t on_one_thread = stores == Stores::streamed ? 1 : bytes / kCachedBandBytes;
     const auto bands = static_cast<int>(std::clamp<int64_t>(threads == 1 ? on_one_thread : threads * rounds, 1, tiles));

@@ -44,6 +44,7 @@ private:
     Thresholds thresholds_;
     int threads_;
     bool flushes_denormals_;
+    bool computes_in_one_pass_;
 };
 
 }  // namespace pixmill::cpu

@@ -104,13 +104,14 @@ struct RgbToYuv {
     bool operator==(const RgbToYuv&) const = default;
 };
 
-// From an aligned sample to a code: ((sample * factor >> 16) + bias, saturating) >> 16 - depth.
+// From an aligned sample to a code: ((sample - black) * factor >> 16) + bias >> 16 - depth. Each step saturates.
 struct Quantizer {
     static constexpr int kOne = 1 << 16;
 
     int factor = kOne;  // Below 2 * kOne.
     uint16_t bias = 0;
     int depth = 0;
+    uint16_t black = 0;  // Only with a factor above kOne.
 
     bool operator==(const Quantizer&) const = default;
 };
@@ -131,20 +132,33 @@ struct Resample {
     bool operator==(const Resample&) const = default;
 };
 
+// Planes of words to pixels, with one change of depth for all. The inputs are the colours in stored order, and any
+// alpha.
+struct Interleave {
+    Alignment alignment{};
+    Quantizer quantizer{};
+    RgbLayout layout = RgbLayout::four;  // Of three or four bytes, or packed as 10 bits each.
+    uint8_t spare = 0;                   // The byte that has no input, or the top one of a packed pixel.
+
+    bool operator==(const Interleave&) const = default;
+};
+
 // Moves 8-bit YUV whose chroma has half the width from one storage to another, with luma only where one is quads.
 // The inputs are both chroma components of the near row, both of the far row and, for writing quads, luma.
+// Planes may also have the full width, and are then halved, with equal weights for two rows.
 struct Regroup {
     Storage from = Storage::bytes;
     Storage to = Storage::bytes;
     Down down = Down::one;
     bool luma_first = true;  // In quads that are written.
     BlockTable split{};      // Quads to luma and pairs, or pairs to pairs in the order wanted.
+    Across across = Across::same;
 
     bool operator==(const Regroup&) const = default;
 };
 
-// From pixels of three or four bytes to 5, 6 and 5 bits or to three times 10, or from 5, 6 and 5 bits to such bytes.
-// Each code is (sample * kLift * factor + 2^14) >> 15.
+// From pixels of three or four bytes to 5, 6 and 5 bits or to three times 10, from gray bytes to 5, 6 and 5 bits, or
+// from 5, 6 and 5 bits to pixels of bytes. Each code is (sample * kLift * factor + 2^14) >> 15.
 struct Requantize {
     static constexpr int kLift = 16;
 
@@ -163,6 +177,7 @@ Kernel find_kernel(const Target& target, const NarrowRgb& settings);
 Kernel find_kernel(const Target& target, const RealRgb& settings);
 Kernel find_kernel(const Target& target, const RgbToYuv& settings);
 Kernel find_kernel(const Target& target, const Resample& settings);
+Kernel find_kernel(const Target& target, const Interleave& settings);
 Kernel find_kernel(const Target& target, const Regroup& settings);
 Kernel find_kernel(const Target& target, const Requantize& settings);
 

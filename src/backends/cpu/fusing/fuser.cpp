@@ -12,24 +12,26 @@ Fuser::Fuser(const Stage& stage, Builder& builder, Inputs& inputs)
 
 std::optional<Samples> Fuser::make(int channel, int row) {
     if (!builder_.target().fuses) return std::nullopt;
+    const bool from_rgb = stage_.source.format->model == Model::rgb;
+    const bool to_rgb = stage_.destination.format->model == Model::rgb;
     std::optional<Samples> samples;
     if (is_yuv_to_rgb(stage_)) {
         samples =
             stage_.channels[0].arithmetic == Arithmetic::narrow ? narrow_rgb(channel, row) : real_rgb(channel, row);
+    } else if (to_rgb && stage_.source.format->plane_count > 1) {
+        samples = interleave(channel, row);
     } else if (channel != kAlpha) {
-        const bool from_rgb = stage_.source.format->model == Model::rgb;
-        const bool to_rgb = stage_.destination.format->model == Model::rgb;
-        samples = !from_rgb ? regroup(channel, row) : to_rgb ? requantize(channel, row) : rgb_to_yuv(channel, row);
+        samples = to_rgb ? requantize(channel, row) : from_rgb ? rgb_to_yuv(channel, row) : regroup(channel, row);
     }
     return samples ? samples : resample(channel, row);
 }
 
-bool Fuser::keeps_bytes(int channel) const {
+bool Fuser::rounds_bytes(int channel) const {
     const std::optional<Quantizer>& quantizer = quantizers_[channel];
     if (!quantizer || quantizer->depth != 8 || quantizer->factor != Quantizer::kOne) return false;
     const Input& input = input_of(channel);
     return input.component == channel && lane_bytes_of(*stage_.source.format, channel) == 1 &&
-           input.across.is_identity() && (input.weight_bits() == 0 ? quantizer->bias < 256 : quantizer->bias == 128);
+           (input.weight_bits() == 0 ? quantizer->bias < 256 : quantizer->bias == 128);
 }
 
 }  // namespace pixmill::cpu

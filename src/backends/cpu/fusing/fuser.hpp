@@ -29,6 +29,7 @@ private:
 
     // In packed_rgb.cpp.
     std::optional<Samples> requantize(int channel, int row);
+    std::optional<Samples> interleave(int channel, int row);
 
     // In planes.cpp.
     std::optional<Samples> resample(int channel, int row);
@@ -41,7 +42,11 @@ private:
     }
 
     // Whether the channel is a filtered byte of its own component, rounded to nearest.
-    [[nodiscard]] bool keeps_bytes(int channel) const;
+    [[nodiscard]] bool rounds_bytes(int channel) const;
+    // The same, with no filter across.
+    [[nodiscard]] bool keeps_bytes(int channel) const {
+        return rounds_bytes(channel) && input_of(channel).across.is_identity();
+    }
 
     const Stage& stage_;
     Builder& builder_;

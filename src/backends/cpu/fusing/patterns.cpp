@@ -43,6 +43,13 @@ bool is_packed_as(const Format& format, int bytes, int outer_depth, int green_de
            offset_of(format, kGreen) == first + outer_depth && last == first + outer_depth + green_depth;
 }
 
+std::optional<RgbLayout> byte_layout_of(const Format& format) {
+    if (is_packed_as(format, 3, 8, 8)) return RgbLayout::three;
+    if (is_packed_as(format, 4, 8, 8)) return RgbLayout::four;
+    if (is_packed_as(format, 4, 8, 8, 8)) return RgbLayout::four_alpha_first;
+    return std::nullopt;
+}
+
 std::optional<Storage> storage_of(const Format& format) {
     const int bytes = lane_bytes_of(format, 0);
     if (format.model != Model::yuv || bytes == 0 || lane_bytes_of(format, 1) != bytes ||

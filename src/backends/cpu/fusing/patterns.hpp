@@ -26,6 +26,9 @@ bool has_byte_pixels(const Format& format);
 // Whether R, G and B follow each other in a little-endian pixel from bit `start`, with green in the middle.
 bool is_packed_as(const Format& format, int bytes, int outer_depth, int green_depth, int start = 0);
 
+// Of RGB in pixels of three or four bytes.
+std::optional<RgbLayout> byte_layout_of(const Format& format);
+
 // Of YUV. Chroma in pairs or quads has half the width.
 std::optional<Storage> storage_of(const Format& format);
 

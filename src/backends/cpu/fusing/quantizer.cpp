@@ -82,18 +82,24 @@ std::optional<Quantizer> find_quantizer(const Stage& stage, int channel) {
 
     const Codes codes(stage, channel);
     const auto factor = std::lround(std::ldexp(codes.gain(), 32 - depth - lift));
-    const auto bias = static_cast<int64_t>(std::floor(std::ldexp(codes.intercept(), 16 - depth)));
+    const double intercept = std::ldexp(codes.intercept(), 16 - depth);
+    // Limited range to full has a negative intercept, which is taken from the sample before it grows.
+    const auto black = factor > Quantizer::kOne + 1 && intercept < 0
+                           ? static_cast<int64_t>(std::ceil(-intercept * Quantizer::kOne / static_cast<double>(factor)))
+                           : 0;
+    const auto bias = static_cast<int64_t>(std::floor(intercept)) + (black * factor >> 16);
     for (const int64_t tried_factor : {factor, factor + 1, factor - 1}) {
-        for (const int64_t tried_bias : {bias, bias + 1, bias - 1}) {
+        for (const int64_t tried_bias : {bias, bias + 1, bias - 1, bias + 2}) {
             if (tried_factor < 1 || tried_factor >= int64_t{2} * Quantizer::kOne || tried_bias < 0 ||
-                tried_bias > UINT16_MAX)
+                tried_bias > UINT16_MAX || black > UINT16_MAX)
                 continue;
             const auto quantize = [&](int64_t sum) {
-                const int64_t scaled = ((sum << lift) * tried_factor >> 16) + tried_bias;
+                const int64_t scaled = (std::max<int64_t>((sum << lift) - black, 0) * tried_factor >> 16) + tried_bias;
                 return static_cast<int>(std::min<int64_t>(scaled, UINT16_MAX) >> (16 - depth));
             };
             if (codes.agree(quantize))
-                return Quantizer{static_cast<int>(tried_factor), static_cast<uint16_t>(tried_bias), depth};
+                return Quantizer{static_cast<int>(tried_factor), static_cast<uint16_t>(tried_bias), depth,
+                                 static_cast<uint16_t>(black)};
         }
     }
     return std::nullopt;

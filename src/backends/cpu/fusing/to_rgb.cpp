@@ -67,9 +67,7 @@ std::optional<Samples> Fuser::narrow_rgb(int channel, int row) {
     const Format& to = *stage_.destination.format;
     const auto& channels = stage_.channels;
     NarrowRgb settings;
-    if (is_packed_as(to, 3, 8, 8)) settings.layout = RgbLayout::three;
-    if (is_packed_as(to, 4, 8, 8)) settings.layout = RgbLayout::four;
-    if (is_packed_as(to, 4, 8, 8, 8)) settings.layout = RgbLayout::four_alpha_first;
+    settings.layout = byte_layout_of(to).value_or(RgbLayout::planes);
     const auto is_unclipped = [&](int colour) {
         return channels[colour].low == 0 && channels[colour].high == to.largest_code(colour);
     };

@@ -112,8 +112,11 @@ std::optional<Samples> Fuser::regroup(int channel, int row) {
     const Format& to = *stage_.destination.format;
     const auto source = storage_of(from);
     const auto destination = storage_of(to);
-    if (!source || !destination || source == destination || from.step_x() != 2 || !keeps_bytes(1) || !keeps_bytes(2))
-        return std::nullopt;
+    if (!source || !destination || source == destination || !rounds_bytes(1) || !rounds_bytes(2)) return std::nullopt;
+    const std::optional<Across> across = across_of(input_of(1).across);
+    const bool halves = source == Storage::bytes && from.step_x() == 1 && across >= Across::down_cosited &&
+                        halves_or_keeps_rows(input_of(1).down);
+    if (!halves && (across != Across::same || from.step_x() != 2)) return std::nullopt;
     const bool reads_quads = source == Storage::byte_quads;
     const bool takes_luma = reads_quads || destination == Storage::byte_quads;
     const Filter& down = input_of(1).down;
@@ -123,10 +126,12 @@ std::optional<Samples> Fuser::regroup(int channel, int row) {
     if (!rows) return std::nullopt;
 
     const int first = first_chroma(to);
-    const Regroup settings{*source, *destination, rows->down, byte_of(to, 0) == 0, split_table(from, *source, first)};
+    const Regroup settings{*source, *destination, rows->down, byte_of(to, 0) == 0, split_table(from, *source, first),
+                           *across};
     const auto operand = [&](int component, int source_row) {
         return fused_operand(source_place(component, source_row),
-                             from.planes[from.components[component].plane].row_bytes(turn_));
+                             from.planes[from.components[component].plane].row_bytes(turn_),
+                             component == 0 ? Across::same : *across, 1);
     };
     std::vector<Operand> operands{operand(first, rows->near), operand(3 - first, rows->near), operand(first, rows->far),
                                   operand(3 - first, rows->far)};

@@ -19,6 +19,19 @@ HWY_INLINE U8 blend(U8 near, U8 far) {
                             kDown == Down::one_one ? far : hn::Not(hn::AverageRound(hn::Not(near), hn::Not(far))));
 }
 
+// As they are, or with luma in quads.
+template <Storage kTo>
+HWY_INLINE void store_pairs(U8 pairs, const uint8_t* lumas, bool luma_first, uint8_t* to, ptrdiff_t pixel) {
+    if constexpr (kTo == Storage::byte_pairs) {
+        prefetch_ahead<1>(to + pixel);
+        store(pairs, to + pixel);
+    } else {
+        const U8 luma = load(kU8, lumas + pixel);
+        prefetch_ahead<2>(to + 2 * pixel);
+        store_all(luma_first ? zip<uint8_t>(luma, pairs) : zip<uint8_t>(pairs, luma), to + 2 * pixel);
+    }
+}
+
 template <Storage kFrom, Storage kTo, Down kDown>
 void run(const Step& step, const Tile& tile, int turns) {
     constexpr int kRows = kDown == Down::one ? 1 : 2;
@@ -56,15 +69,50 @@ void run(const Step& step, const Tile& tile, int turns) {
         }
         if constexpr (kTo == Storage::bytes) {
             store_unzipped(pairs, to[kLumaRows] + pixel / 2, to[kLumaRows + 1] + pixel / 2);
-        } else if constexpr (kTo == Storage::byte_pairs) {
-            prefetch_ahead<1>(to[kLumaRows] + pixel);
-            store(pairs, to[kLumaRows] + pixel);
         } else {
-            const U8 luma = load(kU8, lumas + pixel);
-            prefetch_ahead<2>(to[0] + 2 * pixel);
-            store_all(luma_first ? zip<uint8_t>(luma, pairs) : zip<uint8_t>(pairs, luma), to[0] + 2 * pixel);
+            store_pairs<kTo>(pairs, lumas, luma_first, to[kLumaRows], pixel);
         }
     }
+}
+
+// Sums stay below 2^11, and one multiplication rounds and divides them.
+template <Storage kTo, bool kCosited>
+void halve(const Step& step, const Tile& tile, int turns) {
+    const auto& settings = step.as<Regroup>();
+    const bool luma_first = settings.luma_first;
+    const U8 own = opaque(as_bytes(hn::Set(kU16, kCosited ? 0x0102 : 0x0101)));
+    const U8 odd_only = opaque(as_bytes(hn::Set(kU16, 0x0100)));
+    const I16 divisor = opaque(hn::Set(kI16, 1 << (kCosited ? 12 : 13)));
+    std::array<const uint8_t*, 4> from;
+    Two<I16> before;
+    PIXMILL_UNROLL
+    for (size_t input = 0; input < from.size(); ++input) from[input] = tile.at(step.inputs[input]);
+    const ptrdiff_t left = kCosited && !tile.starts_row ? -1 : 0;
+    PIXMILL_UNROLL
+    for (int which = 0; which < 2; ++which)
+        before[which] = hn::Set(kI16, static_cast<int16_t>(from[which][left] + from[which + 2][left]));
+    const uint8_t* const lumas = tile.at(step.inputs.back());
+    uint8_t* const to = tile.at(step.outputs[0]);
+    for (ptrdiff_t pixel = 0; pixel < turns * kVectorBytes; pixel += kVectorBytes) {
+        const auto codes = [&](int which) PIXMILL_LAMBDA {
+            prefetch_ahead<1>(from[which] + pixel);
+            prefetch_ahead<1>(from[which + 2] + pixel);
+            const U8 near = load(kU8, from[which] + pixel);
+            const U8 far = load(kU8, from[which + 2] + pixel);
+            I16 sums = hn::Add(multiply_pairs(near, own), multiply_pairs(far, own));
+            if constexpr (kCosited) {
+                const I16 odd = hn::Add(multiply_pairs(near, odd_only), multiply_pairs(far, odd_only));
+                sums = hn::Add(sums, slide<kVectorBytes - 2>(std::exchange(before[which], odd), odd));
+            }
+            return hn::MulFixedPoint15(sums, divisor);
+        };
+        store_pairs<kTo>(as_bytes(hn::Or(codes(0), hn::ShiftLeft<8>(codes(1)))), lumas, luma_first, to, pixel);
+    }
+}
+
+template <Storage kTo>
+Kernel with_siting(Across across) {
+    return across == Across::down_cosited ? halve<kTo, true> : halve<kTo, false>;
 }
 
 template <Storage kFrom, Storage kTo>
@@ -86,6 +134,10 @@ Kernel with_source(const Regroup& settings) {
 
 Kernel choose(const Regroup& settings) {
     if constexpr (kFuses) {
+        if (settings.across != Across::same) {
+            return settings.to == Storage::byte_pairs ? with_siting<Storage::byte_pairs>(settings.across)
+                                                      : with_siting<Storage::byte_quads>(settings.across);
+        }
         if (settings.from == Storage::bytes) return with_source<Storage::bytes>(settings);
         if (settings.from == Storage::byte_pairs) return with_source<Storage::byte_pairs>(settings);
         return with_source<Storage::byte_quads>(settings);

@@ -12,6 +12,8 @@ HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
 
+static_assert(Requantize::kLift == 1 << 4);
+
 // Each pixel stays in its 32-bit lane: the outer colours as its two words, and green as a word of a second vector.
 template <int kFrom, int kTo>
 void pack(const Step& step, const Tile& tile, int turns) {
@@ -45,9 +47,25 @@ void pack(const Step& step, const Tile& tile, int turns) {
     }
 }
 
+void pack_gray(const Step& step, const Tile& tile, int turns) {
+    const auto& settings = step.as<Requantize>();
+    const I16 outer_factor = hn::Set(kI16, settings.outer_factor);
+    const I16 green_factor = hn::Set(kI16, settings.green_factor);
+    const I16 both_places = opaque(hn::Set(kI16, 1 | 1 << 11));
+    const uint8_t* const from = tile.at(step.inputs[0]);
+    uint8_t* const to = tile.at(step.outputs[0]);
+    PIXMILL_TWICE
+    for (ptrdiff_t pixel = 0; pixel < turns * kVectorBytes; pixel += kVectorBytes / 2) {
+        prefetch_ahead<1>(to + 2 * pixel);
+        const I16 lifted = hn::BitCast(kI16, hn::ShiftRight<4>(load_as_high_bytes(from + pixel)));
+        store(hn::Or(hn::Mul(hn::MulFixedPoint15(lifted, outer_factor), both_places),
+                     hn::ShiftLeft<5>(hn::MulFixedPoint15(lifted, green_factor))),
+              to + 2 * pixel);
+    }
+}
+
 template <int kTo>
 void unpack(const Step& step, const Tile& tile, int turns) {
-    static_assert(Requantize::kLift == 1 << 4);
     const auto& settings = step.as<Requantize>();
     const I16 outer_factor = hn::Set(kI16, settings.outer_factor);
     const I16 green_factor = hn::Set(kI16, settings.green_factor);
@@ -87,6 +105,7 @@ void unpack(const Step& step, const Tile& tile, int turns) {
 
 Kernel choose(const Requantize& settings) {
     if constexpr (kFuses) {
+        if (settings.from_bytes == 1) return pack_gray;
         if (settings.from_bytes == 2) return settings.to_bytes == 3 ? unpack<3> : unpack<4>;
         if (settings.to_bytes == 2) return settings.from_bytes == 3 ? pack<3, 2> : pack<4, 2>;
         return settings.from_bytes == 3 ? pack<3, 4> : pack<4, 4>;

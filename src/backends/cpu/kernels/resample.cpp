@@ -6,6 +6,7 @@
 #include <hwy/foreach_target.h>
 
 #include "backends/cpu/kernels/dispatch.hpp"
+#include "backends/cpu/kernels/quantize-inl.hpp"
 #include "backends/cpu/kernels/reader-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -46,7 +47,16 @@ public:
         return {blend(near[0], far[0], down_), blend(near[1], far[1], down_)};
     }
 
-    // The same, as load_alternate_blocks gives them.
+    // The mean of each two samples of two rows of bytes.
+    [[nodiscard]] HWY_INLINE U16 means_of_four(ptrdiff_t sample) const {
+        const auto sums = [&](const uint8_t* row) PIXMILL_LAMBDA {
+            prefetch_ahead<1>(row + sample);
+            return as_words(multiply_pairs(load(kU8, row + sample), opaque(hn::Set(kU8, 64))));
+        };
+        return hn::Add(sums(near_), sums(far_));
+    }
+
+    // Twice as many samples, as load_alternate_blocks gives them.
     [[nodiscard]] HWY_INLINE Two<U16> alternating(ptrdiff_t sample) const {
         Two<U8> words = load_alternate_blocks(near_ + 2 * sample);
         return {align(words[0]), align(words[1])};
@@ -74,39 +84,24 @@ template <int kBytes>
 class Writer {
 public:
     HWY_INLINE Writer(const Resample& settings, const Step& step, const Tile& tile)
-        : factor_(hn::Set(kU16, static_cast<uint16_t>(settings.quantizer.factor))),
-          bias_(hn::Set(kU16, settings.quantizer.bias)),
+        : scaler(settings.quantizer),
           last_(
               hn::Set(kU16, static_cast<uint16_t>(settings.stays_aligned ? UINT16_MAX << (16 - settings.quantizer.depth)
                                                                          : 1 << settings.quantizer.depth))),
           order_(in_each_block(settings.order)),
           to_(tile.at(step.outputs[0])),
-          scales_(settings.quantizer.factor != Quantizer::kOne),
-          enlarges_(settings.quantizer.factor > Quantizer::kOne),
           stays_aligned_(settings.stays_aligned) {}
 
-    [[nodiscard]] HWY_INLINE bool scales() const { return scales_; }
-    [[nodiscard]] HWY_INLINE bool shrinks() const { return scales_ && !enlarges_; }
-
-    // Two vectors of samples, one after the other or, if kZips, taking turns: as words by Sample, as bytes by blocks
-    // and then
-    // by Resample::order.
+    // Two vectors of samples, one after the other or, if kZips, taking turns: words by Sample, and bytes by blocks and
+    // then by Resample::order.
     template <bool kZips, class Sample = uint16_t>
     HWY_INLINE void write(ptrdiff_t sample, Two<U16> samples) const {
-        if (HWY_UNLIKELY(scales_)) {
-            PIXMILL_UNROLL
-            for (U16& lanes : samples) {
-                const U16 part = multiply_high(lanes, factor_);
-                lanes = enlarges_ ? hn::SaturatedAdd(lanes, part) : part;
-            }
-        }
-        const U16 first = hn::SaturatedAdd(samples[0], bias_);
-        const U16 second = hn::SaturatedAdd(samples[1], bias_);
+        const U16 first = scaler(samples[0]);
+        const U16 second = scaler(samples[1]);
         uint8_t* const to = to_ + kBytes * sample;
         prefetch_ahead<kBytes>(to);
         if constexpr (kBytes == 1) {
-            const auto code = [](U16 aligned) PIXMILL_LAMBDA { return hn::BitCast(kI16, hn::ShiftRight<8>(aligned)); };
-            const U8 bytes = shuffle(narrow_blocks(code(first), code(second)), order_);
+            const U8 bytes = shuffle(top_bytes(first, second), order_);
             store(kZips ? bytes : collect<2>(bytes), to);
         } else {
             Two<U16> codes = stays_aligned_ ? Two<U16>{hn::And(first, last_), hn::And(second, last_)}
@@ -115,14 +110,12 @@ public:
         }
     }
 
+    Scaler scaler;
+
 private:
-    U16 factor_;
-    U16 bias_;
     U16 last_;  // A mask, or a factor that shifts.
     U8 order_;
     uint8_t* to_;
-    bool scales_;
-    bool enlarges_;
     bool stays_aligned_;
 };
 
@@ -142,8 +135,8 @@ void keep(const Step& step, const Tile& tile, int turns) {
             }
         }
     };
-    if (kFrom > kTo && rows.is_plain(Down::one) && writer.shrinks()) return loop();
-    specialised_if(rows.is_plain(Down::one) && !writer.scales(), loop);
+    if (rows.is_plain(Down::one)) return writer.scaler.specialise(loop);
+    loop();
 }
 
 template <int kFrom, int kTo>
@@ -154,16 +147,19 @@ void halve(const Step& step, const Tile& tile, int turns) {
     U16 before = rows.in_order(cosited && !tile.starts_row ? -1 : 0);
     before = slide<2>(before, before);
     const auto halved = [&](ptrdiff_t sample) PIXMILL_LAMBDA {
+        if (kFrom == 1 && !cosited && rows.is_plain(Down::one_one)) return rows.means_of_four(2 * sample);
         auto [even, odd] = rows.unzipped(2 * sample);
         const U16 others = cosited ? hn::AverageRound(odd, slide<kVectorBytes - 2>(before, odd)) : odd;
         before = odd;
         return hn::AverageRound(even, others);
     };
-    specialised_if(rows.is_plain(Down::one_one) && !writer.scales(), [&]() PIXMILL_LAMBDA {
+    const auto loop = [&]() PIXMILL_LAMBDA {
         for (ptrdiff_t sample = 0; sample < turns * kVectorBytes; sample += kVectorBytes) {
             writer.template write<false>(sample, {halved(sample), halved(sample + kWords)});
         }
-    });
+    };
+    if (rows.is_plain(Down::one_one) && !writer.scaler.scales()) return specialised_if(cosited, loop);
+    loop();
 }
 
 template <int kFrom, int kTo, class Sample>

@@ -162,6 +162,19 @@ private:
             const DestinationRow& row = program_.destinations[at];
             strides[kFirstDestinationPlace + at] = (height >> row.row_shift) * destination_[row.plane].stride;
         }
+        if (const Column& only = program_.direct_columns[0];
+            program_.direct_columns.size() == 1 && only.direct && !has_unused_bits_) {
+            place_sources(only);
+            place_destinations(only);
+            for (;; --more, tile_.top += height) {
+                const int* turns = only.turns.data();
+                for (const Step& step : program_.steps) step.kernel(step, tile_, *turns++);
+                if (more <= 0) return tile_.top;
+                for (size_t at = 0; at < sources; ++at) tile_.places[at] += strides[at];
+                for (size_t at = kFirstDestinationPlace; at < kFirstDestinationPlace + destinations; ++at)
+                    tile_.places[at] += strides[at];
+            }
+        }
         for (;; --more, tile_.top += height) {
             for (const Column& column : program_.direct_columns) {
                 place_sources(column);
