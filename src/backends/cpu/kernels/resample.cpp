@@ -169,9 +169,11 @@ void double_up(const Step& step, const Tile& tile, int turns) {
     Writer<kTo> writer(step.as<Resample>(), step, tile);
     const auto read = [&](ptrdiff_t sample) PIXMILL_LAMBDA { return std::array{rows.in_order(kWidth * sample)}; };
     Doubler<1, sizeof(Sample)> doubler(tile, turns, step.as<Resample>().across == Across::up_centred, read);
-    for (ptrdiff_t sample = 0; sample < turns * doubler.kSamples; sample += doubler.kSamples) {
-        writer.template write<true, Sample>(2 * kWidth * sample, doubler.next(sample, read)[0]);
-    }
+    specialised_if(!writer.scaler.scales(), [&]() PIXMILL_LAMBDA {
+        for (ptrdiff_t sample = 0; sample < turns * doubler.kSamples; sample += doubler.kSamples) {
+            writer.template write<true, Sample>(2 * kWidth * sample, doubler.next(sample, read)[0]);
+        }
+    });
 }
 
 template <int kFrom, int kTo>
