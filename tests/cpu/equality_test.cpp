@@ -27,6 +27,7 @@ struct Way {
 
 constexpr auto kWays = std::to_array<Way>({
     {"through the cache", 1, {kNever, kNever, kNever}},
+    {"through the cache in bands", 1, {kNever, kNever, kNever, 400}},
     {"streamed", 1, {0, kNever, kNever}},
     {"streamed on 3 threads", 3, {0, 0, 1}},
     {"through the cache on 8 threads", 8, {kNever, 0, 1}},

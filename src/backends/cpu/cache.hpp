@@ -1,11 +1,16 @@
-// The size of the processor's caches.
+// The sizes of the processor's caches.
 #pragma once
 
 #include <cstdint>
 
 namespace pixmill::cpu {
 
-// Of the largest cache, or 0 where the system does not tell.
-int64_t last_level_cache_bytes();
+// In bytes, or 0 where the system does not say.
+struct CacheSizes {
+    int64_t second_level = 0;
+    int64_t last_level = 0;
+};
+
+const CacheSizes& cache_sizes();
 
 }  // namespace pixmill::cpu

@@ -16,8 +16,6 @@ namespace {
 // Enough that a thread which starts late or is held up leaves little for the others to wait on.
 constexpr int kBandsPerThread = 8;
 constexpr int64_t kLeastBandBytes = 32 << 10;
-// A fraction of the second-level cache.
-constexpr int64_t kCachedBandBytes = 192 << 10;
 
 // Denormals are slow, and the stage's flush hides them unless a huge scale brings them close to it.
 bool may_flush_denormals(const Stage& stage) {
@@ -46,9 +44,12 @@ int64_t bytes_in(const Side& side, int rows) {
 
 }  // namespace
 
-// Other data takes some of the cache. A server's is larger still, but shared with many other cores.
-int64_t streaming_threshold() {
-    return made_once([] { return std::clamp<int64_t>(last_level_cache_bytes() * 27 / 32, 4 << 20, 40'000'000); });
+Thresholds machine_thresholds() {
+    const auto [second_level, last_level] = cache_sizes();
+    // Other data takes some of the last level. A server's is larger than the limit, but shared with many other cores.
+    Thresholds thresholds{.streaming = std::clamp<int64_t>(last_level * 27 / 32, 4 << 20, 28'000'000)};
+    if (second_level >= 1 << 20) thresholds.band = second_level / 4;
+    return thresholds;
 }
 
 Converter::Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds)
@@ -58,8 +59,10 @@ Converter::Converter(const Plan& plan, int threads, std::string_view target, Thr
       thresholds_(thresholds),
       threads_(threads > 0 ? threads : available_cores()),
       flushes_denormals_(plan.stages.size() == 1 && may_flush_denormals(plan.stages.front())) {
-    if (plan.is_repack()) thresholds_.per_thread *= 2;  // It does less work for each byte.
-    if (plan.is_fill()) thresholds_.streaming /= 2;     // Through the cache, each of its bytes is read as well.
+    // A repack does so little for each byte that moving a small frame between cores costs more.
+    if (plan.is_repack()) thresholds_.per_thread *= 2;
+    least_shared_bytes_ = plan.is_repack() ? thresholds_.waking : 0;
+    if (plan.is_fill()) thresholds_.streaming /= 2;  // Through the cache, each of its bytes is read as well.
     computes_in_one_pass_ = !plan.is_repack() && !plan.is_fill() &&
                             std::ranges::none_of(chain_.programs().back(), &Program::has_intermediates);
 }
@@ -67,6 +70,7 @@ Converter::Converter(const Plan& plan, int threads, std::string_view target, Thr
 int64_t Converter::traffic(int rows) const { return bytes_in(plan_.source, rows) + bytes_in(plan_.destination, rows); }
 
 int Converter::threads_for(int rows) const {
+    if (traffic(rows) < least_shared_bytes_) return 1;
     const int most = std::min(within_thread_limit(threads_), std::max(rows, 1));
     return static_cast<int>(std::clamp<int64_t>(traffic(rows) / thresholds_.per_thread, 1, most));
 }
@@ -87,7 +91,7 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
     const int first_tile = (rows.first - origin) / tallest.tile_rows;
     const int tiles = divide_up(rows.end - origin, tallest.tile_rows) - first_tile;
     const auto rounds = static_cast<int>(std::clamp<int64_t>(bytes / threads / kLeastBandBytes, 1, kBandsPerThread));
-    const int64_t on_one_thread = stores == Stores::streamed ? 1 : bytes / kCachedBandBytes;
+    const int64_t on_one_thread = streams || bytes / 4 < thresholds_.band ? 1 : bytes / thresholds_.band;
     const auto bands = static_cast<int>(std::clamp<int64_t>(threads == 1 ? on_one_thread : threads * rounds, 1, tiles));
     const auto edge = [&](int band) {
         const auto tile = first_tile + static_cast<int>(int64_t{tiles} * band / bands);

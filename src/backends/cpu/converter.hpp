@@ -13,20 +13,20 @@ namespace pixmill::cpu {
 // The instruction sets that this build has and this machine runs, best first. The list is never freed.
 std::span<const Device> targets();
 
-// The bytes from which a call's frames would not stay in this machine's cache.
-int64_t streaming_threshold();
-
 // In bytes read and written by one call. The tests lower these to reach every path with small frames.
 struct Thresholds {
-    int64_t streaming = streaming_threshold();
-    int64_t waking = 3 << 19;  // Below this, waking a sleeping thread costs more than it saves.
+    int64_t streaming = INT64_MAX;  // From here on, the frames would not stay in the cache.
+    int64_t waking = 3 << 19;       // Below this, waking a sleeping thread costs more than it saves.
     int64_t per_thread = 1 << 17;
+    int64_t band = INT64_MAX;  // On one thread. Bands pay only where the second-level cache is large.
 };
+
+Thresholds machine_thresholds();
 
 class Converter {
 public:
     // The plan outlives the converter. No threads means one per core, and no target the best.
-    Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds = {});
+    Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds = machine_thresholds());
 
     // Safe from many threads at once, whatever their floating-point mode.
     void run(const FrameView& source, const FrameView& destination, RowRange rows) const;
@@ -42,6 +42,7 @@ private:
     const Target& target_;
     Chain chain_;
     Thresholds thresholds_;
+    int64_t least_shared_bytes_;
     int threads_;
     bool flushes_denormals_;
     bool computes_in_one_pass_;
