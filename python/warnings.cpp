@@ -34,7 +34,10 @@ void log_warnings() {
     if (latest.load() == nullptr) return;
     std::vector<std::unique_ptr<Warning>> waiting;
     for (Warning* next = latest.exchange(nullptr); next != nullptr; next = next->earlier) waiting.emplace_back(next);
-    const nb::object logger = call_python(nb::module_::import_("logging").attr("getLogger"), nb::make_tuple("pixmill"));
+    // An import can give up the GIL too.
+    const nb::object logging = nb::steal(sleep_if_python_exits([] { return PyImport_ImportModule("logging"); }));
+    if (!logging.is_valid()) throw nb::python_error();
+    const nb::object logger = call_python(logging.attr("getLogger"), nb::make_tuple("pixmill"));
     for (; !waiting.empty(); waiting.pop_back()) {
         call_python(logger.attr("warning"), nb::make_tuple("%s", waiting.back()->text));
     }

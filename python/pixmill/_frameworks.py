@@ -20,7 +20,8 @@ from ._shapes import BYTE, Element, Geometry, Shape, dense_strides
 
 _DLPACK_HOST = (1, 3)  # Pageable and pinned.
 _DLPACK_CUDA = (2, 13)  # Device and managed.
-_IMMUTABLE = {"jax": "JAX", "tensorflow": "TensorFlow", "pyarrow": "Arrow"}  # Their DLPack tensors do not say so.
+# By the package of an array's class or of a base. Their DLPack tensors do not say that they are read-only.
+_IMMUTABLE = {"jax": "JAX", "jaxlib": "JAX", "tensorflow": "TensorFlow", "pyarrow": "Arrow"}
 _REFUSALS = (BufferError, RuntimeError, TypeError, ValueError)  # Libraries differ in how they decline DLPack.
 _DLPACK_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
 

@@ -229,7 +229,7 @@ def test_the_planes_of_a_pyav_frame(format, width):
     assert_array_equal(convert(planes, format, "rgb24", (width, 4)), convert(expected, format, "rgb24"))
 
 
-@pytest.mark.parametrize("package", ["jax", "tensorflow.python.framework.ops", "pyarrow.lib"])
+@pytest.mark.parametrize("package", ["jax", "jaxlib.xla_extension", "tensorflow.python.framework.ops", "pyarrow.lib"])
 def test_an_immutable_librarys_array_is_never_written(package):
     kind = type("Derived", (type("Array", (Foreign,), {"__module__": package}),), {})
     picture, out = noise(4, 6), numpy.zeros((4, 6), numpy.uint8)

@@ -8,6 +8,7 @@ import sys
 import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy
 import pytest
@@ -222,6 +223,14 @@ time.slow = SlowToGo()
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120, check=False)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads ELF files")
+def test_no_module_has_a_search_path_that_would_hide_a_conda_environments():
+    modules = list(Path(pixmill._core.__file__).parent.glob("*.so"))
+    assert modules
+    for module in modules:
+        assert b"PATH)" not in subprocess.check_output(["readelf", "--dynamic", module]), module
 
 
 def test_converting_loads_no_gpu_driver_and_no_framework():

@@ -133,7 +133,7 @@ def test_a_headers_interlacing_can_be_overruled(client, program, folder):
     assert (folder / "ours.y4m").read_bytes() == (folder / "theirs.y4m").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["out.mp4", "out.MKV", "out.mov", "out.jpg", "out.tif"])
+@pytest.mark.parametrize("name", ["out.mp4", "out.MKV", "out.mov", "out.ts", "out.jpg", "out.ppm"])
 def test_raw_frames_under_another_types_name_bring_a_warning(client, folder, name):
     with pytest.warns(UserWarning, match=f"{name} gets raw frames") as caught:
         pixmill.dask.convert("in.raw", name, to_format="nv12", **RAW)

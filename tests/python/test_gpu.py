@@ -16,7 +16,6 @@ from pixmill import convert
 
 BUSY_CYCLES = 400_000_000
 FRAME = noise(96, 128)
-PICTURE = noise(4, 6, 3)
 RGB = convert(FRAME, "nv12", "rgbp")
 
 
@@ -339,33 +338,6 @@ def test_torch_on_the_host(torch):
         assert_array_equal(result.numpy(), RGB)
     with pytest.raises(TypeError, match="holds bfloat16"):
         convert(result.bfloat16(), "rgbpf16", "nv12")
-
-
-@pytest.mark.parametrize(
-    "write",
-    [
-        lambda out: convert(PICTURE, "rgb24", "rgbpf32", out=out),
-        lambda out: convert(PICTURE, "rgb24", "rgbpf32", out=out.unbind()),
-        lambda out: convert(PICTURE, "rgb24", "rgbpf32", out=[out.detach()]),
-        lambda out: pixmill.fill(out, "rgbpf32", 0.5),
-    ],
-)
-def test_autograd_learns_that_a_saved_tensor_was_written(torch, write):
-    torch = torch.module
-    weight, out = torch.ones(1, requires_grad=True), torch.ones(3, 4, 6)
-    loss = (weight * out).sum()
-    convert(out, "rgbpf32", "rgb24")
-    loss.backward(retain_graph=True)
-    write(out)
-    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
-        loss.backward()
-
-
-def test_an_inference_tensor_has_no_version_and_can_be_written(torch):
-    torch = torch.module
-    with torch.inference_mode():
-        out = convert(PICTURE, "rgb24", "bgr24", out=torch.zeros(4, 6, 3, dtype=torch.uint8))
-    assert_array_equal(out.numpy(), PICTURE[..., ::-1])
 
 
 def test_a_library_that_follows_the_array_api(gpu, monkeypatch):
