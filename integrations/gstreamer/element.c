@@ -117,7 +117,10 @@ static gboolean decide_allocation(GstBaseTransform* base, GstQuery* query) {
     if (gst_query_get_n_allocation_params(query) == 0) gst_query_add_allocation_param(query, NULL, &parameters);
     gst_query_parse_nth_allocation_param(query, 0, &allocator, &parameters);
     parameters.align |= 63;
-    if (((GstPixmillConvert*)base)->last_line) parameters.padding += GST_VIDEO_FILTER(base)->out_info.stride[1];
+    if (((GstPixmillConvert*)base)->last_line) {
+        /* The pools of GStreamer 1.28 align each row too. */
+        parameters.padding += GST_ROUND_UP_N(GST_VIDEO_FILTER(base)->out_info.stride[1], parameters.align + 1);
+    }
     gst_query_set_nth_allocation_param(query, 0, allocator, &parameters);
     gst_clear_object(&allocator);
     return GST_BASE_TRANSFORM_CLASS(gst_pixmill_convert_parent_class)->decide_allocation(base, query);

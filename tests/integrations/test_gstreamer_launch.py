@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 PROJECT = Path(__file__).parents[2]
 TAGGED = "video/x-raw,format=I420,width=70,height=48,colorimetry=bt709,chroma-site=mpeg2"
 
@@ -34,6 +36,13 @@ def test_colours_are_near_videoconverts():
     )
     assert len(ours) == len(theirs)
     assert max(abs(a - b) for a, b in zip(ours, theirs, strict=True)) <= 3
+
+
+@pytest.mark.parametrize("format", ["I420", "NV12", "P010_10LE", "P016_LE"])
+def test_the_last_of_486_interlaced_lines_stays_white_in_videoconverts_buffers(format):
+    caps = "video/x-raw,format=UYVY,width=720,height=486,interlace-mode=interleaved"
+    convert = f"pixmillconvert ! video/x-raw,format={format} ! videoconvert ! video/x-raw,format=RGB"
+    assert min(frames(f"videotestsrc num-buffers=1 pattern=white ! {caps} ! {convert}")) >= 250
 
 
 def test_a_decoders_padded_buffers_convert_like_tight_ones():
