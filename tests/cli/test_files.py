@@ -255,5 +255,8 @@ def test_other_kinds_of_file(signature, kind):
 
 
 def test_misleading_output_name():
-    assert "gets raw frames" in run(f"convert - out.mp4 {COPY} --quiet", b"abcd").stderr
+    for extension in ("mp4", "M4V", "ts", "h264", "ivf", "pgm", "avif"):
+        assert "gets raw frames" in run(f"convert - out.{extension} {COPY} --quiet", b"abcd").stderr
+    for name in ("out", "out.", "out.yuv", "out.rgb", "out.v210", "out.bin"):
+        assert run(f"convert - {name} {COPY} --quiet", b"abcd").stderr == ""
     assert "one file" in run(f"convert - f%03d.raw {COPY} --quiet", b"abcd").stderr

@@ -11,7 +11,7 @@ from pictures import GRAY, decode, png
 from program import TIMEOUT, noise, read, run, start, wait_until, write, y4m
 
 COPY = "--from gray --to gray --size 4x1 --quiet"
-SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2]
 
 
 def start_interruptible(line, **options):
@@ -82,7 +82,7 @@ def test_a_full_pipe_does_not_delay_an_interrupt():
 def test_interrupted_numbered_pictures_leave_no_hidden_file(attempt):
     with start_interruptible("generate noise %d.png --size 2x2 --frames 9999999") as process:
         wait_until(Path(f"{attempt + 2}.png").exists)
-        message = interrupt(process, SIGNALS[attempt % 3])
+        message = interrupt(process, SIGNALS[attempt % len(SIGNALS)])
     count = len(os.listdir())
     assert f"Wrote {count} whole frames to %d.png" in message
     assert all(decode(read(f"{number + 1}.png")) for number in range(count))

@@ -87,9 +87,13 @@ std::optional<OtherFileType> recognise_other_type(std::string_view start, const 
 }
 
 bool is_other_types_extension(std::string_view extension) {
-    constexpr auto kExtensions = std::to_array<std::string_view>(
-        {"mp4", "mov", "mkv", "webm", "avi", "mxf", "jpg", "jpeg", "gif", "webp", "tif", "tiff", "dpx", "exr", "bmp"});
-    return std::ranges::find(kExtensions, extension) != kExtensions.end();
+    constexpr std::string_view kExtensions =
+        "264 265 3gp asf av1 avi flv h264 h265 hevc ivf m2ts m2v m4v mjpeg mjpg mkv mov mp4 mpeg mpg mts mxf nut obu "
+        "ogg ogv ts vob webm wmv "
+        "apng avif bmp dds dng dpx exr gif hdr heic heif ico j2k jp2 jpeg jpg jxl pam pbm pdf pfm pgm pnm ppm psd qoi "
+        "tga tif tiff webp";
+    const auto all = split(kExtensions, ' ');
+    return std::ranges::find(all, extension) != all.end();
 }
 
 }  // namespace pixmill::apps

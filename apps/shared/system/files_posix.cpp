@@ -123,7 +123,7 @@ void prepare_process() {
     }
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2}) {
         if (std::signal(number, on_interrupt) == SIG_IGN) std::signal(number, SIG_IGN);  // As under nohup.
     }
 }
