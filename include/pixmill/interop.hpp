@@ -58,7 +58,7 @@ inline int cuda_device_by_luid(std::span<const uint8_t, 8> luid) {
     return device;
 }
 
-// Copies share one import.
+// Copies share one import. Many threads may use one at once. In a forked child it can only be destroyed.
 class SharedBuffer {
 public:
     SharedBuffer(const Handle& handle, const Allocation& allocation) {
@@ -88,6 +88,7 @@ private:
 };
 
 // Copies share one import. Neither call makes the host wait.
+// Many threads may use one at once. In a forked child it can only be destroyed.
 class SharedSemaphore {
 public:
     explicit SharedSemaphore(const Handle& handle) {

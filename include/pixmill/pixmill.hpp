@@ -1,4 +1,8 @@
 // pixmill's C++20 interface: a header-only layer over the C headers. Failures throw pixmill::Error.
+//
+// Across threads, fork, exit and unloading, each class has the rules of pixmill.h and of the C type that it holds.
+// Assigning to, moving from or destroying an object needs it to oneself, as with std::shared_ptr; its copies may stay
+// in use. The structs are plain values.
 #pragma once
 
 #include <memory>
@@ -103,7 +107,7 @@ inline int thread_limit() {
     return limit;
 }
 
-// Copies share one converter, which many threads may use at once.
+// Copies share one converter, which many threads may use at once. In a forked child it still converts on the CPU.
 class Converter {
 public:
     Converter(const Image& source, const Image& destination, const Options& options = {}) {

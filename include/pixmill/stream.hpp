@@ -18,6 +18,7 @@ enum class Storage : int32_t {
 constexpr auto names(Storage) { return std::to_array<std::string_view>({"pageable", "pinned", "cuda"}); }
 
 // Memory from pixmill, or a buffer of the caller's that stays pinned for as long as this lives.
+// Any thread may destroy it. A forked child can use only pageable memory, but can destroy any.
 class Buffer {
 public:
     Buffer() = default;
@@ -49,6 +50,7 @@ private:
 };
 
 // A frame that goes back to its pool when destroyed, and keeps the pool alive until then.
+// Any thread may destroy it. In a forked child it goes back to the child's copy of the pool.
 class PooledFrame : public Frame {
 public:
     PooledFrame() = default;
@@ -79,7 +81,7 @@ struct PoolOptions {
     Strides strides{};
 };
 
-// Copies share one pool.
+// Copies share one pool, which many threads may use at once. A forked child has its own, with the same frames taken.
 class FramePool {
 public:
     explicit FramePool(const Image& image, const PoolOptions& options = {}) {
@@ -117,6 +119,7 @@ private:
 using QueueInfo = pixmill_queue_info;
 
 // A submitted conversion. It may outlive its queue, and need not be kept.
+// Many threads may use one at once. In a forked child it throws Status::unavailable, as its queue does.
 class QueuedJob {
 public:
     QueuedJob() = default;
@@ -149,6 +152,7 @@ struct QueueOptions {
 };
 
 // Destroying a queue finishes its jobs, so declare it after their frames. Call finish() to learn of a failure.
+// Many threads may use one at once, and exit waits for its jobs. In a forked child it can only be destroyed.
 class Queue {
 public:
     explicit Queue(const Converter& converter, const QueueOptions& options = {}) {

@@ -22,7 +22,7 @@ inline Frame wrap_vulkan(const Image& image, VkDeviceAddress address, const Stri
     return wrap(image, reinterpret_cast<const void*>(static_cast<uintptr_t>(address)), strides, Memory::vulkan);
 }
 
-// Copies share one recorder.
+// Copies share one recorder. Many threads may use one at once. In a forked child it can only be destroyed.
 class VulkanRecorder {
 public:
     VulkanRecorder(const Converter& converter, const VulkanDevice& device) {

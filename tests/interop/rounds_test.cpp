@@ -1,4 +1,7 @@
 // Vulkan and CUDA take turns on one buffer, on a real GPU.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <cstring>
 #include <deque>
@@ -91,6 +94,10 @@ public:
 
     [[nodiscard]] cuda::Stream stream() const { return stream_.get(); }
     [[nodiscard]] const SharedBuffer& imported() const { return imported_; }
+    SharedBuffer take_imported() { return std::move(imported_); }
+    void use_semaphore() {
+        sharing_.run_on_cuda(stream_.get(), [] {});
+    }
 
 private:
     size_t count_;
@@ -134,6 +141,26 @@ TEST_F(Interop, TheHostNeverWaits) {
     must(cuda::driver().launch_host_function(rounds.stream(), gate, &open));
     rounds.enqueue(kSource | kDestination);
     open = true;
+    EXPECT_EQ(rounds.wrong_frames(kSource | kDestination), 0U);
+}
+
+TEST_F(Interop, AForkedChildIsRefusedASemaphoreAndCanDestroyABuffer) {
+    Rounds rounds(2);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        rounds.take_imported();
+        try {
+            rounds.use_semaphore();
+        } catch (const Error& error) {
+            _exit(error.status() == Status::unavailable ? 0 : 1);
+        }
+        _exit(1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+    rounds.enqueue(kSource | kDestination);
     EXPECT_EQ(rounds.wrong_frames(kSource | kDestination), 0U);
 }
 

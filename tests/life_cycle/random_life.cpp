@@ -27,6 +27,7 @@ constexpr int kMostGenerations = 2;
 #endif
 
 constexpr unsigned kLongestLifeSeconds = 60;
+constexpr int kPoolFrames = 2;
 
 struct KeptConverter {
     Backend backend;
@@ -38,6 +39,11 @@ struct KeptQueue {
     int generation;
     std::deque<Frames> frames{};
     Queue queue{source.converter};
+};
+
+struct KeptJob {
+    QueuedJob job;
+    int generation;
 };
 
 // Uses a converter and a pool without pause, so that forks and exits find their locks held.
@@ -70,7 +76,7 @@ public:
         if (inherited_.contains(Backend::vulkan)) _exit(0);  // The driver's exit handlers would join its lost threads.
         if (below(2) == 0) {
             std::thread([] {
-                Queue(byte_reverser(2, 2, {}));
+                { const Queue queue(byte_reverser(2, 2, {})); }
                 std::exit(0);
             }).join();
         }
@@ -79,7 +85,7 @@ public:
 
 private:
     void step() {
-        switch (converters_.empty() ? 0 : below(14)) {
+        switch (converters_.empty() ? 0 : below(16)) {
         case 0:
         case 1: return create_converter();
         case 2:
@@ -92,6 +98,8 @@ private:
         case 9: return start_busy_thread();
         case 10: return use_memory();
         case 11: return set_thread_limit(below(4));
+        case 12: return take_or_return_frame();
+        case 13: return wait_for_a_job();
         default: return fork_and_wait();
         }
     }
@@ -146,9 +154,28 @@ private:
     void submit(const std::unique_ptr<KeptQueue>& kept) {
         for (int count = 1 + below(4); count > 0; --count) {
             Frames& frames = kept->frames.emplace_back(kept->source.converter, random_());
-            attempt(kept->generation != generation_,
-                    [&] { kept->queue.submit(frames.source(), frames.destination()); });
+            attempt(kept->generation != generation_, [&] {
+                jobs_.push_back({kept->queue.submit(frames.source(), frames.destination()), generation_});
+            });
         }
+    }
+
+    // Its queue may be gone.
+    void wait_for_a_job() {
+        if (jobs_.empty()) return;
+        const auto kept = any(jobs_);
+        if (attempt(kept->generation != generation_, [&] { kept->job.wait(); })) {
+            require(kept->job.finished() && kept->job.source_released(), "a job is not finished after its wait");
+        }
+        jobs_.erase(kept);
+    }
+
+    // The count also holds in a child, for frames that were taken at the fork.
+    void take_or_return_frame() {
+        if (!taken_.empty() && below(3) == 0) taken_.erase(any(taken_));
+        std::optional<PooledFrame> frame = counted_pool_.try_acquire();
+        require(frame.has_value() == (taken_.size() < kPoolFrames), "a pool has miscounted its frames");
+        if (frame) taken_.push_back(std::move(*frame));
     }
 
     void finish(const std::unique_ptr<KeptQueue>& kept) const {
@@ -185,7 +212,9 @@ private:
         busy_->clear();
         converters_.clear();
         queues_.clear();
+        jobs_.clear();
         buffers_.clear();
+        taken_.clear();
         pools_.clear();
     }
 
@@ -206,7 +235,7 @@ private:
         require(status == 0, "a child ended with status " + std::to_string(status));
     }
 
-    static FramePool make_pool() { return FramePool({"gray", 2, 2}, {.frames = 2}); }
+    static FramePool make_pool() { return FramePool({"gray", 2, 2}, {.frames = kPoolFrames}); }
 
     std::mt19937 random_;
     std::vector<Backend> backends_;
@@ -215,7 +244,10 @@ private:
     std::set<Backend> inherited_;
     std::list<KeptConverter> converters_;
     std::list<std::unique_ptr<KeptQueue>> queues_;
+    std::list<KeptJob> jobs_;
     std::list<Buffer> buffers_;
+    FramePool counted_pool_ = make_pool();
+    std::list<PooledFrame> taken_;
     std::list<FramePool> pools_{make_pool()};
     std::list<BusyThread>* busy_ = new std::list<BusyThread>;
 };
