@@ -3,6 +3,7 @@
 #ifndef PIXMILL_CUDA_H
 #define PIXMILL_CUDA_H
 
+#include "pixmill/geometry.h"
 #include "pixmill/pixmill.h"
 
 #ifdef __cplusplus
@@ -26,6 +27,11 @@ PIXMILL_API pixmill_status pixmill_cuda_enqueue(const pixmill_converter* convert
 PIXMILL_API pixmill_status pixmill_cuda_enqueue_rows(const pixmill_converter* converter, const pixmill_frame* source,
                                                      const pixmill_frame* destination, int32_t first_row, int32_t rows,
                                                      struct CUstream_st* stream);
+
+/* The same for a batch of boxes. Boxes in host memory are read before the call returns, and those in device memory when
+ * the stream gets to them, so a captured graph follows their changes. */
+PIXMILL_API pixmill_status pixmill_cuda_enqueue_boxes(const pixmill_converter* converter,
+                                                      const pixmill_box_batch* batch, struct CUstream_st* stream);
 
 /* Compiles and loads every kernel that the converter can need in `context`. From then on, enqueueing there only
  * launches: it never waits, allocates or compiles, and can be captured in a CUDA graph.

@@ -88,16 +88,23 @@ enum { PIXMILL_RANGE_DEFAULT = 0, PIXMILL_RANGE_LIMITED = 1, PIXMILL_RANGE_FULL 
 typedef int32_t pixmill_siting;
 enum { PIXMILL_SITING_DEFAULT = 0, PIXMILL_SITING_LEFT = 1, PIXMILL_SITING_CENTER = 2, PIXMILL_SITING_TOPLEFT = 3 };
 
+/* A pixel's width over its height. Like every struct here that does not start with its size, it will not grow. */
+typedef struct pixmill_aspect {
+    int32_t numerator;
+    int32_t denominator;
+} pixmill_aspect;
+
 /* A tag that does not apply to the format is accepted and has no effect. docs/colour.md gives the defaults. */
 typedef struct pixmill_image {
     size_t struct_size;
     const char* format; /* A name or an alias. */
-    int32_t width;      /* 1..PIXMILL_MAX_SIDE; in a converter's destination, 0 is the source's. */
+    int32_t width;      /* 1..PIXMILL_MAX_SIDE. In a destination, 0 keeps the source's shape, or with both its size. */
     int32_t height;
     pixmill_matrix matrix;
     pixmill_range range;
     pixmill_siting siting;
-    int32_t reserved; /* Zero. */
+    int32_t reserved;      /* Zero. */
+    pixmill_aspect aspect; /* 0:0 is square or, for a stretched destination, whatever keeps the picture's shape. */
 } pixmill_image;
 
 /* ---- Formats ---- */
@@ -248,6 +255,49 @@ enum {
     PIXMILL_CLIP_NOMINAL = 2 /* Black to white. */
 };
 
+typedef int32_t pixmill_filter_kind;
+enum {
+    PIXMILL_FILTER_DEFAULT = 0,
+    PIXMILL_FILTER_NEAREST = 1,
+    PIXMILL_FILTER_BILINEAR = 2,
+    PIXMILL_FILTER_BICUBIC = 3, /* With B = 0 and C = 0.5. */
+    PIXMILL_FILTER_LANCZOS = 4,
+    PIXMILL_FILTER_AREA = 5,
+    PIXMILL_FILTER_CUBIC = 6 /* Bicubic with the B and C given, each from 0 to 1. */
+};
+
+typedef struct pixmill_filter {
+    pixmill_filter_kind kind;
+    float b;
+    float c;
+} pixmill_filter;
+
+typedef int32_t pixmill_fit;
+enum { PIXMILL_FIT_STRETCH = 0, PIXMILL_FIT_CONTAIN = 1, PIXMILL_FIT_COVER = 2 };
+
+typedef int32_t pixmill_field;
+enum { PIXMILL_FIELD_BOTH = 0, PIXMILL_FIELD_TOP = 1, PIXMILL_FIELD_BOTTOM = 2 };
+
+/* In the upright picture, where pixel x spans x to x + 1. */
+typedef struct pixmill_rect {
+    double x;
+    double y;
+    double width;
+    double height;
+} pixmill_rect;
+
+typedef int32_t pixmill_border_kind;
+enum {
+    PIXMILL_BORDER_BLACK = 0,
+    PIXMILL_BORDER_COLOUR = 1,
+    PIXMILL_BORDER_NONE = 2 /* No byte outside the picture is touched, so converters can share a destination. */
+};
+
+typedef struct pixmill_border {
+    pixmill_border_kind kind;
+    float rgba[4]; /* As for a fill. */
+} pixmill_border;
+
 typedef struct pixmill_options {
     size_t struct_size;
     pixmill_backend backend; /* One that is named and missing is a failure, never a fallback. */
@@ -267,13 +317,25 @@ typedef struct pixmill_options {
      * perhaps on several at once, until the converter and its queues are destroyed, and must not wait for a job. */
     void (*log)(void* context, const char* message);
     void* log_context;
+    /* Geometry, in the order in which it is applied; `flip` comes after `crop`. docs/geometry.md has the rules. */
+    pixmill_field field;          /* Keeps one field of the source, as a progressive picture. */
+    pixmill_rect crop;            /* The window to read, which may be fractional. All zero is the whole source. */
+    int32_t mirror;               /* Nonzero swaps left and right. */
+    int32_t rotate;               /* Clockwise, in degrees: a multiple of 90. */
+    pixmill_filter filter;        /* For an axis that is resized. The default is bicubic. */
+    pixmill_filter chroma_filter; /* For chroma on an axis that is not. The default is area. */
+    int32_t no_antialias;         /* Nonzero keeps the filter from widening as the picture shrinks. */
+    int32_t no_alpha_weighting;   /* Nonzero lets the colour of transparent pixels count like any other. */
+    pixmill_fit fit;
+    pixmill_border border; /* What surrounds the picture. */
+    pixmill_rect place;    /* The area to fill, in whole pixels; it may overhang. All zero is the whole destination. */
 } pixmill_options;
 
 /* Any number of threads may use one at once. In a forked child it converts host frames as before, unless it names a
  * GPU back end that had started; AUTO then stays on the CPU. */
 typedef struct pixmill_converter pixmill_converter;
 
-/* `options` may be null. No argument needs to outlive the call. */
+/* Unequal sizes resize. `options` may be null. No argument needs to outlive the call. */
 PIXMILL_API pixmill_status pixmill_converter_create(const pixmill_image* source, const pixmill_image* destination,
                                                     const pixmill_options* options, pixmill_converter** converter);
 

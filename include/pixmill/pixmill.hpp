@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "pixmill/cuda.h"
+#include "pixmill/geometry.h"
 #include "pixmill/pixmill.h"
 #include "pixmill/stream.h"
 #include "pixmill/types.hpp"
@@ -26,16 +27,17 @@ inline void check(pixmill_status status) {
 
 // A vector, array or span that could hold a frame's samples.
 template <class Container>
-concept Samples =
-    requires(Container& all) { std::span(all); } &&
-    std::is_trivially_copyable_v<std::remove_reference_t<decltype(*std::data(std::declval<Container&>()))>> &&
+concept Samples = requires(Container& all) {
+    std::span(all);
+}
+&&std::is_trivially_copyable_v<std::remove_reference_t<decltype(*std::data(std::declval<Container&>()))>> &&
     !std::is_convertible_v<decltype(std::data(std::declval<Container&>())), const pixmill_frame*>;
 
 template <class End>
 concept Readable = Samples<End> || std::is_convertible_v<End&, const Frame&>;
 
 template <class End>
-concept Writable = (Samples<End> && requires(End& all) { std::as_writable_bytes(std::span(all)); }) ||
+concept Writable = (Samples<End> && requires(End & all) { std::as_writable_bytes(std::span(all)); }) ||
                    std::is_convertible_v<End&, const Frame&>;
 
 }  // namespace detail
@@ -45,6 +47,55 @@ using Layout = pixmill_layout;
 using DeviceInfo = pixmill_device_info;
 using ConverterInfo = pixmill_converter_info;
 using Stats = pixmill_stats;
+using SourceBox = pixmill_box;
+using SourceSize = pixmill_size;
+
+struct BoxBatch {
+    std::span<const Frame> sources{};
+    std::span<const SourceSize> sizes{};  // Empty if all have the converter's source size.
+    std::span<const SourceBox> boxes{};
+    Frame destination{};
+    int64_t destination_step = 0;
+    Memory box_memory = Memory::host;
+};
+
+// Points are x and y, and boxes x0, y0, x1 and y1. Both are mapped in place.
+struct PicturePlacement : pixmill_placement {
+    void points_to_destination(std::span<float> points) const {
+        map(pixmill_map_points, 2, PIXMILL_TO_DESTINATION, points);
+    }
+    void points_to_source(std::span<float> points) const { map(pixmill_map_points, 2, PIXMILL_TO_SOURCE, points); }
+    void boxes_to_destination(std::span<float> boxes) const {
+        map(pixmill_map_boxes, 4, PIXMILL_TO_DESTINATION, boxes);
+    }
+    void boxes_to_source(std::span<float> boxes) const { map(pixmill_map_boxes, 4, PIXMILL_TO_SOURCE, boxes); }
+
+private:
+    void map(decltype(&pixmill_map_points) call, size_t each, pixmill_direction direction, std::span<float> all) const {
+        if (all.size() % each != 0) throw Error(Status::invalid_argument, "a point takes 2 numbers, and a box 4");
+        detail::check(call(this, direction, all.data(), all.size() / each));
+    }
+};
+
+namespace detail {
+
+inline pixmill_box_batch to_c(const BoxBatch& batch) {
+    if (!batch.sizes.empty() && batch.sizes.size() != batch.sources.size()) {
+        throw Error(Status::invalid_argument, "a batch of boxes needs a size for each source, or none");
+    }
+    auto result = PIXMILL_INIT(pixmill_box_batch);
+    result.sources = batch.sources.data();
+    result.sizes = batch.sizes.empty() ? nullptr : batch.sizes.data();
+    result.source_count = batch.sources.size();
+    result.boxes = batch.boxes.data();
+    result.box_count = batch.boxes.size();
+    result.destination = &batch.destination;
+    result.destination_step = batch.destination_step;
+    result.box_memory = static_cast<pixmill_memory>(batch.box_memory);
+    return result;
+}
+
+}  // namespace detail
 
 inline std::vector<std::string> format_names() {
     std::vector<std::string> all(pixmill_format_count());
@@ -129,6 +180,16 @@ public:
         return Converter(created);
     }
 
+    // A converter that runs only batches of boxes.
+    static Converter for_boxes(const Image& source, const Image& destination, const Options& options = {}) {
+        const auto from = detail::to_c(source);
+        const auto to = detail::to_c(destination);
+        const auto settings = detail::to_c(options);
+        pixmill_converter* created = nullptr;
+        detail::check(pixmill_converter_create_boxes(&from, &to, &settings, &created));
+        return Converter(created);
+    }
+
     // Host or device memory on either side; waits.
     void operator()(const Frame& source, const Frame& destination) const {
         detail::check(pixmill_convert(get(), &source, &destination));
@@ -142,7 +203,7 @@ public:
 
     // The same for vectors, arrays and spans of any element, such as uint16_t or float. Either may also be a Frame.
     template <detail::Readable Source, detail::Writable Destination>
-        requires detail::Samples<const Source> || detail::Samples<Destination>
+    requires detail::Samples<const Source> || detail::Samples<Destination>
     void operator()(const Source& source, Destination&& destination) const {
         const auto described = info();
         (*this)(to_frame(described.source, source), to_frame(described.destination, destination));
@@ -150,6 +211,11 @@ public:
 
     void convert_rows(const Frame& source, const Frame& destination, int first_row, int rows) const {
         detail::check(pixmill_convert_rows(get(), &source, &destination, first_row, rows));
+    }
+
+    void convert_boxes(const BoxBatch& batch) const {
+        const auto described = detail::to_c(batch);
+        detail::check(pixmill_convert_boxes(get(), &described));
     }
 
     // Device frames; does not wait.
@@ -170,11 +236,23 @@ public:
         detail::check(pixmill_cuda_enqueue_rows(get(), &source, &destination, first_row, rows, stream));
     }
 
+    void enqueue_boxes(const BoxBatch& batch, CUstream_st* stream) const {
+        const auto described = detail::to_c(batch);
+        detail::check(pixmill_cuda_enqueue_boxes(get(), &described, stream));
+    }
+
     void prepare(CUctx_st* context = nullptr) const { detail::check(pixmill_cuda_prepare(get(), context)); }
 
     [[nodiscard]] ConverterInfo info() const {
         auto result = PIXMILL_INIT(pixmill_converter_info);
         detail::check(pixmill_converter_describe(get(), &result));
+        return result;
+    }
+
+    // A converter for boxes needs the box.
+    [[nodiscard]] PicturePlacement placement(const std::optional<SourceBox>& box = {}) const {
+        PicturePlacement result{PIXMILL_INIT(pixmill_placement)};
+        detail::check(pixmill_converter_placement(get(), box ? &*box : nullptr, &result));
         return result;
     }
 

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -87,6 +88,42 @@ enum class Dither : int32_t { none = PIXMILL_DITHER_NONE, ordered = PIXMILL_DITH
 
 enum class Clip : int32_t { none = PIXMILL_CLIP_NONE, sdi = PIXMILL_CLIP_SDI, nominal = PIXMILL_CLIP_NOMINAL };
 
+enum class Fit : int32_t { stretch = PIXMILL_FIT_STRETCH, contain = PIXMILL_FIT_CONTAIN, cover = PIXMILL_FIT_COVER };
+
+enum class SourceField : int32_t { both = PIXMILL_FIELD_BOTH, top = PIXMILL_FIELD_TOP, bottom = PIXMILL_FIELD_BOTTOM };
+
+// ResizeFilter::bilinear, or {B, C} for any bicubic.
+struct ResizeFilter {
+    enum Kind : int32_t {
+        unspecified = PIXMILL_FILTER_DEFAULT,
+        nearest = PIXMILL_FILTER_NEAREST,
+        bilinear = PIXMILL_FILTER_BILINEAR,
+        bicubic = PIXMILL_FILTER_BICUBIC,
+        lanczos = PIXMILL_FILTER_LANCZOS,
+        area = PIXMILL_FILTER_AREA,
+        cubic = PIXMILL_FILTER_CUBIC,
+    };
+
+    constexpr ResizeFilter(Kind named = unspecified) : kind(named) {}  // NOLINT(google-explicit-constructor)
+    constexpr ResizeFilter(float blur, float ringing) : kind(cubic), b(blur), c(ringing) {}
+
+    bool operator==(const ResizeFilter&) const = default;
+
+    Kind kind;
+    float b = 0;
+    float c = 0;
+};
+
+struct Colour {
+    float red = 0;
+    float green = 0;
+    float blue = 0;
+    float alpha = 1;
+};
+
+using PixelAspect = pixmill_aspect;
+using PixelRect = pixmill_rect;
+
 // Each enumeration's names as the command line spells them, indexed by value.
 constexpr auto names(Matrix) {
     return std::to_array<std::string_view>({"default", "bt601", "bt709", "bt2020", "smpte240m", "fcc", "identity"});
@@ -102,10 +139,15 @@ constexpr auto names(Backend) {
 constexpr auto names(ChromaUp) { return std::to_array<std::string_view>({"linear", "nearest"}); }
 constexpr auto names(Dither) { return std::to_array<std::string_view>({"none", "ordered"}); }
 constexpr auto names(Clip) { return std::to_array<std::string_view>({"none", "sdi", "nominal"}); }
+constexpr auto names(Fit) { return std::to_array<std::string_view>({"stretch", "contain", "cover"}); }
+constexpr auto names(SourceField) { return std::to_array<std::string_view>({"both", "top", "bottom"}); }
+constexpr auto names(ResizeFilter::Kind) {
+    return std::to_array<std::string_view>({"default", "nearest", "bilinear", "bicubic", "lanczos", "area", "cubic"});
+}
 
 // Empty for a value that the enumeration does not have.
 template <class Enum>
-    requires requires(Enum value) { names(value); }
+requires requires(Enum value) { names(value); }
 constexpr std::string_view name(Enum value) {
     const auto all = names(value);
     const auto index = static_cast<size_t>(value);
@@ -119,6 +161,7 @@ struct Image {
     Matrix matrix = Matrix::unspecified;
     Range range = Range::unspecified;
     Siting siting = Siting::unspecified;
+    PixelAspect aspect{};
 };
 
 struct Options {
@@ -137,6 +180,17 @@ struct Options {
     float budget_ms = 0;
     void (*log)(void* context, const char* message) = nullptr;
     void* log_context = nullptr;
+    SourceField field = SourceField::both;
+    PixelRect crop{};
+    bool mirror = false;
+    int rotate = 0;
+    ResizeFilter filter{};
+    ResizeFilter chroma_filter{};
+    bool no_antialias = false;
+    bool no_alpha_weighting = false;
+    Fit fit = Fit::stretch;
+    std::optional<Colour> border = Colour{};  // std::nullopt touches no byte outside the picture.
+    PixelRect place{};
 };
 
 namespace detail {
@@ -149,6 +203,7 @@ void pair_image_fields(auto& c, auto& cpp, auto copy) {
     copy(c.matrix, cpp.matrix);
     copy(c.range, cpp.range);
     copy(c.siting, cpp.siting);
+    copy(c.aspect, cpp.aspect);
 }
 
 void pair_option_fields(auto& c, auto& cpp, auto copy) {
@@ -167,6 +222,17 @@ void pair_option_fields(auto& c, auto& cpp, auto copy) {
     copy(c.budget_ms, cpp.budget_ms);
     copy(c.log, cpp.log);
     copy(c.log_context, cpp.log_context);
+    copy(c.field, cpp.field);
+    copy(c.crop, cpp.crop);
+    copy(c.mirror, cpp.mirror);
+    copy(c.rotate, cpp.rotate);
+    copy(c.filter, cpp.filter);
+    copy(c.chroma_filter, cpp.chroma_filter);
+    copy(c.no_antialias, cpp.no_antialias);
+    copy(c.no_alpha_weighting, cpp.no_alpha_weighting);
+    copy(c.fit, cpp.fit);
+    copy(c.border, cpp.border);
+    copy(c.place, cpp.place);
 }
 
 struct CopyToC {
@@ -176,6 +242,11 @@ struct CopyToC {
     }
     void operator()(const char*& c, const std::string& cpp) const { c = cpp.c_str(); }
     void operator()(const float*& c, const std::array<float, 4>& cpp) const { c = cpp.data(); }
+    void operator()(pixmill_filter& c, const ResizeFilter& cpp) const { c = {cpp.kind, cpp.b, cpp.c}; }
+    void operator()(pixmill_border& c, const std::optional<Colour>& cpp) const {
+        c = {PIXMILL_BORDER_NONE, {}};
+        if (cpp) c = {PIXMILL_BORDER_COLOUR, {cpp->red, cpp->green, cpp->blue, cpp->alpha}};
+    }
 };
 
 // A null pointer leaves the default.
@@ -189,6 +260,14 @@ struct CopyFromC {
     }
     void operator()(const float* c, std::array<float, 4>& cpp) const {
         if (c != nullptr) cpp = {c[0], c[1], c[2], c[3]};
+    }
+    void operator()(const pixmill_filter& c, ResizeFilter& cpp) const {
+        cpp = {c.b, c.c};
+        cpp.kind = static_cast<ResizeFilter::Kind>(c.kind);
+    }
+    void operator()(const pixmill_border& c, std::optional<Colour>& cpp) const {
+        if (c.kind == PIXMILL_BORDER_COLOUR) cpp = Colour{c.rgba[0], c.rgba[1], c.rgba[2], c.rgba[3]};
+        if (c.kind == PIXMILL_BORDER_NONE) cpp.reset();
     }
 };
 
@@ -218,13 +297,6 @@ inline Options from_c(const pixmill_options* options) {
 }
 
 }  // namespace detail
-
-struct Colour {
-    float red = 0;
-    float green = 0;
-    float blue = 0;
-    float alpha = 1;
-};
 
 struct Crop {
     int x = 0;

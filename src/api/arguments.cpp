@@ -40,6 +40,8 @@ Options read_options(const pixmill_options* options) {
     if (options == nullptr) return {};
     const pixmill_options given = read_struct(options, "options struct");
     check_fields(&given, PIXMILL_OWNER_OPTIONS, "options struct");
+    if (given.border.kind < PIXMILL_BORDER_BLACK || given.border.kind > PIXMILL_BORDER_NONE)
+        refuse(given.border.kind, " is not a value of pixmill_border_kind");
     if (given.budget_ms > 0 && given.log == nullptr) refuse("a budget needs a log callback to report to");
     return detail::from_c(&given);
 }

@@ -18,7 +18,8 @@ pixmill_image to_image(const Side& side) {
             static_cast<pixmill_matrix>(side.matrix),
             static_cast<pixmill_range>(side.range),
             static_cast<pixmill_siting>(side.siting),
-            0};
+            0,
+            side.aspect};
 }
 
 }  // namespace
@@ -26,8 +27,8 @@ pixmill_image to_image(const Side& side) {
 pixmill_converter::pixmill_converter(Plan plan, Options options, size_t image_size)
     : engine_(pixmill::engine::Engine::make(std::move(plan), std::move(options))),
       at_start_(engine_->choice()),
-      source_(to_image(engine_->plan().source), image_size),
-      destination_(to_image(engine_->plan().destination), image_size),
+      source_(to_image(engine_->plan().whole_source), image_size),
+      destination_(to_image(engine_->plan().whole_destination), image_size),
       plan_text_(describe(engine_->plan())) {
     const std::string how = engine_->first().converter().describe(engine_->options().device);
     if (!how.empty()) at_start_.reason += concat("; ", how);

@@ -1,6 +1,7 @@
 // The calls of pixmill/cuda.h.
 #include "pixmill/cuda.h"
 
+#include "api/boxes.hpp"
 #include "api/converter.hpp"
 #include "api/guard.hpp"
 #include "api/views.hpp"
@@ -66,6 +67,14 @@ pixmill_status pixmill_cuda_enqueue_rows(const pixmill_converter* converter, con
         Job job = device_job(required(converter, "converter").plan(), source, destination, 0);
         job.rows = checked_rows(converter->plan(), first_row, rows);
         on_cuda(*converter).enqueue(job, stream);
+    });
+}
+
+pixmill_status pixmill_cuda_enqueue_boxes(const pixmill_converter* converter, const pixmill_box_batch* batch,
+                                          CUstream_st* /*stream*/) {
+    return guarded([&] {
+        const BoxBatchJob job(required(converter, "converter").plan(), batch);
+        fail(Status::unsupported, "CUDA does not convert boxes yet");
     });
 }
 

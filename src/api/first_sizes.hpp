@@ -2,6 +2,7 @@
 // A new struct gets a line here. No line ever changes, or programs that were built earlier would be refused.
 #pragma once
 
+#include "pixmill/geometry.h"
 #include "pixmill/interop.h"
 #include "pixmill/options.h"
 #include "pixmill/stream.h"
@@ -14,6 +15,7 @@ namespace pixmill::api {
 consteval size_t for_this_system(size_t bits64, size_t bits32) { return sizeof(void*) == 8 ? bits64 : bits32; }
 
 consteval size_t first_size(const pixmill_allocation*) { return for_this_system(40, 36); }
+consteval size_t first_size(const pixmill_box_batch*) { return for_this_system(72, 44); }
 consteval size_t first_size(const pixmill_converter_info*) { return for_this_system(64, 44); }
 consteval size_t first_size(const pixmill_crop*) { return for_this_system(32, 28); }
 consteval size_t first_size(const pixmill_device_info*) { return for_this_system(40, 28); }
@@ -24,6 +26,7 @@ consteval size_t first_size(const pixmill_image*) { return for_this_system(40, 3
 consteval size_t first_size(const pixmill_layout*) { return for_this_system(136, 132); }
 consteval size_t first_size(const pixmill_option_info*) { return for_this_system(88, 60); }
 consteval size_t first_size(const pixmill_options*) { return for_this_system(88, 64); }
+consteval size_t first_size(const pixmill_placement*) { return for_this_system(200, 196); }
 consteval size_t first_size(const pixmill_pool_options*) { return for_this_system(56, 52); }
 consteval size_t first_size(const pixmill_queue_info*) { return for_this_system(40, 36); }
 consteval size_t first_size(const pixmill_queue_options*) { return for_this_system(24, 16); }

@@ -9,9 +9,9 @@
 namespace pixmill::api {
 namespace {
 
-#define PIXMILL_SOURCE(field) (Field{PIXMILL_OWNER_SOURCE, offsetof(pixmill_image, field), #field})
-#define PIXMILL_DESTINATION(field) (Field{PIXMILL_OWNER_DESTINATION, offsetof(pixmill_image, field), #field})
-#define PIXMILL_OPTIONS(field) (Field{PIXMILL_OWNER_OPTIONS, offsetof(pixmill_options, field), #field})
+#define PIXMILL_SOURCE(field) (Member{PIXMILL_OWNER_SOURCE, offsetof(pixmill_image, field), #field})
+#define PIXMILL_DESTINATION(field) (Member{PIXMILL_OWNER_DESTINATION, offsetof(pixmill_image, field), #field})
+#define PIXMILL_OPTIONS(field) (Member{PIXMILL_OWNER_OPTIONS, offsetof(pixmill_options, field), #field})
 
 // An enumeration's names() as C strings, singly and joined by '|'. A tag's "default" is no choice to offer.
 template <class Enum>

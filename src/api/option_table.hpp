@@ -17,7 +17,7 @@ struct Spelling {
     std::string_view choice;
 };
 
-struct Field {
+struct Member {
     pixmill_option_owner owner;
     size_t offset;
     const char* name;  // As in C, for messages.
@@ -35,7 +35,7 @@ struct ValueType {
 
 struct Option {
     const char* name;
-    Field field;
+    Member field;
     ValueType type;
     pixmill_option_group group;
     const char* help;

@@ -41,14 +41,7 @@ bool overlap(const Footprint& a, const Footprint& b) {
 
 void check_overlap(const Plan& plan, const Job& job) {
     const int written = plan.destination.format->plane_count;
-    for (int plane = 1; plane < written; ++plane) {
-        for (int other = 0; other < plane; ++other) {
-            if (overlap(footprint(plan.destination, job.destination, plane),
-                        footprint(plan.destination, job.destination, other))) {
-                refuse("planes ", other, " and ", plane, " of the destination overlap");
-            }
-        }
-    }
+    check_planes_apart(plan.destination, job.destination);
     if (plan.is_fill() || job.source_memory != job.destination_memory) return;
     for (int read = 0; read < plan.source.format->plane_count; ++read) {
         for (int plane = 0; plane < written; ++plane) {
@@ -69,9 +62,7 @@ void check_overlap(const Plan& plan, const Job& job) {
     }
 }
 
-FrameView upright_view(const Side& side, const pixmill_frame& frame, bool flip, std::string_view what) {
-    FrameView view = stored_view(*side.format, side.width, frame, what);
-    if (flip == side.format->bottom_up) return view;
+FrameView upside_down(const Side& side, FrameView view) {
     for (int plane = 0; plane < side.format->plane_count; ++plane) {
         view[plane] = {view[plane].row(side.format->planes[plane].rows(side.height) - 1), -view[plane].stride};
     }
@@ -79,6 +70,43 @@ FrameView upright_view(const Side& side, const pixmill_frame& frame, bool flip, 
 }
 
 }  // namespace
+
+FrameView upright_view(const Side& side, const pixmill_frame& frame, std::string_view what) {
+    const FrameView view = stored_view(*side.format, side.width, frame, what);
+    return side.format->bottom_up ? upside_down(side, view) : view;
+}
+
+void check_planes_apart(const Side& destination, const FrameView& view) {
+    for (int plane = 1; plane < destination.format->plane_count; ++plane) {
+        for (int other = 0; other < plane; ++other) {
+            if (overlap(footprint(destination, view, plane), footprint(destination, view, other)))
+                refuse("planes ", other, " and ", plane, " of the destination overlap");
+        }
+    }
+}
+
+bool frames_overlap(const Side& side, const FrameView& view, const Side& other_side, const FrameView& other_view) {
+    for (int plane = 0; plane < side.format->plane_count; ++plane) {
+        for (int other = 0; other < other_side.format->plane_count; ++other) {
+            if (overlap(footprint(side, view, plane), footprint(other_side, other_view, other))) return true;
+        }
+    }
+    return false;
+}
+
+std::pair<uint64_t, uint64_t> extent_of(const Side& side, const FrameView& view) {
+    std::pair<uint64_t, uint64_t> extent{UINT64_MAX, 0};
+    for (int plane = 0; plane < side.format->plane_count; ++plane) {
+        const Footprint bytes = footprint(side, view, plane);
+        extent = {std::min(extent.first, bytes.start), std::max(extent.second, bytes.end())};
+    }
+    return extent;
+}
+
+void check_recorded(Memory memory, bool recorded) {
+    if (recorded && memory != Memory::vulkan) refuse("a recorded conversion cannot reach ", memory, " memory");
+    if (!recorded && memory == Memory::vulkan) refuse("frames in Vulkan memory need pixmill_vulkan_record");
+}
 
 int64_t checked_stride(const Format& format, int plane, int width, int64_t stride, std::string_view what) {
     if (stride == 0) return format.planes[plane].default_stride(width);
@@ -107,6 +135,10 @@ FrameView stored_view(const Format& format, int width, const pixmill_frame& fram
 }
 
 Job make_job(const Plan& plan, const pixmill_frame* source, const pixmill_frame* destination, bool recorded) {
+    if (plan.boxes) refuse("the converter was made for boxes, and runs only batches of them");
+    const auto part = [](const Side& whole, const Region& view, const pixmill_frame& frame, std::string_view what) {
+        return view_from(*whole.format, upright_view(whole, frame, what), view.left, view.top);
+    };
     Job job{};
     job.rows = {0, plan.destination.height};
     const pixmill_frame written = read_struct(destination, "destination frame");
@@ -114,19 +146,17 @@ Job make_job(const Plan& plan, const pixmill_frame* source, const pixmill_frame*
     if (!plan.is_fill()) {
         const pixmill_frame read = read_struct(source, "source frame");
         job.source_memory = read_enum<Memory>(read.memory, "pixmill_memory");
-        job.source = upright_view(plan.source, read, plan.flips, "source");
+        job.source = part(plan.whole_source, plan.source_view, read, "source");
+        if (plan.flips) job.source = upside_down(plan.source, job.source);
     }
-    job.destination = upright_view(plan.destination, written, false, "destination");
-    for (const Memory memory : {job.source_memory, job.destination_memory}) {
-        if (recorded && memory != Memory::vulkan) refuse("a recorded conversion cannot reach ", memory, " memory");
-        if (!recorded && memory == Memory::vulkan) refuse("frames in Vulkan memory need pixmill_vulkan_record");
-    }
+    job.destination = part(plan.whole_destination, plan.destination_view, written, "destination");
+    for (const Memory memory : {job.source_memory, job.destination_memory}) check_recorded(memory, recorded);
     check_overlap(plan, job);
     return job;
 }
 
 RowRange checked_rows(const Plan& plan, int first_row, int rows) {
-    const Side& side = plan.destination;
+    const Side& side = plan.whole_destination;
     if (first_row < 0 || rows < 0 || first_row > side.height || rows > side.height - first_row) {
         refuse(rows, " rows from row ", first_row, " do not lie within the frame's ", side.height);
     }
@@ -137,7 +167,10 @@ RowRange checked_rows(const Plan& plan, int first_row, int rows) {
                    "; use multiples of ", step);
         }
     }
-    return {first_row, first_row + rows};
+    const auto in_view = [&](int row) {
+        return std::clamp(row - plan.destination_view.top, 0, plan.destination.height);
+    };
+    return {in_view(first_row), in_view(first_row + rows)};
 }
 
 }  // namespace pixmill::api

@@ -67,7 +67,7 @@ pixmill_status pixmill_vulkan_record(const pixmill_vulkan_recorder* recorder, Vk
                                      const pixmill_frame* source, const pixmill_frame* destination) {
     return guarded([&] {
         const pixmill_vulkan_recorder& owner = required(recorder, "recorder");
-        record(owner, commands, source, destination, 0, owner.plan.destination.height);
+        record(owner, commands, source, destination, 0, owner.plan.whole_destination.height);
     });
 }
 

@@ -48,6 +48,12 @@ public:
         fail(Status::internal, "the back end converts only through lanes");
     }
 
+    // Runs a batch whose frames it reaches directly, and waits.
+    virtual void run_boxes(const BoxJob& /*job*/) const {
+        fail(Status::unsupported,
+             "this back end converts boxes only in its own memory; for host frames, ask for auto or cpu");
+    }
+
     // For the jobs that need one. The converter outlives it.
     [[nodiscard]] virtual std::unique_ptr<Lane> make_lane(const Placement& /*placement*/) const {
         fail(Status::internal, "the back end has no lanes");

@@ -15,6 +15,9 @@ constexpr T round_up(T value, T multiple) {
 }
 
 // Towards minus infinity, for a positive divisor.
-constexpr int divide_down(int dividend, int divisor) { return dividend / divisor - (dividend % divisor < 0 ? 1 : 0); }
+template <class T>
+constexpr T divide_down(T dividend, T divisor) {
+    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
+}
 
 }  // namespace pixmill

@@ -70,6 +70,14 @@ void Engine::run(const Job& job, int device, backends::Progress* progress, doubl
     monitor_.record(provider, times, total_ms);
 }
 
+void Engine::run(const BoxJob& job) {
+    if (job.box_count == 0) return;
+    const transfer::Executor& executor = executor_for(job.frame_memory);
+    const Stopwatch watch;
+    executor.run(job);
+    if (monitor_.times_frames()) monitor_.record(executor.provider(), {}, watch.ms());
+}
+
 // Gives the back end that ran the job.
 const backends::Provider& Engine::dispatch(const Job& job, const transfer::Call& call) {
     if (router_ && memory_of(job) == Memory::host) return router_->run(job, call);

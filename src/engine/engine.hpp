@@ -22,6 +22,9 @@ public:
     // Runs a job on the back end that fits its memory, and waits. `waited_ms` is what it has spent in a queue.
     void run(const Job& job, int device, backends::Progress* progress = nullptr, double waited_ms = 0);
 
+    // Boxes are converted where their frames live.
+    void run(const BoxJob& job);
+
     [[nodiscard]] const Plan& plan() const { return plan_; }
     [[nodiscard]] const Options& options() const { return options_; }
     [[nodiscard]] const Monitor& monitor() const { return monitor_; }

@@ -14,6 +14,7 @@ struct Side {
     Range range = Range::unspecified;
     Siting siting = Siting::unspecified;
     int assumed = 0;  // PIXMILL_TAG_ bits.
+    PixelAspect aspect{1, 1};
 };
 
 }  // namespace pixmill

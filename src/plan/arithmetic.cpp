@@ -20,8 +20,12 @@ bool is_whole(double value) { return std::abs(value - std::round(value)) < 1e-9;
 
 class Chooser {
 public:
-    Chooser(const ExactChannels& exact, Dither dither, Stage& stage)
-        : exact_(exact), dither_(dither), stage_(stage), to_(*stage.destination.format) {}
+    Chooser(const ExactChannels& exact, Dither dither, Stage& stage, double allowed_error)
+        : exact_(exact),
+          dither_(dither),
+          allowed_error_(allowed_error),
+          stage_(stage),
+          to_(*stage.destination.format) {}
 
     void run() {
         std::vector<std::vector<int>> groups;
@@ -40,7 +44,7 @@ public:
         for (const auto& group : groups) {
             // Where narrow arithmetic cannot make RGB, float32 is quicker than 32-bit integers.
             const bool makes_rgb = group.front() == 0 && is_yuv_to_rgb(stage_);
-            if (makes_rgb ? !dithers(0) && try_narrow(exact_, stage_) : try_fixed(group)) continue;
+            if (makes_rgb ? !dithers(0) && try_narrow(exact_, allowed_error_, stage_) : try_fixed(group)) continue;
             for (const int index : group) make_real(index);
         }
     }
@@ -191,7 +195,7 @@ private:
             sum.high += std::max(factor * low, factor * high);
             reach += std::abs(factor) * (high - low);
         }
-        if (reach > kInt32Limit || std::ldexp(std::max(-error.low, error.high), -shift) > kAllowedError)
+        if (reach > kInt32Limit || std::ldexp(std::max(-error.low, error.high), -shift) > allowed_error_)
             return std::nullopt;
         if (exact.terms.size() == 1 && !keeps_ends(index, sum, shift)) return std::nullopt;
         channel.arithmetic = Arithmetic::fixed;
@@ -256,12 +260,15 @@ private:
 
     const ExactChannels& exact_;
     Dither dither_;
+    double allowed_error_;
     Stage& stage_;
     const Format& to_;
 };
 
 }  // namespace
 
-void choose_arithmetic(const ExactChannels& exact, Dither dither, Stage& stage) { Chooser(exact, dither, stage).run(); }
+void choose_arithmetic(const ExactChannels& exact, Dither dither, Stage& stage, double allowed_error) {
+    Chooser(exact, dither, stage, allowed_error).run();
+}
 
 }  // namespace pixmill

@@ -6,7 +6,8 @@
 
 namespace pixmill {
 
-// Fills in stage.channels and the inputs' lifts.
-void choose_arithmetic(const ExactChannels& exact, Dither dither, Stage& stage);
+// Fills in stage.channels and the inputs' lifts. Integer arithmetic may stray by `allowed_error` codes before it
+// rounds.
+void choose_arithmetic(const ExactChannels& exact, Dither dither, Stage& stage, double allowed_error = kAllowedError);
 
 }  // namespace pixmill

@@ -4,6 +4,7 @@
 
 #include "common/half.hpp"
 #include "common/text.hpp"
+#include "format/planar.hpp"
 #include "plan/planner.hpp"
 
 namespace pixmill {
@@ -24,6 +25,8 @@ std::string describe_side(const Side& side) {
     add("matrix", side.matrix, PIXMILL_TAG_MATRIX);
     add("range", side.range, PIXMILL_TAG_RANGE);
     add("siting", side.siting, PIXMILL_TAG_SITING);
+    if (side.aspect.numerator != side.aspect.denominator)
+        text += concat(", pixel aspect ", side.aspect.numerator, ":", side.aspect.denominator);
     if (side.format->bottom_up) text += ", rows stored bottom to top";
     return text;
 }
@@ -43,8 +46,11 @@ std::string describe_filter(std::string_view direction, const Filter& filter) {
 std::string input_name(const Stage& stage, int index) {
     const Input& input = stage.inputs[index];
     std::string text(component_name(*stage.source.format, input.component));
-    for (int other = 0; other <= index && input.resamples(); ++other) {
-        if (stage.inputs[other].component == input.component && stage.inputs[other].resamples()) text += '\'';
+    const auto is_resampled = [&](int at) {
+        return stage.inputs[at].resamples() || stage.source.format->name() == kPlanesName;
+    };
+    for (int other = 0; other <= index && is_resampled(index); ++other) {
+        if (stage.inputs[other].component == input.component && is_resampled(other)) text += '\'';
     }
     return text;
 }
@@ -75,13 +81,15 @@ std::string describe_narrow_sum(const Stage& stage, const Channel& channel) {
     return concat("(", text, ") >> ", channel.shift, ", in 16-bit integers");
 }
 
+std::string describe_constant(const Format& format, uint32_t bits) {
+    if (format.sample == Sample::float32) return concat(std::bit_cast<float>(bits));
+    return format.sample == Sample::half ? concat(half_to_float(bits)) : concat(bits);
+}
+
 std::string describe_channel(const Stage& stage, const Channel& channel) {
     const Format& to = *stage.destination.format;
     std::string text;
-    if (channel.arithmetic == Arithmetic::constant) {
-        if (to.sample == Sample::float32) return concat(std::bit_cast<float>(channel.constant));
-        return to.sample == Sample::half ? concat(half_to_float(channel.constant)) : concat(channel.constant);
-    }
+    if (channel.arithmetic == Arithmetic::constant) return describe_constant(to, channel.constant);
     if (channel.arithmetic == Arithmetic::move) {
         text = input_name(stage, channel.terms[0].input);
         if (channel.shift != 0) text += concat(" << ", channel.shift);
@@ -112,14 +120,79 @@ std::string describe_stage(const Stage& stage) {
     return text;
 }
 
+std::string describe_rectangle(const PixelRect& rect) {
+    return concat(rect.x, ",", rect.y, ",", rect.width, "x", rect.height);
+}
+
+std::string describe_geometry(const Plan& plan) {
+    const Turn& turn = plan.geometry.turn;
+    const pixmill_placement placement =
+        plan.boxes ? pixmill_placement{} : placement_of(plan.geometry, plan.whole_destination);
+    const auto is_whole = [](const PixelRect& rect, const Side& side) {
+        return rect.x == 0 && rect.y == 0 && rect.width == side.width && rect.height == side.height;
+    };
+    std::string text;
+    if (plan.boxes) {
+        text += concat("  take each box, with the fit ", plan.boxes->fit, "\n");
+    } else if (!is_whole(placement.window, plan.whole_source)) {
+        text += concat("  take the window ", describe_rectangle(placement.window), "\n");
+    }
+    if (turn.reverses[kDown]) text += "  read the rows in reverse\n";
+    if (turn.reverses[kAcross]) text += "  read the columns in reverse\n";
+    if (turn.transposes) text += "  swap rows and columns\n";
+    if (!plan.boxes && !is_whole(placement.picture, plan.whole_destination))
+        text += concat("  place the picture at ", describe_rectangle(placement.picture), "\n");
+    return text;
+}
+
+// With the weights of its middle entry, unless they are many.
+std::string describe_table(const AxisTable& table) {
+    constexpr int kMostShown = 12;
+    std::string text = concat(table.axis == kDown ? " down" : " across", table.pitch == 2 ? " by field" : "");
+    if (table.size() == 0) return text;
+    text += concat(" to ", table.size(), " by ", table.taps, table.taps == 1 ? " tap" : " taps");
+    if (table.taps == 1 || table.taps > kMostShown) return text;
+    const size_t run = table.run_of(table.size() / 2);
+    for (size_t tap = run; tap < run + table.taps; ++tap) {
+        text += concat(tap == run ? " such as [" : " ",
+                       table.fixed.empty() ? concat(table.weights[tap]) : concat(table.fixed[tap]));
+    }
+    return text + "]";
+}
+
+std::string describe_resampling(const Plan& plan, const Resampling& resampling) {
+    std::string text;
+    for (int index = 0; index < std::ssize(resampling.planes); ++index) {
+        const ResampledPlane& plane = resampling.planes[index];
+        const int first = resampling.across_first ? kAcross : kDown;
+        text +=
+            concat("  resample ", input_name(plan.stages.front(), index), " = ",
+                   component_name(*plan.source.format, plane.component), describe_table(resampling.table(plane, first)),
+                   ",", describe_table(resampling.table(plane, 1 - first)));
+        if (plane.weighted) text += ", weighted by alpha";
+        if (resampling.method == Method::real) text += ", in float32";
+        if (resampling.method == Method::fixed)
+            text += concat(", in integers, times ", std::ldexp(1, plane.fraction_bits[1]));
+        text += "\n";
+    }
+    if (!plan.has_border()) return text;
+    const Format& to = *plan.destination.format;
+    text += "  write the border as";
+    for (int index = 0; index < kComponents; ++index) {
+        if (to.components[index].present()) text += concat(" ", describe_constant(to, resampling.border[index]));
+    }
+    return text + "\n";
+}
+
 }  // namespace
 
 std::string describe(const Plan& plan) {
     std::string text;
-    if (!plan.is_fill()) text += concat("source:      ", describe_side(plan.source), "\n");
-    text += concat("destination: ", describe_side(plan.destination), "\n");
+    if (!plan.is_fill()) text += concat("source:      ", describe_side(plan.whole_source), "\n");
+    text += concat("destination: ", describe_side(plan.whole_destination), "\n");
     text += plan.is_fill() ? "steps (a fill):\n" : plan.is_repack() ? "steps (a repack, lossless):\n" : "steps:\n";
-    if (plan.flips) text += "  read the rows in reverse\n";
+    if (!plan.is_fill()) text += describe_geometry(plan);
+    if (plan.resampling) text += describe_resampling(plan, *plan.resampling);
     for (const Stage& stage : plan.stages) {
         if (&stage != &plan.stages.front()) text += concat("then, from ", describe_side(stage.source), ":\n");
         text += describe_stage(stage);

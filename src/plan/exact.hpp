@@ -21,6 +21,7 @@ struct ExactChannel {
     std::vector<ExactTerm> terms;
     double bias = 0;
     Bounds bounds;
+    double scale = 1;  // Codes from black to white.
 };
 
 using ExactChannels = std::array<ExactChannel, kComponents>;

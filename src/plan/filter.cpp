@@ -62,6 +62,28 @@ int missing_rows(int step, int height) { return round_up(height, step) - height;
 
 }  // namespace
 
+std::pair<int, int> Filter::reach(int first_index, int end_index, int first, int end) const {
+    std::pair needed{end, first};
+    const auto add = [&](int index) {
+        for (const Tap& tap : taps(index)) {
+            const int source = source_index(index, tap, first, end);
+            needed = {std::min(needed.first, source), std::max(needed.second, source + 1)};
+        }
+    };
+    // Taps advance from one period to the next, so the first period and the last hold both extremes.
+    for (int phase = 0; phase < std::min(period(), end_index - first_index); ++phase) {
+        add(first_index + phase);
+        add(end_index - 1 - phase);
+    }
+    return needed;
+}
+
+Grid grid_of(const Side& side, int component, int axis) {
+    const Component& samples = side.format->components[component];
+    const int step = axis == kAcross ? samples.step_x : samples.step_y;
+    return {step, step > 1 && is_centred(side.siting, axis)};
+}
+
 bool flip_swaps_fields(int step, int height) { return (divide_up(height, step) - height) % 2 != 0; }
 
 Filter make_filter(Grid from, Grid to, bool nearest, int flipped_height) {

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
+
+#include "frame/side.hpp"
 
 namespace pixmill {
 
@@ -31,22 +34,38 @@ struct Filter {
         return index / period() * advance + tap.offset;
     }
 
-    // The same among `count` source samples, whose edges repeat.
-    [[nodiscard]] int source_index(int index, const Tap& tap, int count) const {
+    // The same among the source samples from `first` to `end`, whose edges repeat.
+    [[nodiscard]] int source_index(int index, const Tap& tap, int first, int end) const {
         int source = unclamped_index(index, tap);
-        if (by_field) {
-            const int field = source & 1;
-            source = std::min(std::max(source, field), count - 1 - ((count - 1 - field) & 1));
-        }
-        return std::clamp(source, 0, count - 1);
+        if (by_field)
+            source = std::min(std::max(source, first + ((first ^ source) & 1)), end - 1 - (((end - 1) ^ source) & 1));
+        return std::clamp(source, first, end - 1);
     }
+    [[nodiscard]] int source_index(int index, const Tap& tap, int count) const {
+        return source_index(index, tap, 0, count);
+    }
+
+    // The first and the end of those that destination samples `first_index` to `end_index` read.
+    [[nodiscard]] std::pair<int, int> reach(int first_index, int end_index, int first, int end) const;
 };
 
 // The samples of one component along one axis.
 struct Grid {
     int step = 1;  // Pixels per sample.
     bool centred = false;
+
+    bool operator==(const Grid&) const = default;
 };
+
+// Indices of axes.
+constexpr int kAcross = 0;
+constexpr int kDown = 1;
+
+constexpr bool is_centred(Siting siting, int axis) {
+    return axis == kAcross ? siting == Siting::center : siting != Siting::topleft;
+}
+
+Grid grid_of(const Side& side, int component, int axis);
 
 // `flipped_height` is the picture's where the source's planes are read from the bottom up, and else 0. The source's
 // samples then keep their places in the picture, which is upside down.

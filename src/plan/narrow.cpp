@@ -12,8 +12,8 @@ constexpr double kLaneValues = 1 << kLaneBits;
 
 // Luma in 5 bits has no room for more.
 constexpr int kMostFractionBits = 9;
-// With fewer, the truncation of three products alone breaks the bound.
-constexpr int kFewestFractionBits = 6;
+// With fewer, the truncation of three products alone breaks even the bound for resizing.
+constexpr int kFewestFractionBits = 4;
 
 int lift_of(const Stage& stage, const Input& input) {
     return kLaneBits - stage.source.format->components[input.component].depth - input.weight_bits();
@@ -28,7 +28,8 @@ struct Row {
 };
 
 // Bit n of `away` rounds the factor of term n to the farther of its two neighbours.
-std::optional<Row> make_row(const ExactChannel& exact, const Stage& stage, int shift, unsigned away) {
+std::optional<Row> make_row(const ExactChannel& exact, const Stage& stage, double allowed_error, int shift,
+                            unsigned away) {
     Row row;
     Bounds error;
     for (const ExactTerm& term : exact.terms) {
@@ -56,7 +57,7 @@ std::optional<Row> make_row(const ExactChannel& exact, const Stage& stage, int s
         row.chroma_at_grey += static_cast<int32_t>(sign * at_grey);
     }
     // A sum is a whole number, so one that is up to 1 too low still truncates to a code within the bound.
-    const double allowed = std::ldexp(kAllowedError, shift);
+    const double allowed = std::ldexp(allowed_error, shift);
     const double rounding = std::ldexp(exact.bias + 0.5, shift);
     row.biases = {rounding - allowed - 1 - error.low, rounding + allowed - error.high};
     return row;
@@ -64,11 +65,12 @@ std::optional<Row> make_row(const ExactChannel& exact, const Stage& stage, int s
 
 using Colours = std::array<Channel, kAlpha>;
 
-std::optional<Colours> make_channels(const ExactChannels& exact, const Stage& stage, int shift, unsigned away) {
+std::optional<Colours> make_channels(const ExactChannels& exact, const Stage& stage, double allowed_error, int shift,
+                                     unsigned away) {
     std::array<Row, kAlpha> rows;
     for (int colour = 0; colour < kAlpha; ++colour) {
         // Only green, with its three products, is short of precision. The others follow it in luma.
-        const auto row = make_row(exact[colour], stage, shift, colour == 1 ? away : away & 1);
+        const auto row = make_row(exact[colour], stage, allowed_error, shift, colour == 1 ? away : away & 1);
         if (!row) return std::nullopt;
         rows[colour] = *row;
     }
@@ -107,7 +109,7 @@ bool is_yuv_to_rgb(const Stage& stage) {
            stage.destination.format->model == Model::rgb && reads(0, {0, 2}) && reads(1, {0, 1, 2}) && reads(2, {0, 1});
 }
 
-bool try_narrow(const ExactChannels& exact, Stage& stage) {
+bool try_narrow(const ExactChannels& exact, double allowed_error, Stage& stage) {
     if (stage.source.format->sample != Sample::integer || stage.destination.format->components[1].depth > 8) {
         return false;
     }
@@ -116,7 +118,7 @@ bool try_narrow(const ExactChannels& exact, Stage& stage) {
     if (!std::ranges::all_of(all_inputs, fits)) return false;
     for (int shift = kMostFractionBits; shift >= kFewestFractionBits; --shift) {
         for (unsigned away = 0; away < 1U << all_inputs.size(); ++away) {
-            const auto channels = make_channels(exact, stage, shift, away);
+            const auto channels = make_channels(exact, stage, allowed_error, shift, away);
             if (!channels) continue;
             std::ranges::copy(*channels, stage.channels.begin());
             for (const Term& term : all_inputs) {

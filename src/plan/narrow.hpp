@@ -11,6 +11,6 @@ bool is_yuv_to_rgb(const Stage& stage);
 
 // Gives R, G and B Arithmetic::narrow if the error bound can be proved for it. The channels have their terms and
 // limits.
-bool try_narrow(const ExactChannels& exact, Stage& stage);
+bool try_narrow(const ExactChannels& exact, double allowed_error, Stage& stage);
 
 }  // namespace pixmill

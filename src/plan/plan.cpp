@@ -1,33 +1,9 @@
 #include "plan/plan.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <utility>
 
 namespace pixmill {
 namespace {
-
-// The first and the end of the source samples, of `count`, that destination samples `first` to `end` read.
-std::pair<int, int> reach(const Filter& filter, int first, int end, int count) {
-    std::pair needed{std::numeric_limits<int>::max(), 0};
-    const auto add = [&](int index) {
-        for (const Tap& tap : filter.taps(index)) {
-            const int source = filter.source_index(index, tap, count);
-            needed = {std::min(needed.first, source), std::max(needed.second, source + 1)};
-        }
-    };
-    // Taps advance from one period to the next, so the first period and the last hold both extremes.
-    for (int phase = 0; phase < std::min(filter.period(), end - first); ++phase) {
-        add(first + phase);
-        add(end - 1 - phase);
-    }
-    return needed;
-}
-
-Region joined(Region a, Region b) {
-    if (a.empty() || b.empty()) return a.empty() ? b : a;
-    return {std::min(a.left, b.left), std::min(a.top, b.top), std::max(a.right, b.right), std::max(a.bottom, b.bottom)};
-}
 
 Regions stage_source_regions(const Stage& stage, const Regions& made) {
     Regions needed{};
@@ -37,8 +13,9 @@ Regions stage_source_regions(const Stage& stage, const Regions& made) {
         for (const Term& term : stage.channels[index].terms) {
             const Input& input = stage.inputs[term.input];
             const Component& read = stage.source.format->components[input.component];
-            const auto [left, right] = reach(input.across, region.left, region.right, read.columns(stage.source.width));
-            const auto [top, bottom] = reach(input.down, region.top, region.bottom, read.rows(stage.source.height));
+            const auto [left, right] =
+                input.across.reach(region.left, region.right, 0, read.columns(stage.source.width));
+            const auto [top, bottom] = input.down.reach(region.top, region.bottom, 0, read.rows(stage.source.height));
             needed[input.component] = joined(needed[input.component], {left, top, right, bottom});
         }
     }
@@ -54,7 +31,14 @@ bool Stage::is_repack() const {
     });
 }
 
-bool Plan::is_repack() const { return std::ranges::all_of(stages, &Stage::is_repack); }
+bool Plan::is_repack() const {
+    return std::ranges::all_of(stages, &Stage::is_repack) && (!resampling || resampling->method == Method::move);
+}
+
+bool Plan::has_border() const {
+    return resampling &&
+           resampling->picture != regions_of(*destination.format, {0, 0, destination.width, destination.height});
+}
 
 bool have_same_blocks(const Format& a, const Format& b) {
     return std::ranges::equal(a.planes, b.planes, [](const Plane& x, const Plane& y) {
@@ -64,6 +48,7 @@ bool have_same_blocks(const Format& a, const Format& b) {
 
 std::string Plan::why_not_in_place() const {
     if (is_fill()) return "a fill has no source";
+    if (resampling) return "the picture is resized, turned or moved";
     const Format& from = *source.format;
     const Format& to = *destination.format;
     if (!have_same_blocks(from, to)) return "the formats' planes or block sizes differ";
@@ -74,15 +59,17 @@ std::string Plan::why_not_in_place() const {
     return {};
 }
 
-Regions regions_of(const Format& format, Region pixels) {
-    Regions regions{};
-    for (int index = 0; index < kComponents && !pixels.empty(); ++index) {
-        const Component& component = format.components[index];
-        if (!component.present()) continue;
-        regions[index] = {pixels.left / component.step_x, pixels.top / component.step_y,
-                          component.columns(pixels.right), component.rows(pixels.bottom)};
-    }
-    return regions;
+FrameView resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampling& resampling) {
+    // NOLINTBEGIN(bugprone-unchecked-optional-access): a plan for boxes has both.
+    resampling = *plan.resampling;
+    const pixmill_box& given = job.boxes[box];
+    const auto geometry = geometry_of(given, *plan.boxes, plan.geometry);
+    if (!geometry || given.frame < 0 || static_cast<size_t>(given.frame) >= job.source_count) return {};
+    const BoxSource source = job.source(given.frame);
+    fill_box_tables(*geometry, *plan.boxes, {plan.source.format, source.width, source.height}, plan.destination,
+                    resampling);
+    // NOLINTEND(bugprone-unchecked-optional-access)
+    return source.view;
 }
 
 Regions source_regions(std::span<const Stage> stages, Regions made) {
@@ -92,7 +79,8 @@ Regions source_regions(std::span<const Stage> stages, Regions made) {
 
 RowRange source_rows(const Plan& plan, int plane, RowRange rows) {
     const Region pixels{0, rows.first, plan.destination.width, rows.end};
-    const Regions needed = source_regions(plan.stages, regions_of(*plan.destination.format, pixels));
+    const Regions needed = plan.resampling ? plan.resampling->source_regions(pixels)
+                                           : source_regions(plan.stages, regions_of(*plan.destination.format, pixels));
     Region in_plane;
     for (int index = 0; index < kComponents; ++index) {
         if (needed[index].empty() || plan.source.format->components[index].plane != plane) continue;

@@ -1,11 +1,15 @@
 // A conversion, fixed down to the last rounding. Back ends see this and nothing else, so they cannot differ.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "frame/boxes.hpp"
 #include "frame/view.hpp"
+#include "plan/boxes.hpp"
+#include "plan/resampling.hpp"
 #include "plan/stage.hpp"
 
 namespace pixmill {
@@ -13,14 +17,24 @@ namespace pixmill {
 // A chain of stages. Its bytes are those of running each stage on the whole frame that the one before wrote; a back end
 // may fuse them. A frame between two stages has a planar format and exists only in the reference.
 struct Plan {
-    Side source;                // The first stage's.
-    Side destination;           // The last stage's.
-    std::vector<Stage> stages;  // At least one.
-    bool flips = false;         // Already applied to the views that a back end gets.
+    Side source{};  // As back ends get it, like the next.
+    Side destination{};
+    std::optional<Resampling> resampling{};  // Makes the first stage's inputs, where those are not periodic.
+    std::vector<Stage> stages{};             // At least one.
+    std::optional<BoxRules> boxes{};         // With these, the resampling lacks what each box brings.
+    bool flips = false;                      // Already applied to the views that a back end gets.
     bool interlaced = false;
+
+    // The caller's frames, and the parts of them that back ends get: a crop on the grid, or a picture with no border.
+    Side whole_source{};
+    Side whole_destination{};
+    Region source_view{};
+    Region destination_view{};
+    Geometry geometry{};
 
     [[nodiscard]] bool is_fill() const { return source.format == nullptr; }
     [[nodiscard]] bool is_repack() const;
+    [[nodiscard]] bool has_border() const;
 
     // Empty if source and destination may be the same memory. A back end must then read all that a cell of pixels
     // holds, in every plane, before it writes any of it.
@@ -30,11 +44,8 @@ struct Plan {
 // Whether frames of the two formats have the same planes, block for block.
 bool have_same_blocks(const Format& a, const Format& b);
 
-// By component, on its own grid. Empty for one that is absent or not read.
-using Regions = std::array<Region, kComponents>;
-
-// The samples that cover a rectangle of the picture.
-Regions regions_of(const Format& format, Region pixels);
+// Makes `resampling` the plan's for one box, which is in host memory, and gives that box's source.
+FrameView resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampling& resampling);
 
 // The samples of the first stage's source that are needed to make these of the last stage's destination.
 Regions source_regions(std::span<const Stage> stages, Regions made);

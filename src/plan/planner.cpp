@@ -4,37 +4,18 @@
 #include <cmath>
 #include <tuple>
 
-#include "common/half.hpp"
 #include "common/text.hpp"
 #include "plan/arithmetic.hpp"
-#include "plan/colour.hpp"
+#include "plan/channels.hpp"
 #include "plan/sides.hpp"
+#include "plan/tabled.hpp"
 
 namespace pixmill {
 namespace {
 
-void check_scale_and_bias(const Format& destination, const Options& options) {
-    const Options plain;
-    if (options.scale == plain.scale && options.bias == plain.bias) return;
-    if (!destination.is_float()) refuse("scale and bias need float output, which ", destination.name(), " is not");
-    // Within these limits no device can overflow or meet a denormal that shows in the result.
-    const auto usable = [](float value) {
-        return value == 0 || (std::abs(value) >= 1e-12F && std::abs(value) <= 1e12F);
-    };
-    for (const auto& [values, label] : {std::pair{options.scale, "scale"}, std::pair{options.bias, "bias"}}) {
-        for (const float value : values) {
-            if (!usable(value))
-                refuse("the ", label, " ", value, " is neither 0 nor of a magnitude from 1e-12 to 1e12");
-        }
-    }
-}
-
-void check_interlacing(const Stage& stage) {
-    for (const Format* format : {stage.source.format, stage.destination.format}) {
-        if (format->step_y() > 2) {
-            fail(Status::unsupported, format->name(),
-                 " cannot be interlaced: 4:1:0 has no chroma positions for fields");
-        }
+void check_interlacing(const Format& format) {
+    if (format.step_y() > 2) {
+        fail(Status::unsupported, format.name(), " cannot be interlaced: 4:1:0 has no chroma positions for fields");
     }
 }
 
@@ -53,15 +34,15 @@ int find_or_add_input(Stage& stage, int source_component, int destination_compon
     const bool nearest = options.chroma_up == ChromaUp::nearest;
     const Component& from = stage.source.format->components[source_component];
     const Component& to = stage.destination.format->components[destination_component];
-    const Siting from_siting = stage.source.siting;
-    const Siting to_siting = stage.destination.siting;
-    Input input{.component = source_component, .across = {}, .down = {}};
-    input.across =
-        make_filter({from.step_x, from_siting == Siting::center}, {to.step_x, to_siting == Siting::center}, nearest);
+    const auto filter = [&](int axis, int flipped) {
+        return make_filter(grid_of(stage.source, source_component, axis),
+                           grid_of(stage.destination, destination_component, axis), nearest, flipped);
+    };
     const int flipped = flipped_height(stage, options);
-    input.down = options.interlaced ? make_field_filter(from.step_y, to.step_y, nearest, flipped)
-                                    : make_filter({from.step_y, from_siting != Siting::topleft},
-                                                  {to.step_y, to_siting != Siting::topleft}, nearest, flipped);
+    Input input{.component = source_component,
+                .across = filter(kAcross, 0),
+                .down = options.interlaced ? make_field_filter(from.step_y, to.step_y, nearest, flipped)
+                                           : filter(kDown, flipped)};
     // With black and neutral chroma at 0, greys stay exactly grey and float32 spends its bits on the signal.
     input.offset = static_cast<int>(std::ldexp(coding(stage.source, source_component).zero, input.weight_bits()));
 
@@ -74,39 +55,9 @@ int find_or_add_input(Stage& stage, int source_component, int destination_compon
     return index;
 }
 
-// The destination's coding and bounds, with the caller's scale and bias folded in.
-std::pair<Coding, Bounds> output_coding(const Side& destination, int component, const Options& options) {
-    const Bounds bounds = code_bounds(destination, component, options.clip);
-    if (!destination.format->is_float()) return {coding(destination, component), bounds};
-    const Coding code{options.scale[component], options.bias[component]};
-    if (!std::isfinite(bounds.low)) return {code, bounds};
-    const double first = code.scale * bounds.low + code.zero;
-    const double second = code.scale * bounds.high + code.zero;
-    return {code, {std::min(first, second), std::max(first, second)}};
-}
-
-ExactChannel exact_channel(Stage& stage, const Mix& mix, int component, const Options& options) {
-    const auto [code, bounds] = output_coding(stage.destination, component, options);
-    ExactChannel exact{.terms = {}, .bias = code.zero, .bounds = bounds};
-    std::array<double, kComponents> weights{};
-    if (component != kAlpha) {
-        std::copy(mix[component].begin(), mix[component].end(), weights.begin());
-    } else if (stage.source.format->components[kAlpha].present()) {
-        weights[kAlpha] = 1;
-    } else {
-        exact.bias += code.scale;
-    }
-    for (int source = 0; source < kComponents; ++source) {
-        if (weights[source] == 0 || code.scale == 0) continue;
-        const int input = find_or_add_input(stage, source, component, options);
-        const double factor = weights[source] * code.scale / coding(stage.source, source).scale;
-        exact.terms.push_back({input, std::ldexp(factor, -stage.inputs[input].weight_bits())});
-    }
-    return exact;
-}
-
 // Keeps the mark only on the assumed tags that shaped the result.
-void forget_idle_assumptions(Stage& stage) {
+void forget_idle_assumptions(Plan& plan) {
+    Stage& stage = plan.stages.front();
     int mattered = 0;
     bool reads_source_chroma = false;
     for (int index = 0; index < kAlpha; ++index) {
@@ -115,61 +66,126 @@ void forget_idle_assumptions(Stage& stage) {
         if (channel.arithmetic != Arithmetic::move && !channel.terms.empty()) mattered |= PIXMILL_TAG_RANGE;
         if (channel.shift != 0 || channel.clamps) mattered |= PIXMILL_TAG_RANGE;
     }
+    const bool weighs = plan.resampling && plan.resampling->method != Method::move;
     for (const Input& input : stage.inputs) {
-        if (input.weight_bits() == 0) continue;
+        if (input.weight_bits() == 0 && !weighs) continue;
         mattered |= PIXMILL_TAG_SITING;
-        reads_source_chroma = reads_source_chroma || (input.component != 0 && stage.source.format->subsampled());
+        reads_source_chroma = reads_source_chroma || (input.component != 0 && plan.source.format->subsampled());
     }
-    stage.source.assumed &= reads_source_chroma ? mattered : mattered & ~PIXMILL_TAG_SITING;
-    stage.destination.assumed &= mattered;
+    const int in_source = reads_source_chroma ? mattered : mattered & ~PIXMILL_TAG_SITING;
+    if (plan.has_border()) mattered |= PIXMILL_TAG_RANGE;
+    for (Side* side : {&plan.whole_source, &plan.source, &stage.source}) side->assumed &= in_source;
+    for (Side* side : {&plan.whole_destination, &plan.destination, &stage.destination}) side->assumed &= mattered;
+}
+
+Side cut_to(Side side, const Region& view) {
+    side.width = view.right - view.left;
+    side.height = view.bottom - view.top;
+    return side;
+}
+
+// With the sides and nothing else.
+Plan start_plan(const Image& source, const Image& destination, const Options& options) {
+    Plan plan;
+    std::tie(plan.whole_source, plan.whole_destination) = resolve_sides(source, destination);
+    if (name(options.field).empty()) refuse(static_cast<int>(options.field), " is not a value of pixmill_field");
+    if (options.interlaced || options.field != SourceField::both) check_interlacing(*plan.whole_source.format);
+    if (keeps_fields(options)) check_interlacing(*plan.whole_destination.format);
+    check_scale_and_bias(*plan.whole_destination.format, options);
+    resolve_filter(options.filter, ResizeFilter::bicubic, "filter");
+    if (options.chroma_filter.kind != ResizeFilter::unspecified && options.chroma_up == ChromaUp::nearest) {
+        refuse("a chroma filter and nearest chroma cannot both be asked for");
+    }
+    plan.source = plan.whole_source;
+    plan.source_view = {0, 0, plan.source.width, plan.source.height};
+    plan.interlaced = keeps_fields(options);
+    return plan;
+}
+
+void set_destination_view(Plan& plan, const Options& options) {
+    const Side& whole = plan.whole_destination;
+    plan.destination_view = options.border ? Region{0, 0, whole.width, whole.height} : plan.geometry.visible(whole);
+    plan.destination = cut_to(whole, plan.destination_view);
+}
+
+void add_periodic_stage(Plan& plan, Options options) {
+    const auto edge = [](int64_t units) { return static_cast<int>(units / kWindowUnit); };
+    const auto [across, down] = plan.geometry.window;
+    plan.source_view = {edge(across.start), edge(down.start), edge(across.end()), edge(down.end())};
+    plan.source = cut_to(plan.whole_source, plan.source_view);
+    plan.flips = options.flip = plan.geometry.turn.reverses[kDown];
+    Stage& stage = plan.stages.emplace_back();
+    stage.source = plan.source;
+    stage.destination = plan.destination;
+    stage.dither_origin = {plan.destination_view.left, plan.destination_view.top};
+    const auto input_for = [&](int read, int made) { return find_or_add_input(stage, read, made, options); };
+    choose_arithmetic(exact_channels(stage.source, stage, options, input_for), options.dither, stage);
+}
+
+BoxRules box_rules(const Plan& plan, const Options& options) {
+    BoxRules rules{{resolve_filter(options.filter, ResizeFilter::bicubic, "filter"), !options.no_antialias},
+                   options.fit};
+    const auto lacks = [](std::string_view what) {
+        fail(Status::unsupported, "boxes cannot be converted with ", what);
+    };
+    if (rules.kernel.filter.kind == ResizeFilter::lanczos) lacks("lanczos; use bicubic");
+    if (options.interlaced || options.field != SourceField::both) lacks("fields");
+    if (!options.border) lacks("no border, since every box fills its own destination");
+    if (options.crop.width != 0 || options.crop.height != 0)
+        refuse("each box is a crop, so the converter cannot have one too");
+
+    const PixelAspect from = plan.source.aspect;
+    const PixelAspect to = plan.destination.aspect;
+    const bool transposes = plan.geometry.turn.transposes;
+    const std::array shown{static_cast<double>(from.numerator) * (transposes ? to.numerator : to.denominator),
+                           static_cast<double>(from.denominator) * (transposes ? to.denominator : to.numerator)};
+    for (const int axis : {kAcross, kDown}) {
+        const double factor = std::ldexp(shown[axis] / std::max(shown[0], shown[1]), BoxRules::kAspectBits);
+        rules.aspect_factors[axis] = static_cast<int32_t>(std::ceil(factor));
+    }
+    const auto pieces = cubic_pieces(rules.kernel.filter);
+    for (size_t at = 0; at < 8; ++at) rules.cubic[at / 4][at % 4] = static_cast<float>(pieces[at / 4][at % 4]);
+    return rules;
 }
 
 }  // namespace
 
 Plan make_plan(const Image& source, const Image& destination, const Options& options) {
-    Stage stage;
-    std::tie(stage.source, stage.destination) = resolve_sides(source, destination);
-    if (options.interlaced) check_interlacing(stage);
-    check_scale_and_bias(*stage.destination.format, options);
-
-    const Mix mix = colour_mix(stage.source, stage.destination);
-    ExactChannels exact;
-    for (int component = 0; component < kComponents; ++component) {
-        if (!stage.destination.format->components[component].present()) continue;
-        exact[component] = exact_channel(stage, mix, component, options);
+    Plan plan = start_plan(source, destination, options);
+    plan.geometry = make_geometry(plan.whole_source, plan.whole_destination, options);
+    set_destination_view(plan, options);
+    if (needs_tables(plan, options)) {
+        add_tabled_steps(plan, options);
+    } else {
+        add_periodic_stage(plan, options);
     }
-    choose_arithmetic(exact, options.dither, stage);
-    forget_idle_assumptions(stage);
-    return {stage.source, stage.destination, {stage}, options.flip, options.interlaced};
+    forget_idle_assumptions(plan);
+    return plan;
+}
+
+Plan make_box_plan(Image source, const Image& destination, const Options& options) {
+    const bool has_source_size = source.width != 0 || source.height != 0;
+    if (!has_source_size) source.width = source.height = 1;
+    Plan plan = start_plan(source, destination, options);
+    plan.geometry = make_box_geometry(plan.whole_destination, options);
+    plan.destination = plan.whole_destination;
+    plan.boxes = box_rules(plan, options);
+    plan.boxes->has_source_size = has_source_size;
+    set_destination_view(plan, options);
+    add_tabled_steps(plan, options);
+    forget_idle_assumptions(plan);
+    return plan;
 }
 
 Plan make_fill_plan(const Image& destination, const Colour& colour, const Options& options) {
-    Stage stage;
-    stage.destination = resolve_fill_side(destination);
-    stage.destination.assumed &= ~PIXMILL_TAG_SITING;
-    check_scale_and_bias(*stage.destination.format, options);
-    const std::array<float, kComponents> rgba{colour.red, colour.green, colour.blue, colour.alpha};
-    for (const float value : rgba) {
-        if (!(std::abs(value) <= kLargestHalf)) refuse("the colour's value ", value, " is not within +-65504");
-    }
-
-    const Mix mix = colour_mix(stage.source, stage.destination);
-    ExactChannels exact;
-    for (int component = 0; component < kComponents; ++component) {
-        if (!stage.destination.format->components[component].present()) continue;
-        double value = rgba[kAlpha];
-        if (component != kAlpha) {
-            // Relative to green, so that a grey's chroma is exactly neutral.
-            const auto& row = mix[component];
-            const double green = rgba[1];
-            value =
-                std::round(row[0] + row[1] + row[2]) * green + row[0] * (rgba[0] - green) + row[2] * (rgba[2] - green);
-        }
-        const auto [code, bounds] = output_coding(stage.destination, component, options);
-        exact[component] = {.terms = {}, .bias = code.scale * value + code.zero, .bounds = bounds};
-    }
-    choose_arithmetic(exact, Dither::none, stage);
-    return {stage.source, stage.destination, {stage}};
+    Plan plan;
+    plan.destination = resolve_fill_side(destination);
+    plan.destination.assumed &= ~PIXMILL_TAG_SITING;
+    check_scale_and_bias(*plan.destination.format, options);
+    plan.whole_destination = plan.destination;
+    plan.destination_view = {0, 0, plan.destination.width, plan.destination.height};
+    plan.stages = {fill_stage(plan.destination, colour, options)};
+    return plan;
 }
 
 }  // namespace pixmill

@@ -1,4 +1,4 @@
-// Lowers a caller's request to a plan. Both functions throw Error where the request is refused.
+// Lowers a caller's request to a plan. Each function throws Error where the request is refused.
 #pragma once
 
 #include <string>
@@ -8,6 +8,8 @@
 namespace pixmill {
 
 Plan make_plan(const Image& source, const Image& destination, const Options& options);
+
+Plan make_box_plan(Image source, const Image& destination, const Options& options);
 
 Plan make_fill_plan(const Image& destination, const Colour& colour, const Options& options);
 

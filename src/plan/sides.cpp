@@ -1,5 +1,7 @@
 #include "plan/sides.hpp"
 
+#include <numeric>
+
 #include "common/text.hpp"
 #include "format/names.hpp"
 
@@ -13,11 +15,20 @@ struct Fallbacks {
     Siting siting = Siting::left;
 };
 
+// In lowest terms, or still 0:0.
+PixelAspect checked_aspect(PixelAspect aspect, std::string_view role) {
+    const auto [across, down] = aspect;
+    if (across == 0 && down == 0) return aspect;
+    if (across < 1 || down < 1)
+        refuse("the ", role, "'s pixel aspect is ", across, ":", down, ", but both must be 1 or more");
+    return {across / std::gcd(across, down), down / std::gcd(across, down)};
+}
+
 Side resolve(const Image& image, const NamedFormat& named, const Fallbacks& fallbacks, bool has_matrix,
              std::string_view role) {
     const Format& format = *named.format;
-    check_size(image.width, image.height, role);
-    Side side{.format = &format, .width = image.width, .height = image.height};
+    Side side{
+        .format = &format, .width = image.width, .height = image.height, .aspect = checked_aspect(image.aspect, role)};
     const auto choose = [&]<class Tag>(Tag given, Tag implied, Tag fallback, int bit) {
         if (given != Tag::unspecified) return given;
         if (implied != Tag::unspecified) return implied;
@@ -63,23 +74,17 @@ void check_size(int width, int height, std::string_view role) {
 std::pair<Side, Side> resolve_sides(const Image& source, const Image& destination) {
     const NamedFormat from = find_format(source.format);
     const NamedFormat to = find_format(destination.format);
-    const Side read = resolve(source, from, {}, from.format->model == Model::yuv, "source");
-
-    Image sized = destination;
-    if (sized.width == 0) sized.width = source.width;
-    if (sized.height == 0) sized.height = source.height;
+    check_size(source.width, source.height, "source");
+    Side read = resolve(source, from, {}, from.format->model == Model::yuv, "source");
+    if (read.aspect.numerator == 0) read.aspect = {1, 1};
     const Model model = to.format->model;
     const bool has_matrix = model == Model::yuv || (model == Model::gray && from.format->model != Model::gray);
-    const Side written = resolve(sized, to, inherit(read, *to.format), has_matrix, "destination");
-    if (written.width != read.width || written.height != read.height) {
-        fail(Status::unsupported, "the source is ", read.width, "x", read.height, " and the destination ",
-             written.width, "x", written.height, ", but pixmill does not resize");
-    }
-    return {read, written};
+    return {read, resolve(destination, to, inherit(read, *to.format), has_matrix, "destination")};
 }
 
 Side resolve_fill_side(const Image& destination) {
     const NamedFormat named = find_format(destination.format);
+    check_size(destination.width, destination.height, "destination");
     return resolve(destination, named, {}, named.format->model != Model::rgb, "destination");
 }
 

@@ -12,6 +12,7 @@ namespace pixmill {
 void check_size(int width, int height, std::string_view role);
 
 // Each tag that neither the caller nor the name gave is marked as assumed, whether or not it matters.
+// The destination's size and aspect stay as given, for the geometry to complete.
 std::pair<Side, Side> resolve_sides(const Image& source, const Image& destination);
 
 Side resolve_fill_side(const Image& destination);

@@ -70,12 +70,19 @@ constexpr float dither_threshold(int x, int y) { return static_cast<float>(dithe
 
 // Slots of a last block that lie past the frame's width are written as zero.
 struct Stage {
-    Side source;  // A fill has no source format.
+    Side source;  // A fill has no source format. After a resampling, this only tells of the samples' depth and kind.
     Side destination;
     std::vector<Input> inputs;
     std::array<Channel, kComponents> channels;  // By destination component; unused where that is absent.
+    std::array<int, 2> dither_origin{};         // The destination's corner in the caller's frame, in pixels.
 
     [[nodiscard]] bool is_fill() const { return source.format == nullptr; }
+
+    // What to add to a sample's place for its dither threshold.
+    [[nodiscard]] std::array<int, 2> dither_phase(int component) const {
+        const Component& made = destination.format->components[component];
+        return {dither_origin[0] / made.step_x % kDitherPeriod, dither_origin[1] / made.step_y % kDitherPeriod};
+    }
 
     // True if every sample is a constant or is moved unclamped.
     [[nodiscard]] bool is_repack() const;

@@ -37,6 +37,15 @@ void Executor::run(const Job& job, const Call& call) const {
     if (call.times != nullptr) call.times->convert += watch.ms();
 }
 
+void Executor::run(const BoxJob& job) const {
+    if (provider_.gpu() == nullptr) {
+        const ThreadPermit permit;
+        return converter_->run_boxes(job);
+    }
+    const DriverScope scope;
+    converter_->run_boxes(job);
+}
+
 void Executor::run_in_slices(const Job& job, const backends::Placement& placement, const Call& call) const {
     const LanePool::Lease lease(*lanes_, placement, call.may_add_lanes);
     if (call.times != nullptr) call.times->waiting += lease.waited_ms();

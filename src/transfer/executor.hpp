@@ -29,6 +29,7 @@ public:
 
     // Waits for the job. After a failure too, the back end is done with both frames.
     void run(const Job& job, const Call& call) const;
+    void run(const BoxJob& job) const;
 
     // Starts the device, and makes the lanes that overlapping jobs like this one need.
     void reserve_lanes(const Job& job, int device) const;

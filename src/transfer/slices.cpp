@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <span>
+#include <utility>
 
 namespace pixmill::transfer {
 namespace {
@@ -40,6 +41,8 @@ Slices::Slices(const Plan& plan, RowRange rows, const Traffic& traffic) {
     const auto is_worthwhile = [&](int first, int end) {
         return (end - first) * bus_bytes >= grain_bytes * plan.destination.height;
     };
+    for (int plane = 0; !plan.is_fill() && plane < plan.source.format->plane_count; ++plane)
+        uploaded_[plane] = source_rows(plan, plane, rows).first;
     int first = rows.first;
     for (const int share : cuts_for(traffic)) {
         const int end = (rows.first + (rows.end - rows.first) * share / kWhole) / kRowMultiple * kRowMultiple;
@@ -54,9 +57,8 @@ void Slices::add(const Plan& plan, RowRange rows) {
     Slice& slice = slices_[count_];
     slice.rows = rows;
     for (int plane = 0; !plan.is_fill() && plane < plan.source.format->plane_count; ++plane) {
-        RowRange needed = source_rows(plan, plane, rows);
-        if (count_ > 0) needed.first = slices_[count_ - 1].source.planes[plane].end;
-        set_rows(slice.source, plan.source, plane, {needed.first, std::max(needed.first, needed.end)});
+        const int end = std::max(uploaded_[plane], source_rows(plan, plane, rows).end);
+        set_rows(slice.source, plan.source, plane, {std::exchange(uploaded_[plane], end), end});
     }
     const Format& format = *plan.destination.format;
     for (int plane = 0; plane < format.plane_count; ++plane) {

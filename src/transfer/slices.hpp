@@ -32,6 +32,7 @@ private:
     void add(const Plan& plan, RowRange rows);
 
     std::array<Slice, backends::kMostSlices> slices_;
+    std::array<int, kMaxPlanes> uploaded_{};  // The end of the source rows that the slices so far bring.
     int count_ = 0;
 };
 

@@ -24,7 +24,7 @@ Plan make_chain_plan(const Case& c) {
     Plan plan = c.fill ? make_fill_plan(between, *c.fill, early) : make_plan(c.source, between, early);
     const Plan second = make_plan(between, c.destination, c.options);
     plan.stages.insert(plan.stages.end(), second.stages.begin(), second.stages.end());
-    plan.destination = second.destination;
+    plan.destination = plan.whole_destination = second.destination;
     return plan;
 }
 

@@ -230,7 +230,9 @@ Value Channels::real_matrix(const Group& group, int row) {
     const Channel& leader = stage_.channels[group.leader()];
     RealMatrix matrix{.to = stored_lanes(to), .flushes = leader.flushes, .dithers = leader.dithers};
     if (matrix.dithers) {
-        matrix.row = row;
+        const auto [left, top] = stage_.dither_phase(group.leader());
+        matrix.row = row + top;
+        matrix.first_column = left;
         matrix.row_pixels = to.components[group.leader()].step_y;
     }
     std::vector<Value> values;

@@ -162,6 +162,7 @@ struct RealMatrix {
     bool dithers = false;
     int row = 0;  // For the dither: the output's row is Tile::top / row_pixels + row.
     int row_pixels = 1;
+    int first_column = 0;  // Of the dither's pattern.
     std::array<LanePattern, 3> offsets{};
     std::array<MatrixRow<LanePattern, LanePattern>, 3> rows{};
 

@@ -19,6 +19,11 @@ public:
         convert(plan_, job.source, job.destination, job.rows);
     }
 
+    void run_boxes(const BoxJob& job) const override {
+        const StandardFloatMode mode;
+        convert(plan_, job);
+    }
+
 private:
     const Plan& plan_;
 };

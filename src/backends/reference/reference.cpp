@@ -4,7 +4,10 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
+#include "backends/reference/resample.hpp"
+#include "backends/reference/samples.hpp"
 #include "common/half.hpp"
 #include "frame/packing.hpp"
 
@@ -16,14 +19,6 @@ using Block = std::array<uint8_t, kMaxBlockBytes>;
 // The most blocks that one cell has, over all planes: 4x4 luma samples and their chroma.
 constexpr int kMaxCellBlocks = 36;
 
-uint32_t read_field(const std::byte* block, const Plane& plane, int offset, int depth) {
-    uint64_t bits = 0;
-    for (int byte = (offset + depth - 1) / 8; byte >= offset / 8; --byte) {
-        bits = bits << 8 | std::to_integer<uint64_t>(block[plane.stored_byte(byte)]);
-    }
-    return static_cast<uint32_t>(bits >> offset % 8 & ((uint64_t{1} << depth) - 1));
-}
-
 void write_field(Block& block, const Plane& plane, int offset, int depth, uint32_t value) {
     uint64_t bits = uint64_t{value} << offset % 8;
     for (int byte = offset / 8; byte <= (offset + depth - 1) / 8; ++byte, bits >>= 8) {
@@ -33,27 +28,34 @@ void write_field(Block& block, const Plane& plane, int offset, int depth, uint32
 
 class Sampler {
 public:
-    Sampler(const Stage& stage, const FrameView& source) : stage_(stage), source_(source) {}
+    // With a resampling, `source` is its source.
+    Sampler(const Stage& stage, const Resampling* resampling, const Format* from, const FrameView& source,
+            RowRange rows)
+        : stage_(stage), resampling_(resampling), source_(source) {
+        if (resampling != nullptr)
+            resampled_ = resample(*resampling, *from, source, {0, rows.first, stage.destination.width, rows.end});
+    }
 
     // The bits of one destination sample, at a place on its own component's grid.
-    [[nodiscard]] uint32_t output(const Channel& channel, int x, int y) const {
+    [[nodiscard]] uint32_t output(int component, int x, int y) const {
+        if (resampling_ != nullptr && !resampling_->picture[component].holds(x, y))
+            return resampling_->border[component];
+        const Channel& channel = stage_.channels[component];
         switch (channel.arithmetic) {
         case Arithmetic::constant: return channel.constant;
         case Arithmetic::move: return moved(channel, x, y);
         case Arithmetic::fixed: return fixed(channel, x, y);
         case Arithmetic::narrow: return narrow(channel, x, y);
-        case Arithmetic::real: return real(channel, x, y);
+        case Arithmetic::real: return real(component, x, y);
         }
         return 0;
     }
 
 private:
-    [[nodiscard]] uint32_t stored(int index, int x, int y) const {
-        const Component& component = stage_.source.format->components[index];
-        const Plane& plane = stage_.source.format->planes[component.plane];
-        const int block_start = x / component.block_samples * plane.block_bytes;
-        return read_field(source_[component.plane].row(y) + block_start, plane,
-                          component.bit_offsets[x % component.block_samples], component.depth);
+    [[nodiscard]] uint32_t stored(const Input& input, int x, int y) const {
+        if (resampling_ == nullptr) return read_sample(*stage_.source.format, source_, input.component, x, y);
+        const SampleGrid& grid = resampled_[&input - stage_.inputs.data()];
+        return grid.bits[grid.place(x, y)];
     }
 
     template <class Number, class Read>
@@ -75,9 +77,8 @@ private:
     }
 
     [[nodiscard]] int32_t integer_input(const Input& input, int x, int y) const {
-        const int largest = stage_.source.format->largest_code(input.component);
         const auto code = [&](int column, int row) {
-            return std::min(static_cast<int>(stored(input.component, column, row)), largest);
+            return code_of(*stage_.source.format, input.component, stored(input, column, row));
         };
         return (weighted_sum<int32_t>(input, x, y, code) - input.offset) * (1 << input.lift);
     }
@@ -85,11 +86,8 @@ private:
     [[nodiscard]] float real_input(const Input& input, int x, int y) const {
         const Format& format = *stage_.source.format;
         if (!format.is_float()) return static_cast<float>(integer_input(input, x, y));
-        return weighted_sum<float>(input, x, y, [&](int column, int row) {
-            const uint32_t bits = stored(input.component, column, row);
-            const float value = format.sample == Sample::half ? half_to_float(bits) : std::bit_cast<float>(bits);
-            return std::isnan(value) ? 0.0F : std::clamp(value, -kLargestHalf, kLargestHalf);
-        });
+        return weighted_sum<float>(
+            input, x, y, [&](int column, int row) { return finite_float(format, stored(input, column, row)); });
     }
 
     static uint32_t clamped_code(const Channel& channel, int32_t code) {
@@ -99,7 +97,7 @@ private:
     }
 
     [[nodiscard]] uint32_t moved(const Channel& channel, int x, int y) const {
-        const uint32_t bits = stored(stage_.inputs[channel.terms[0].input].component, x, y);
+        const uint32_t bits = stored(stage_.inputs[channel.terms[0].input], x, y);
         return clamped_code(channel, static_cast<int32_t>(bits << channel.shift));
     }
 
@@ -119,10 +117,12 @@ private:
         return clamped_code(channel, sum >> channel.shift);
     }
 
-    [[nodiscard]] uint32_t real(const Channel& channel, int x, int y) const {
+    [[nodiscard]] uint32_t real(int component, int x, int y) const {
+        const Channel& channel = stage_.channels[component];
+        const auto [left, top] = stage_.dither_phase(component);
         float value = channel.real_bias;
         for (const Term& term : channel.terms) value += term.real * real_input(stage_.inputs[term.input], x, y);
-        if (channel.dithers) value += dither_threshold(x, y);
+        if (channel.dithers) value += dither_threshold(left + x, top + y);
         if (channel.clamps) value = std::clamp(value, channel.low, channel.high);
         if (channel.flushes && std::abs(value) < kFlushBelow) value = 0;
         switch (stage_.destination.format->sample) {
@@ -133,7 +133,9 @@ private:
     }
 
     const Stage& stage_;
+    const Resampling* resampling_;
     const FrameView& source_;
+    std::vector<SampleGrid> resampled_;
 };
 
 Block make_block(const Stage& stage, const Sampler& sampler, int plane_index, int column, int row) {
@@ -146,7 +148,7 @@ Block make_block(const Stage& stage, const Sampler& sampler, int plane_index, in
         const int first = column * component.block_samples;
         const int count = std::min(component.block_samples, component.columns(stage.destination.width) - first);
         for (int slot = 0; slot < count; ++slot) {
-            const uint32_t bits = sampler.output(stage.channels[index], first + slot, row);
+            const uint32_t bits = sampler.output(index, first + slot, row);
             write_field(block, plane, component.bit_offsets[slot], component.depth, bits);
         }
     }
@@ -160,9 +162,8 @@ struct PendingBlock {
 };
 
 // A cell is the smallest rectangle of whole blocks. It is read whole before it is written, which allows work in place.
-void run_stage(const Stage& stage, const FrameView& source, const FrameView& destination, RowRange rows) {
+void run_stage(const Stage& stage, const Sampler& sampler, const FrameView& destination, RowRange rows) {
     const Format& format = *stage.destination.format;
-    const Sampler sampler(stage, source);
     const int width = stage.destination.width;
     std::array<PendingBlock, kMaxCellBlocks> pending{};
     for (int top = rows.first; top < rows.end; top += format.step_y()) {
@@ -187,20 +188,34 @@ void run_stage(const Stage& stage, const FrameView& source, const FrameView& des
     }
 }
 
-}  // namespace
-
-void convert(const Plan& plan, const FrameView& source, const FrameView& destination, RowRange rows) {
+void run_plan(const Plan& plan, const Resampling* resampling, const FrameView& source, const FrameView& destination,
+              RowRange rows) {
     FrameView read = source;
     std::vector<std::byte> read_memory;
     for (const Stage& stage : std::span(plan.stages).first(plan.stages.size() - 1)) {
         const Packing packing(stage.destination);
         std::vector<std::byte> memory(packing.bytes());
         const FrameView written = packing.view(memory.data());
-        run_stage(stage, read, written, {0, stage.destination.height});
+        const RowRange all{0, stage.destination.height};
+        run_stage(stage, {stage, std::exchange(resampling, nullptr), plan.source.format, read, all}, written, all);
         read = written;
         read_memory = std::move(memory);
     }
-    run_stage(plan.stages.back(), read, destination, rows);
+    run_stage(plan.stages.back(), {plan.stages.back(), resampling, plan.source.format, read, rows}, destination, rows);
+}
+
+}  // namespace
+
+void convert(const Plan& plan, const FrameView& source, const FrameView& destination, RowRange rows) {
+    run_plan(plan, plan.resampling ? &*plan.resampling : nullptr, source, destination, rows);
+}
+
+void convert(const Plan& plan, const BoxJob& job) {
+    Resampling resampling;
+    for (size_t box = 0; box < job.box_count; ++box) {
+        const FrameView source = resample_box(plan, job, box, resampling);
+        run_plan(plan, &resampling, source, job.destination(box), {0, plan.destination.height});
+    }
 }
 
 }  // namespace pixmill::reference

@@ -5,7 +5,8 @@
 
 namespace pixmill::reference {
 
-// Needs the standard floating-point mode.
+// Both need the standard floating-point mode.
 void convert(const Plan& plan, const FrameView& source, const FrameView& destination, RowRange rows);
+void convert(const Plan& plan, const BoxJob& job);
 
 }  // namespace pixmill::reference

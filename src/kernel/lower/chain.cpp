@@ -7,6 +7,7 @@
 namespace pixmill::kernel {
 
 void check_fusable(const Plan& plan) {
+    if (plan.resampling) fail(Status::unsupported, "the GPU back ends do not resize, turn or place yet");
     constexpr std::string_view kCannot = "a GPU kernel cannot fuse the plan's stages: ";
     for (const Stage& stage : std::span(plan.stages).subspan(1)) {
         const Side& between = stage.source;

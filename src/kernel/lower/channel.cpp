@@ -28,6 +28,7 @@ public:
           source_(source),
           channel_(stage.channels[component]),
           made_(stage.destination.format->components[component]),
+          dither_phase_(stage.dither_phase(component)),
           x_(x),
           y_(y) {}
 
@@ -177,8 +178,8 @@ private:
             return per_tile % kDitherPeriod == 0 ? Value(within) : multiply_add(tile, per_tile, within);
         };
         const auto spread = [](Value index) { return gather(Bits{{index, 2}, {}, {index, 1}, {}, {index, 0}}); };
-        const Value x = spread(place(thread_.column, made_.columns(thread_.tile.pixels), x_));
-        const Value y = spread(place(thread_.row, made_.rows(thread_.tile.rows), y_));
+        const Value x = spread(place(thread_.column, made_.columns(thread_.tile.pixels), x_ + dither_phase_[0]));
+        const Value y = spread(place(thread_.row, made_.rows(thread_.tile.rows), y_ + dither_phase_[1]));
         const Value rank = multiply_add((x | y) - (x & y), 2, y);
         const Value in_256ths =
             min(max(multiply_add(rank, 4, 2), dither_threshold_256ths(0, 0)), 256 - dither_threshold_256ths(0, 0));
@@ -216,6 +217,7 @@ private:
     Samples& source_;
     const Channel& channel_;
     const Component& made_;
+    std::array<int, 2> dither_phase_;
     int x_;
     int y_;
 };

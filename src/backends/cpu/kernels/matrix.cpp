@@ -101,9 +101,9 @@ void narrow_matrix(const Step& step, const Tile& tile, int turns) {
 
 // Long enough for a turn of the widest vectors.
 constexpr auto kThresholds = [] {
-    std::array<std::array<float, kMaxVectorBytes / 2>, kDitherPeriod> thresholds{};
+    std::array<std::array<float, kMaxVectorBytes / 2 + kDitherPeriod>, kDitherPeriod> thresholds{};
     for (int y = 0; y < kDitherPeriod; ++y) {
-        for (int x = 0; x < kMaxVectorBytes / 2; ++x) thresholds[y][x] = dither_threshold(x, y);
+        for (int x = 0; x < std::ssize(thresholds[y]); ++x) thresholds[y][x] = dither_threshold(x, y);
     }
     return thresholds;
 }();
@@ -186,7 +186,8 @@ void real_to_codes(const Step& step, const Tile& tile, int turns) {
     }
     const float* thresholds = nullptr;
     if (settings.dithers)
-        thresholds = kThresholds[(tile.top / settings.row_pixels + settings.row) % kDitherPeriod].data();
+        thresholds =
+            kThresholds[(tile.top / settings.row_pixels + settings.row) % kDitherPeriod].data() + settings.first_column;
     const bool clamps = settings.clamps;
     const F32 ceiling = hn::Set(kF32, UINT16_MAX);
     for (ptrdiff_t sample = 0; sample < turns * (2 * kFloatLanes); sample += 2 * kFloatLanes) {

@@ -1,0 +1,95 @@
+#include "plan/channels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/half.hpp"
+#include "common/text.hpp"
+#include "plan/arithmetic.hpp"
+
+namespace pixmill {
+namespace {
+
+// The destination's coding and bounds, with the caller's scale and bias folded in.
+std::pair<Coding, Bounds> output_coding(const Side& destination, int component, const Options& options) {
+    const Bounds bounds = code_bounds(destination, component, options.clip);
+    if (!destination.format->is_float()) return {coding(destination, component), bounds};
+    const Coding code{options.scale[component], options.bias[component]};
+    if (!std::isfinite(bounds.low)) return {code, bounds};
+    const double first = code.scale * bounds.low + code.zero;
+    const double second = code.scale * bounds.high + code.zero;
+    return {code, {std::min(first, second), std::max(first, second)}};
+}
+
+}  // namespace
+
+void check_scale_and_bias(const Format& destination, const Options& options) {
+    const Options plain;
+    if (options.scale == plain.scale && options.bias == plain.bias) return;
+    if (!destination.is_float()) refuse("scale and bias need float output, which ", destination.name(), " is not");
+    // Within these limits no device can overflow or meet a denormal that shows in the result.
+    const auto usable = [](float value) {
+        return value == 0 || (std::abs(value) >= 1e-12F && std::abs(value) <= 1e12F);
+    };
+    for (const auto& [values, label] : {std::pair{options.scale, "scale"}, std::pair{options.bias, "bias"}}) {
+        for (const float value : values) {
+            if (!usable(value))
+                refuse("the ", label, " ", value, " is neither 0 nor of a magnitude from 1e-12 to 1e12");
+        }
+    }
+}
+
+ExactChannels exact_channels(const Side& source, const Stage& stage, const Options& options,
+                             const std::function<int(int, int)>& input_for) {
+    const Mix mix = colour_mix(source, stage.destination);
+    ExactChannels all;
+    for (int component = 0; component < kComponents; ++component) {
+        if (!stage.destination.format->components[component].present()) continue;
+        const auto [code, bounds] = output_coding(stage.destination, component, options);
+        ExactChannel& exact = all[component] = {.terms = {}, .bias = code.zero, .bounds = bounds, .scale = code.scale};
+        std::array<double, kComponents> weights{};
+        if (component != kAlpha) {
+            std::copy(mix[component].begin(), mix[component].end(), weights.begin());
+        } else if (source.format->components[kAlpha].present()) {
+            weights[kAlpha] = 1;
+        } else {
+            exact.bias += code.scale;
+        }
+        for (int read = 0; read < kComponents; ++read) {
+            if (weights[read] == 0 || code.scale == 0) continue;
+            const int input = input_for(read, component);
+            const double factor = weights[read] * code.scale / coding(source, read).scale;
+            exact.terms.push_back({input, std::ldexp(factor, -stage.inputs[input].weight_bits())});
+        }
+    }
+    return all;
+}
+
+Stage fill_stage(const Side& destination, const Colour& colour, const Options& options) {
+    Stage stage;
+    stage.destination = destination;
+    const std::array<float, kComponents> rgba{colour.red, colour.green, colour.blue, colour.alpha};
+    for (const float value : rgba) {
+        if (!(std::abs(value) <= kLargestHalf)) refuse("the colour's value ", value, " is not within +-65504");
+    }
+
+    const Mix mix = colour_mix(stage.source, stage.destination);
+    ExactChannels exact;
+    for (int component = 0; component < kComponents; ++component) {
+        if (!stage.destination.format->components[component].present()) continue;
+        double value = rgba[kAlpha];
+        if (component != kAlpha) {
+            // Relative to green, so that a grey's chroma is exactly neutral.
+            const auto& row = mix[component];
+            const double green = rgba[1];
+            value =
+                std::round(row[0] + row[1] + row[2]) * green + row[0] * (rgba[0] - green) + row[2] * (rgba[2] - green);
+        }
+        const auto [code, bounds] = output_coding(stage.destination, component, options);
+        exact[component] = {.terms = {}, .bias = code.scale * value + code.zero, .bounds = bounds};
+    }
+    choose_arithmetic(exact, Dither::none, stage);
+    return stage;
+}
+
+}  // namespace pixmill

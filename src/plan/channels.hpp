@@ -1,0 +1,19 @@
+// What each destination component is, in real numbers.
+#pragma once
+
+#include <functional>
+
+#include "plan/exact.hpp"
+
+namespace pixmill {
+
+// Throws Error where the destination cannot take them.
+void check_scale_and_bias(const Format& destination, const Options& options);
+
+// input_for(source component, destination component) finds or adds the stage's input. The stage has its destination.
+ExactChannels exact_channels(const Side& source, const Stage& stage, const Options& options,
+                             const std::function<int(int, int)>& input_for);
+
+Stage fill_stage(const Side& destination, const Colour& colour, const Options& options);
+
+}  // namespace pixmill

@@ -1,0 +1,197 @@
+#include "plan/tabled.hpp"
+
+#include <algorithm>
+
+#include "plan/arithmetic.hpp"
+#include "plan/channels.hpp"
+#include "plan/method.hpp"
+#include "plan/weights.hpp"
+
+namespace pixmill {
+namespace {
+
+bool is_on_grid(const Interval& window, int step, int side) {
+    const auto fits = [&](int64_t edge) { return edge % (step * kWindowUnit) == 0 || edge == side * kWindowUnit; };
+    return fits(window.start) && fits(window.end());
+}
+
+bool resizes_either(const Geometry& geometry) { return geometry.resizes(kAcross) || geometry.resizes(kDown); }
+
+class TabledPlanner {
+public:
+    TabledPlanner(Plan& plan, const Options& options)
+        : plan_(plan),
+          options_(options),
+          from_(*plan.source.format),
+          to_(*plan.destination.format),
+          geometry_(plan.geometry),
+          visible_(plan.boxes ? Region{} : visible_in_view()),
+          resizes_(plan.boxes || resizes_either(geometry_)),
+          by_field_(options.interlaced || options.field != SourceField::both),
+          keeps_sites_(only_turns_planes()) {
+        // The tables count from the corner of the destination's view.
+        const Region& view = plan.destination_view;
+        geometry_.picture[kAcross].start -= view.left;
+        geometry_.picture[kDown].start -= view.top;
+        stage_.destination = plan.destination;
+        stage_.dither_origin = {view.left, view.top};
+        resampling_.transposes = geometry_.turn.transposes;
+    }
+
+    void run() {
+        ExactChannels exact =
+            exact_channels(plan_.source, stage_, options_, [&](int read, int made) { return input_for(read, made); });
+        double allowed = kAllowedError;
+        if (plan_.boxes) {
+            choose_real_method(plan_.source, resampling_, exact, stage_);
+        } else {
+            allowed = choose_method(plan_.source, resizes_, options_.dither, resampling_, exact, stage_);
+            const auto pixels = [&](int axis) {
+                const Interval& window = geometry_.window[axis];
+                return std::pair{static_cast<int>(window.start / kWindowUnit),
+                                 static_cast<int>(divide_up(window.end(), kWindowUnit))};
+            };
+            resampling_.existing = regions_of(
+                from_, {pixels(kAcross).first, pixels(kDown).first, pixels(kAcross).second, pixels(kDown).second});
+            resampling_.picture = regions_of(to_, visible_);
+        }
+        choose_arithmetic(exact, options_.dither, stage_, allowed);
+        const Stage fill = fill_stage(plan_.destination, options_.border.value_or(Colour{}), options_);
+        std::ranges::transform(fill.channels, resampling_.border.begin(), &Channel::constant);
+        plan_.stages = {std::move(stage_)};
+        plan_.resampling = std::move(resampling_);
+    }
+
+private:
+    [[nodiscard]] Region visible_in_view() const {
+        const Region seen = geometry_.visible(plan_.whole_destination);
+        const Region& view = plan_.destination_view;
+        return {seen.left - view.left, seen.top - view.top, seen.right - view.left, seen.bottom - view.top};
+    }
+
+    // Then a turn loses nothing, though chroma moves by less than a sample. It never gives one field the other's.
+    [[nodiscard]] bool only_turns_planes() const {
+        if (resizes_ || options_.field != SourceField::both || plan_.source.siting != plan_.destination.siting)
+            return false;
+        const std::array steps{from_.step_x(), from_.step_y()};
+        const auto rows = static_cast<int>(geometry_.window[kDown].length / kWindowUnit);
+        return steps[geometry_.turn.other(kAcross)] == to_.step_x() &&
+               steps[geometry_.turn.other(kDown)] == to_.step_y() &&
+               is_on_grid(geometry_.window[kAcross], steps[kAcross], plan_.source.width) &&
+               is_on_grid(geometry_.window[kDown], steps[kDown], plan_.source.height) &&
+               !(options_.interlaced && geometry_.turn.reverses[kDown] && flip_swaps_fields(steps[kDown], rows));
+    }
+
+    [[nodiscard]] AxisRequest request_for(const AxisTable& table) const {
+        AxisRequest request{.keeps_sites = keeps_sites_};
+        if (table.axis == kDown) {
+            request.interlaced = keeps_fields(options_);
+            request.field = options_.field;
+        }
+        if (geometry_.resizes(table.axis)) {
+            request.kernel = {resolve_filter(options_.filter, ResizeFilter::bicubic, "filter"), !options_.no_antialias};
+        } else if (options_.chroma_up == ChromaUp::nearest) {
+            request.repeats = table.from.step > table.to.step;
+        } else if (table.from.step > 1 || table.to.step > 1) {
+            request.kernel.filter = resolve_filter(options_.chroma_filter, ResizeFilter::area, "chroma filter");
+        }
+        return request;
+    }
+
+    int table_for(int axis, int read, int made) {
+        const int to_axis = geometry_.turn.other(axis);
+        AxisTable table{
+            .axis = axis, .from = grid_of(plan_.source, read, axis), .to = grid_of(plan_.destination, made, to_axis)};
+        if (keeps_sites_) table.from.centred = table.from.step > 1 && is_centred(plan_.source.siting, to_axis);
+        if (axis == kDown && by_field_) table.from.centred = table.from.step > 1;
+        if (axis == kDown && keeps_fields(options_)) table.to.centred = table.to.step > 1;
+        const auto same = [&](const AxisTable& other) {
+            return other.axis == axis && other.from == table.from && other.to == table.to;
+        };
+        auto& tables = resampling_.tables;
+        if (const auto found = std::ranges::find_if(tables, same); found != tables.end())
+            return static_cast<int>(found - tables.begin());
+        if (!plan_.boxes) fill(table, to_axis);
+        tables.push_back(std::move(table));
+        return static_cast<int>(tables.size()) - 1;
+    }
+
+    void fill(AxisTable& table, int to_axis) const {
+        const Region samples = samples_of(visible_, table.to.step, table.to.step);
+        const auto [first, end] =
+            to_axis == kAcross ? std::pair{samples.left, samples.right} : std::pair{samples.top, samples.bottom};
+        AxisRequest request = request_for(table);
+        if (!geometry_.resizes(table.axis) && request.kernel.filter.kind != ResizeFilter::area &&
+            table.from.step == table.to.step) {
+            // A chroma filter leaves equal grids alone, even if it would blur them.
+            AxisTable plain = table;
+            fill_table(plain, geometry_,
+                       {.keeps_sites = request.keeps_sites, .interlaced = request.interlaced, .field = request.field},
+                       first, end);
+            if (plain.taps == 1) request.kernel = {};
+        }
+        fill_table(table, geometry_, request, first, end);
+    }
+
+    int input_for(int read, int made) {
+        const Component& grid = to_.components[made];
+        const ResampledPlane wanted{.component = read,
+                                    .step_x = grid.step_x,
+                                    .step_y = grid.step_y,
+                                    .tables = {table_for(kAcross, read, made), table_for(kDown, read, made)}};
+        auto& planes = resampling_.planes;
+        const auto same = [&](const ResampledPlane& other) {
+            return other.component == read && other.tables == wanted.tables;
+        };
+        if (const auto found = std::ranges::find_if(planes, same); found != planes.end())
+            return static_cast<int>(found - planes.begin());
+        ResampledPlane& plane = planes.emplace_back(wanted);
+        plane.weighted = resizes_ && !options_.no_alpha_weighting && options_.filter.kind != ResizeFilter::nearest &&
+                         read != kAlpha && from_.components[kAlpha].present() && to_.components[kAlpha].present();
+        if (plane.weighted) {
+            plane.alpha_filters = {make_filter({}, grid_of(plan_.source, read, kAcross), false),
+                                   by_field_ ? make_field_filter(1, from_.components[read].step_y, false)
+                                             : make_filter({}, grid_of(plan_.source, read, kDown), false)};
+        }
+        stage_.inputs.push_back(
+            {.component = read, .across = {}, .down = {}, .offset = static_cast<int>(coding(plan_.source, read).zero)});
+        return static_cast<int>(planes.size()) - 1;
+    }
+
+    Plan& plan_;
+    const Options& options_;
+    const Format& from_;
+    const Format& to_;
+    Geometry geometry_;
+    Region visible_;
+    bool resizes_;
+    bool by_field_;
+    bool keeps_sites_;
+    Stage stage_;
+    Resampling resampling_;
+};
+
+}  // namespace
+
+bool needs_tables(const Plan& plan, const Options& options) {
+    const Geometry& geometry = plan.geometry;
+    const Format& from = *plan.source.format;
+    const Region& view = plan.destination_view;
+    const auto fills_view = [&](int axis, int first, int end) {
+        return geometry.picture[axis].start == first && geometry.picture[axis].end() == end &&
+               geometry.area[axis].start <= first && geometry.area[axis].end() >= end;
+    };
+    const bool filters_chroma =
+        resolve_filter(options.chroma_filter, ResizeFilter::area, "chroma filter").kind != ResizeFilter::area &&
+        (from.subsampled() || plan.destination.format->subsampled());
+    return resizes_either(geometry) || geometry.turn.transposes || geometry.turn.reverses[kAcross] ||
+           options.field != SourceField::both || filters_chroma || !fills_view(kAcross, view.left, view.right) ||
+           !fills_view(kDown, view.top, view.bottom) ||
+           geometry.window[kAcross].start % (from.cell_pixels() * kWindowUnit) != 0 ||
+           !is_on_grid(geometry.window[kAcross], from.step_x(), plan.source.width) ||
+           !is_on_grid(geometry.window[kDown], from.step_y(), plan.source.height);
+}
+
+void add_tabled_steps(Plan& plan, const Options& options) { TabledPlanner(plan, options).run(); }
+
+}  // namespace pixmill

@@ -1,0 +1,44 @@
+// Fills in the table of one axis. No weight depends on the platform's maths library.
+#pragma once
+
+#include "plan/resampling.hpp"
+
+namespace pixmill {
+
+// A filter with its defaults resolved: nearest, bilinear, cubic, lanczos or area.
+struct FilterKernel {
+    ResizeFilter filter = ResizeFilter::area;
+    bool antialiases = false;
+
+    // Whether taps beyond the window are left out. Otherwise its edges repeat.
+    [[nodiscard]] bool drops_edges() const { return antialiases && filter.kind != ResizeFilter::area; }
+};
+
+// Throws Error for an unknown kind, or a B or C outside 0 to 1.
+ResizeFilter resolve_filter(ResizeFilter given, ResizeFilter::Kind usual, std::string_view role);
+
+// The cubic for t below 1 and from 1 to 2, each as factors of 1, t, t^2 and t^3.
+std::array<std::array<double, 4>, 2> cubic_pieces(const ResizeFilter& filter);
+
+struct AxisRequest {
+    FilterKernel kernel{};
+    bool repeats = false;      // Each destination sample takes the source sample whose cell holds its first pixel.
+    bool keeps_sites = false;  // The sites lie in the turned planes as AxisTable::from says, instead of turning.
+    bool interlaced = false;
+    SourceField field = SourceField::both;
+};
+
+// The table has its axis and its grids. `first` and `end` are the destination samples to make.
+void fill_table(AxisTable& table, const Geometry& geometry, const AxisRequest& request, int first, int end);
+
+// What quantize did to the worst run of weights.
+struct Quantized {
+    double error = 0;    // The sum of the changes' magnitudes.
+    double gain = 1;     // The sum of the weights' magnitudes.
+    int exact_bits = 0;  // The fraction that a weighted sum of whole numbers can have.
+};
+
+// With as many bits as int16 holds, and as keep a weighted sum of magnitudes up to `largest_input` within int32.
+Quantized quantize(AxisTable& table, double largest_input);
+
+}  // namespace pixmill
