@@ -7,7 +7,6 @@
 #include "common/text.hpp"
 #include "format/names.hpp"
 #include "support/chains.hpp"
-#include "support/random.hpp"
 
 namespace pixmill::test {
 namespace {
@@ -70,12 +69,6 @@ std::pair<const Format*, const Format*> pick_formats(Random& random, int index, 
     return {&first, &pick_related(random, first, kind == kInPlace ? same_blocks : same_samples)};
 }
 
-int pick_side(Random& random, int most, int nice_multiple) {
-    if (random.one_in(5)) return random.between(1, std::min(most, 9));
-    if (random.one_in(2) && most >= nice_multiple) return nice_multiple * random.between(1, most / nice_multiple);
-    return random.between(1, most);
-}
-
 void pick_tags(Random& random, const Format& format, Image& image) {
     const bool takes_identity = format.model != Model::gray && !format.subsampled();
     if (random.one_in(2)) image.matrix = static_cast<Matrix>(random.between(1, takes_identity ? 6 : 5));
@@ -97,7 +90,69 @@ Options pick_options(Random& random, const Format& from, const Format& to) {
     return options;
 }
 
-Placement pick_placement(Random& random, const Format& format, const Image& image) {
+// In place allows no flip and no resampling, which a new matrix or siting would bring.
+void make_in_place(Case& c, const Format& format) {
+    c.in_place = true;
+    c.options.flip = false;
+    c.destination_placement = c.source_placement;
+    if (!format.subsampled()) return;
+    c.destination.matrix = Matrix::unspecified;
+    c.destination.siting = Siting::unspecified;
+}
+
+std::string describe(const Image& image, const Placement& placement) {
+    std::string text = concat(image.format, " ", image.width, "x", image.height);
+    if (image.aspect.numerator != 0) text += concat(" aspect ", image.aspect.numerator, ":", image.aspect.denominator);
+    if (image.matrix != Matrix::unspecified) text += concat(" ", image.matrix);
+    if (image.range != Range::unspecified) text += concat(" ", image.range);
+    if (image.siting != Siting::unspecified) text += concat(" ", image.siting);
+    text += concat(" (padding ", placement.padding, ", strides in ", placement.stride_multiple, "s, misaligned by ",
+                   placement.misalignment);
+    if (placement.negative_planes != 0) text += concat(", negative plane mask ", placement.negative_planes);
+    if (placement.guard != Guard::none) text += placement.guard == Guard::row_end ? ", guard after" : ", guard before";
+    if (const Surround& around = placement.surround; around != Surround{}) {
+        text += concat(", cropped by ", around.left, ",", around.top, ",", around.right, ",", around.bottom);
+    }
+    return text + ")";
+}
+
+std::string describe(const std::array<float, 4>& values) {
+    return concat(values[0], ",", values[1], ",", values[2], ",", values[3]);
+}
+
+std::string describe(const PixelRect& rect) { return concat(rect.x, ",", rect.y, ",", rect.width, "x", rect.height); }
+
+std::string describe(const ResizeFilter& filter) {
+    return filter.kind == ResizeFilter::cubic ? concat("bicubic:", filter.b, ",", filter.c) : concat(filter.kind);
+}
+
+std::string describe_geometry(const Options& options) {
+    std::string text;
+    if (options.field != SourceField::both) text += concat(", field ", options.field);
+    if (options.crop.width != 0) text += ", crop " + describe(options.crop);
+    if (options.mirror) text += ", mirror";
+    if (options.rotate != 0) text += concat(", rotate ", options.rotate);
+    if (options.filter != ResizeFilter{}) text += ", filter " + describe(options.filter);
+    if (options.chroma_filter != ResizeFilter{}) text += ", chroma-filter " + describe(options.chroma_filter);
+    if (options.no_antialias) text += ", no-antialias";
+    if (options.no_alpha_weighting) text += ", no-alpha-weighting";
+    if (options.fit != Fit::stretch) text += concat(", fit ", options.fit);
+    if (options.place.width != 0) text += ", place " + describe(options.place);
+    if (!options.border) return text + ", border none";
+    const std::array border{options.border->red, options.border->green, options.border->blue, options.border->alpha};
+    return border == std::array<float, 4>{0, 0, 0, 1} ? text : text + ", border " + describe(border);
+}
+
+}  // namespace
+
+int pick_side(Random& random, int most, int nice_multiple) {
+    if (random.one_in(5)) return random.between(1, std::min(most, 9));
+    if (random.one_in(2) && most >= nice_multiple) return nice_multiple * random.between(1, most / nice_multiple);
+    return random.between(1, most);
+}
+
+Placement pick_placement(Random& random, const Image& image) {
+    const Format& format = *find_format(image.format).format;
     Placement placement;
     if (random.one_in(2)) {
         placement.stride_multiple = random.pick({1, 16, 64, 256});
@@ -116,37 +171,6 @@ Placement pick_placement(Random& random, const Format& format, const Image& imag
     }
     return placement;
 }
-
-// In place allows no flip and no resampling, which a new matrix or siting would bring.
-void make_in_place(Case& c, const Format& format) {
-    c.in_place = true;
-    c.options.flip = false;
-    c.destination_placement = c.source_placement;
-    if (!format.subsampled()) return;
-    c.destination.matrix = Matrix::unspecified;
-    c.destination.siting = Siting::unspecified;
-}
-
-std::string describe(const Image& image, const Placement& placement) {
-    std::string text = image.format;
-    if (image.matrix != Matrix::unspecified) text += concat(" ", image.matrix);
-    if (image.range != Range::unspecified) text += concat(" ", image.range);
-    if (image.siting != Siting::unspecified) text += concat(" ", image.siting);
-    text += concat(" (padding ", placement.padding, ", strides in ", placement.stride_multiple, "s, misaligned by ",
-                   placement.misalignment);
-    if (placement.negative_planes != 0) text += concat(", negative plane mask ", placement.negative_planes);
-    if (placement.guard != Guard::none) text += placement.guard == Guard::row_end ? ", guard after" : ", guard before";
-    if (const Surround& around = placement.surround; around != Surround{}) {
-        text += concat(", cropped by ", around.left, ",", around.top, ",", around.right, ",", around.bottom);
-    }
-    return text + ")";
-}
-
-std::string describe(const std::array<float, 4>& values) {
-    return concat(values[0], ",", values[1], ",", values[2], ",", values[3]);
-}
-
-}  // namespace
 
 Case make_case(int index, const CaseLimits& limits) {
     Random random(Random(limits.seed).bits() ^ Random(index).bits());
@@ -168,8 +192,8 @@ Case make_case(int index, const CaseLimits& limits) {
         pick_tags(random, *to, c.destination);
         c.options = pick_options(random, *from, *to);
     }
-    c.source_placement = pick_placement(random, *from, c.source);
-    c.destination_placement = pick_placement(random, *to, c.destination);
+    c.source_placement = pick_placement(random, c.source);
+    c.destination_placement = pick_placement(random, c.destination);
     if (random.one_in(6)) {
         c.first_row = to->step_y() * random.below(divide_up(height, to->step_y()));
         const int left = height - c.first_row;
@@ -186,15 +210,20 @@ Case make_case(int index, const CaseLimits& limits) {
 }
 
 Case plain_case(const Image& source, const Image& destination, const Options& options) {
-    Case c{.source = source, .destination = destination, .options = options, .rows = source.height};
-    c.destination.width = source.width;
-    c.destination.height = source.height;
+    Case c{.source = source, .destination = destination, .options = options};
+    if (destination.width == 0) {
+        const bool crops = options.crop.width != 0;
+        c.destination.width = crops ? static_cast<int>(options.crop.width) : source.width;
+        c.destination.height = crops ? static_cast<int>(options.crop.height) : source.height;
+        if (options.rotate % 180 != 0) std::swap(c.destination.width, c.destination.height);
+    }
+    c.rows = c.destination.height;
     return c;
 }
 
 std::string describe(const Case& c) {
-    std::string text = concat("case ", c.index, ": ", c.destination.width, "x", c.destination.height, " ");
-    text += c.fill ? "fill " + describe({c.fill->red, c.fill->green, c.fill->blue, c.fill->alpha})
+    std::string text = concat("case ", c.index, ": ");
+    text += c.fill ? "fill " + describe(std::array{c.fill->red, c.fill->green, c.fill->blue, c.fill->alpha})
                    : describe(c.source, c.source_placement);
     if (!c.between.empty()) text += " through " + c.between;
     text += " to " + describe(c.destination, c.destination_placement);
@@ -206,17 +235,22 @@ std::string describe(const Case& c) {
     if (options.clip != Clip::none) text += concat(", clip ", options.clip);
     if (options.scale != Options{}.scale) text += ", scale " + describe(options.scale);
     if (options.bias != Options{}.bias) text += ", bias " + describe(options.bias);
+    text += describe_geometry(options);
     if (!c.whole()) text += concat(", ", c.rows, " rows from ", c.first_row);
     if (c.in_place) text += ", in place";
     if (c.content == Content::special) text += ", special floats";
     return text;
 }
 
-Converter make_converter(const Case& c, const Engine& engine) {
-    Options options = c.options;
+Options options_on(const Engine& engine, Options options) {
     options.backend = engine.backend;
     options.cpu_target = engine.cpu_target;
     options.threads = engine.threads;
+    return options;
+}
+
+Converter make_converter(const Case& c, const Engine& engine) {
+    const Options options = options_on(engine, c.options);
     if (!c.between.empty()) return converter_of(make_chain_plan(c), options);
     return c.fill ? Converter::filler(c.destination, *c.fill, options) : Converter(c.source, c.destination, options);
 }

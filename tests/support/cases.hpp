@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 
+#include "support/random.hpp"
 #include "support/test_frame.hpp"
 
 namespace pixmill::test {
@@ -44,7 +45,15 @@ struct Case {
 // The library refuses none of these.
 Case make_case(int index, const CaseLimits& limits = {});
 
-// A whole frame with tight rows and random content.
+// The same with every option of geometry. The limits hold for the source and for the destination.
+Case make_geometry_case(int index, const CaseLimits& limits = {.max_width = 70, .max_height = 40});
+
+// A length from 1 to `most`: often tiny, and often a multiple of `nice_multiple`.
+int pick_side(Random& random, int most, int nice_multiple);
+
+Placement pick_placement(Random& random, const Image& image);
+
+// A whole frame with tight rows and random content. A destination with no size gets the turned window's.
 Case plain_case(const Image& source, const Image& destination, const Options& options = {});
 
 std::string describe(const Case& c);
@@ -55,6 +64,8 @@ struct Engine {
     std::string cpu_target{};
     int threads = 0;
 };
+
+Options options_on(const Engine& engine, Options options);
 
 Converter make_converter(const Case& c, const Engine& engine);
 
