@@ -111,6 +111,7 @@ nb::list describe_options() {
     constexpr std::array kKinds{"", "switch", "choice", "integer", "number", "channels", "text"};
     nb::list all;
     for (const OptionInfo& info : all_options()) {
+        if (info.group == PIXMILL_GROUP_GEOMETRY) continue;
         all.append(nb::make_tuple(info.name, kKinds.at(info.kind), to_tuple(info.choices)));
     }
     return all;

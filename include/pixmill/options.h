@@ -18,7 +18,12 @@ enum {
     PIXMILL_OPTION_INTEGER = 3,  /* int32_t */
     PIXMILL_OPTION_NUMBER = 4,   /* float: a decimal number, or a quotient such as 1/255. */
     PIXMILL_OPTION_CHANNELS = 5, /* const float*: R,G,B[,A], or one number for R, G and B. */
-    PIXMILL_OPTION_TEXT = 6      /* const char* */
+    PIXMILL_OPTION_TEXT = 6,     /* const char* */
+    PIXMILL_OPTION_FILTER = 7,   /* pixmill_filter: one of the choices, or bicubic:B,C. */
+    PIXMILL_OPTION_RECT = 8,     /* pixmill_rect: X,Y,WxH or WxH+X+Y. */
+    PIXMILL_OPTION_ASPECT = 9,   /* pixmill_aspect: N:D, N/D or a decimal number. */
+    PIXMILL_OPTION_BORDER = 10,  /* pixmill_border: one of the choices, #RRGGBB[AA], or R,G,B[,A] with 1 for white. */
+    PIXMILL_OPTION_ROTATION = 11 /* int32_t: a multiple of 90, cw or ccw. */
 };
 
 /* The struct that holds the field. */
@@ -32,11 +37,12 @@ enum {
 /* What an option is about, so that a program can offer only those that apply. */
 typedef int32_t pixmill_option_group;
 enum {
-    PIXMILL_GROUP_TAGS = 1,      /* What a frame's bytes mean. */
-    PIXMILL_GROUP_PICTURE = 2,   /* What is done to the picture. */
-    PIXMILL_GROUP_ROUNDING = 3,  /* How values become codes. */
-    PIXMILL_GROUP_BACKEND = 4,   /* What does the work; these change no byte. */
-    PIXMILL_GROUP_MONITORING = 5 /* Timings and warnings. */
+    PIXMILL_GROUP_TAGS = 1,       /* What a frame's bytes mean. */
+    PIXMILL_GROUP_PICTURE = 2,    /* What is done to the picture. */
+    PIXMILL_GROUP_ROUNDING = 3,   /* How values become codes. */
+    PIXMILL_GROUP_BACKEND = 4,    /* What does the work; these change no byte. */
+    PIXMILL_GROUP_MONITORING = 5, /* Timings and warnings. */
+    PIXMILL_GROUP_GEOMETRY = 6    /* Which part of the picture goes where, and how it is resampled. */
 };
 
 typedef struct pixmill_option_info {
@@ -45,7 +51,7 @@ typedef struct pixmill_option_info {
     const char* value;          /* The value's form for a help text, such as "N" or "none|ordered"; "" for a switch. */
     const char* help;           /* Whole sentences. */
     const char* default_text;   /* What a field of zero means, in a few words. */
-    const char* const* choices; /* The names of the values from `least` on. Ends with a null pointer. */
+    const char* const* choices; /* Its words, then a null pointer. Those of a choice count from `least`. */
     double least;               /* The bounds of a choice, an integer or a number. Zero is always allowed too. */
     double most;
     size_t offset; /* Of the field. It lies past the caller's struct if the option is newer than its headers. */

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 
+#include "api/colour_names.hpp"
 #include "pixmill/types.hpp"
 
 namespace pixmill::api {
@@ -73,7 +74,48 @@ constexpr auto kSitingSpellings = std::to_array<Spelling>({
     {"jpeg", "center"},
     {"cosited", "topleft"},
 });
+constexpr auto kFieldSpellings = std::to_array<Spelling>({{"upper", "top"}, {"lower", "bottom"}});
+// Not "fill", which is stretch in CSS and cover in most other places.
+constexpr auto kFitSpellings = std::to_array<Spelling>({
+    {"letterbox", "contain"},
+    {"pillarbox", "contain"},
+    {"pad", "contain"},
+    {"centercrop", "cover"},
+    {"centrecrop", "cover"},
+});
+// Not "cubic" or "box", on whose meanings programs disagree.
+constexpr auto kFilterSpellings = std::to_array<Spelling>({
+    {"point", "nearest"},
+    {"neighbor", "nearest"},
+    {"nearestneighbor", "nearest"},
+    {"nearestneighbour", "nearest"},
+    {"nearestexact", "nearest"},
+    {"linear", "bilinear"},
+    {"triangle", "bilinear"},
+    {"catmullrom", "bicubic"},
+    {"catrom", "bicubic"},
+    {"mitchell", "bicubic:1/3,1/3"},
+    {"bspline", "bicubic:1,0"},
+    {"hermite", "bicubic:0,0"},
+    {"lanczos3", "lanczos"},
+});
 
+constexpr auto kFilterNames =
+    std::to_array<const char*>({"nearest", "bilinear", "bicubic", "lanczos", "area", nullptr});
+constexpr auto kAngles = std::to_array<const char*>({"90", "180", "270", nullptr});
+constexpr auto kBorderNames = [] {
+    std::array<const char*, kColours.size() + 2> list{"none"};
+    std::ranges::transform(kColours, list.begin() + 1, &NamedColour::name);
+    return list;
+}();
+
+constexpr ValueType kFilter{PIXMILL_OPTION_FILTER,  "nearest|bilinear|bicubic[:B,C]|lanczos|area",
+                            PIXMILL_FILTER_NEAREST, PIXMILL_FILTER_AREA,
+                            kFilterNames,           kFilterSpellings};
+constexpr ValueType kRect{PIXMILL_OPTION_RECT, "X,Y,WxH"};
+constexpr ValueType kAspect{PIXMILL_OPTION_ASPECT, "N:D"};
+constexpr ValueType kBorder{.kind = PIXMILL_OPTION_BORDER, .form = "COLOUR", .choices = kBorderNames};
+constexpr ValueType kRotation{.kind = PIXMILL_OPTION_ROTATION, .form = "90|180|270", .choices = kAngles};
 constexpr ValueType kMatrix = choice<Matrix>(kMatrixSpellings);
 constexpr ValueType kRange = choice<Range>(kRangeSpellings);
 constexpr ValueType kSiting = choice<Siting>(kSitingSpellings);
@@ -103,6 +145,33 @@ constexpr auto kOptions = std::to_array<Option>({
      "Factors for float output; one number serves R, G and B.", "1"},
     {"bias", PIXMILL_OPTIONS(bias), channels(0), PIXMILL_GROUP_PICTURE,
      "Values added to float output after the scale.", "0"},
+
+    {"field", PIXMILL_OPTIONS(field), choice<SourceField>(kFieldSpellings), PIXMILL_GROUP_GEOMETRY,
+     "Keep one field of the input, as a progressive picture of the frame's size.", "both"},
+    {"crop", PIXMILL_OPTIONS(crop), kRect, PIXMILL_GROUP_GEOMETRY,
+     "The window of the upright input to convert, before any flip or turn. It may be fractional.", "all"},
+    {"mirror", PIXMILL_OPTIONS(mirror), kSwitch, PIXMILL_GROUP_GEOMETRY,
+     "Swap left and right.", "off"},
+    {"rotate", PIXMILL_OPTIONS(rotate), kRotation, PIXMILL_GROUP_GEOMETRY,
+     "Turn the picture clockwise by so many degrees, after any flip or mirror.", "0"},
+    {"filter", PIXMILL_OPTIONS(filter), kFilter, PIXMILL_GROUP_GEOMETRY,
+     "How the picture is resized.", "bicubic, with B,C = 0,0.5"},
+    {"chroma-filter", PIXMILL_OPTIONS(chroma_filter), kFilter, PIXMILL_GROUP_GEOMETRY,
+     "How chroma is resampled along an axis that is not resized.", "area"},
+    {"no-antialias", PIXMILL_OPTIONS(no_antialias), kSwitch, PIXMILL_GROUP_GEOMETRY,
+     "Do not widen the filter as the picture shrinks, as in OpenCV.", "off"},
+    {"no-alpha-weighting", PIXMILL_OPTIONS(no_alpha_weighting), kSwitch, PIXMILL_GROUP_GEOMETRY,
+     "In resizing, let the colour of transparent pixels count like any other.", "off"},
+    {"fit", PIXMILL_OPTIONS(fit), choice<Fit>(kFitSpellings), PIXMILL_GROUP_GEOMETRY,
+     "Fill the output, or keep the picture's shape by adding a border or by cutting its edges.", "stretch"},
+    {"border", PIXMILL_OPTIONS(border), kBorder, PIXMILL_GROUP_GEOMETRY,
+     "What surrounds the picture: a name such as gray, '#RRGGBB[AA]', or R,G,B[,A] with 1 for white.", "black"},
+    {"place", PIXMILL_OPTIONS(place), kRect, PIXMILL_GROUP_GEOMETRY,
+     "The area of the output that the picture is fitted to, in whole pixels. It may overhang.", "all"},
+    {"in-aspect", PIXMILL_SOURCE(aspect), kAspect, PIXMILL_GROUP_GEOMETRY,
+     "The width of one input pixel over its height.", "the file's own, else 1:1"},
+    {"out-aspect", PIXMILL_DESTINATION(aspect), kAspect, PIXMILL_GROUP_GEOMETRY,
+     "The same for the output.", "1:1, or where the picture is stretched to a size, what keeps its shape"},
 
     {"dither", PIXMILL_OPTIONS(dither), choice<Dither>(), PIXMILL_GROUP_ROUNDING,
      "How values are rounded to fewer bits.", "none"},

@@ -28,7 +28,7 @@ struct ValueType {
     const char* form;  // As pixmill_option_info.value.
     double least = 0;
     double most = std::numeric_limits<int32_t>::max();
-    std::span<const char* const> choices{};  // The names of the values from `least` to `most`, then a null pointer.
+    std::span<const char* const> choices{};  // As in pixmill_option_info.
     std::span<const Spelling> spellings{};
     float alpha = 0;  // The fourth channel where the text gives none.
 };

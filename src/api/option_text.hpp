@@ -13,5 +13,10 @@ int32_t parse_choice(std::string_view text, const ValueType& type);
 int32_t parse_integer(std::string_view text, const ValueType& type);
 float parse_number(std::string_view text, const ValueType& type);
 std::array<float, 4> parse_channels(std::string_view text, const ValueType& type);
+pixmill_filter parse_filter(std::string_view text, const ValueType& type);
+pixmill_rect parse_rect(std::string_view text);
+pixmill_aspect parse_aspect(std::string_view text);
+pixmill_border parse_border(std::string_view text);
+int32_t parse_rotation(std::string_view text);
 
 }  // namespace pixmill::api

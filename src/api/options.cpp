@@ -43,6 +43,11 @@ void set_field(Struct* owner, std::string_view what, const Option& option, const
         std::copy(values.begin(), values.end(), storage);
         return;
     }
+    case PIXMILL_OPTION_FILTER: return store(owner, what, option, parse_filter(text, option.type));
+    case PIXMILL_OPTION_RECT: return store(owner, what, option, parse_rect(text));
+    case PIXMILL_OPTION_ASPECT: return store(owner, what, option, parse_aspect(text));
+    case PIXMILL_OPTION_BORDER: return store(owner, what, option, parse_border(text));
+    case PIXMILL_OPTION_ROTATION: return store(owner, what, option, parse_rotation(text));
     default: return store(owner, what, option, text);
     }
 }

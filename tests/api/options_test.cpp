@@ -56,8 +56,10 @@ TEST(OptionTable, EachRowHasItsOwnNameAndField) {
 TEST(OptionTable, EveryValueReachesItsFieldInCAndCpp) {
     for (const OptionInfo& info : all_options()) {
         auto value = static_cast<int32_t>(info.least);
+        const bool is_numbered = info.kind == PIXMILL_OPTION_CHOICE || info.kind == PIXMILL_OPTION_FILTER;
         for (const char* const* choice = info.choices; *choice != nullptr; ++choice) {
-            EXPECT_EQ(word_of(Settings().set(info.name, *choice), info), value++) << info.name;
+            const int32_t word = word_of(Settings().set(info.name, *choice), info);
+            EXPECT_TRUE(is_numbered ? word == value++ : word != 0) << info.name << " " << *choice;
         }
         if (info.kind == PIXMILL_OPTION_CHOICE) {
             EXPECT_EQ(value, info.most + 1) << info.name;
@@ -102,6 +104,84 @@ TEST(OptionText, ARefusalSaysWhatWasExpected) {
     for (const std::string text : {"1,2", "1,2,3,", "1,2,3,4,5", "inf", "1e39", "1280x720", ""}) {
         EXPECT_EQ(refusal("scale", text), "'" + text + "' is not one number, or three or four with commas between");
     }
+}
+
+Options with(const std::string& option, const std::string& text) { return Settings().set(option, text).options; }
+
+std::array<double, 4> numbers(const PixelRect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
+
+TEST(OptionText, Filters) {
+    EXPECT_EQ(with("filter", " Lanczos-3\n").filter, ResizeFilter::lanczos);
+    EXPECT_EQ(with("filter", "Catmull-Rom").filter, ResizeFilter::bicubic);
+    EXPECT_EQ(with("filter", "NEAREST_EXACT").filter, ResizeFilter::nearest);
+    EXPECT_EQ(with("filter", "Mitchell").filter, ResizeFilter(1.0F / 3, 1.0F / 3));
+    for (const char* text : {"bicubic:0,0.75", "BICUBIC: 0, .75", "cubic:0:3/4"}) {
+        EXPECT_EQ(with("chroma-filter", text).chroma_filter, ResizeFilter(0, 0.75F)) << text;
+    }
+    for (const std::string text : {"bicubic:", "bicubic:0", "bicubic:0,-0.75", "bicubic:0,0,75", "lanczos:0,1"}) {
+        EXPECT_EQ(refusal("filter", text), "'" + text + "' is not bicubic:B,C with B and C from 0 to 1");
+    }
+    EXPECT_EQ(refusal("filter", "box"), "'box' is not nearest, bilinear, bicubic, lanczos or area");
+    EXPECT_TRUE(refusal("filter", "cubic").starts_with("'cubic' is not one filter: "));
+}
+
+TEST(OptionText, Rectangles) {
+    for (const char* text :
+         {"1,2,30x40", " 1, 2, 30 X 40\r\n", "1,2,30*40", "1,2,30:40", "1,2,30\u00d740", "30x40+1+2"}) {
+        EXPECT_EQ(numbers(with("crop", text).crop), (std::array{1.0, 2.0, 30.0, 40.0})) << text;
+    }
+    EXPECT_EQ(numbers(with("crop", "0.5,1/4,2.5x1e-1").crop), (std::array{0.5, 0.25, 2.5, 0.1}));
+    for (const char* text : {"-116,-16,455x256", "455x256-116-16", "455x256+-116+-16"}) {
+        EXPECT_EQ(numbers(with("place", text).place), (std::array{-116.0, -16.0, 455.0, 256.0})) << text;
+    }
+    for (const std::string text :
+         {"", "30x40", "1,30x40", "1,2,30,40", "0,5,0,5,2x2", "1,2,30x", "nan,0,1x1", "3x4+1"}) {
+        EXPECT_EQ(refusal("crop", text), "'" + text + "' is not a rectangle X,Y,WxH such as 0,140,1920x800");
+    }
+    EXPECT_EQ(refusal("crop", "0,0,0x0"), "'0,0,0x0' is not a rectangle whose width and height are above 0");
+    EXPECT_TRUE(refusal("crop", "1920:800:0:140").ends_with("FFmpeg's W:H:X:Y, write 0,140,1920x800"));
+}
+
+TEST(OptionText, Aspects) {
+    const auto read = [](const std::string& text) {
+        const PixelAspect aspect = Settings().set("out-aspect", text).destination.aspect;
+        return std::pair{aspect.numerator, aspect.denominator};
+    };
+    for (const char* text : {"3:2", " 3 / 2 ", "6:4", "1.5", "1.5:1"}) EXPECT_EQ(read(text), std::pair(3, 2)) << text;
+    EXPECT_EQ(read("2147483647:2147483646"), std::pair(2147483647, 2147483646));
+    EXPECT_EQ(read("0:0"), std::pair(0, 0));
+    for (const std::string text : {"", "0", "1:0", "-4:3", "4:3:2", "1,5", "4x3", "3e9:1", "3000:0.000001"}) {
+        EXPECT_TRUE(refusal("in-aspect", text).starts_with("'" + text + "' is not a pixel's width")) << text;
+    }
+}
+
+TEST(OptionText, Borders) {
+    const auto read = [](const std::string& text) {
+        const Colour colour = with("border", text).border.value_or(Colour{-1, -1, -1, -1});
+        return std::array{colour.red, colour.green, colour.blue, colour.alpha};
+    };
+    for (const char* text : {" Yellow ", "#FF0", "#ffff00ff", "0xFFFF00", "ffff00", "1, 1, 0", "255/255,1,0,1"}) {
+        EXPECT_EQ(read(text), (std::array{1.0F, 1.0F, 0.0F, 1.0F})) << text;
+    }
+    EXPECT_EQ(read("#727272"), read("114/255,114/255,114/255"));
+    EXPECT_EQ(read("transparent")[3], 0);
+    EXPECT_FALSE(with("border", "None").border.has_value());
+    EXPECT_NE(refusal("border", "114,114,114").find("write 8-bit codes as"), std::string::npos);
+    for (const std::string text : {"", "114", "0.5", "#12345", "# 12345", "mauve"}) {
+        EXPECT_TRUE(refusal("border", text).starts_with("'" + text + "' is not a colour such as")) << text;
+    }
+}
+
+TEST(OptionText, RotationsFitsAndFields) {
+    for (const char* text : {"270", "-90", "630", "CCW", "counter-clockwise", "270.0", "+270 deg", "270\u00b0"}) {
+        EXPECT_EQ(with("rotate", text).rotate, 270) << text;
+    }
+    for (const std::string text : {"", "1", "45", "9.0", "inf", "left"}) {
+        EXPECT_TRUE(refusal("rotate", text).starts_with("'" + text + "' is not 90, 180, 270")) << text;
+    }
+    EXPECT_EQ(with("fit", "Letterbox").fit, Fit::contain);
+    EXPECT_EQ(refusal("fit", "fill"), "'fill' is not stretch, contain or cover");
+    EXPECT_EQ(with("field", "LOWER").field, SourceField::bottom);
 }
 
 TEST(OptionText, InCOnlyTheOwnerIsNeededAndARefusalChangesNothing) {

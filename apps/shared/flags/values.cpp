@@ -1,7 +1,6 @@
 #include "flags/values.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -16,25 +15,6 @@ namespace {
 
 constexpr int kMostInt = std::numeric_limits<int>::max();
 
-struct NamedColour {
-    std::string_view name;
-    Colour colour;
-};
-
-constexpr auto kColours = std::to_array<NamedColour>({
-    {"black", {0, 0, 0}},
-    {"white", {1, 1, 1}},
-    {"gray", {0.5F, 0.5F, 0.5F}},
-    {"grey", {0.5F, 0.5F, 0.5F}},
-    {"red", {1, 0, 0}},
-    {"green", {0, 1, 0}},
-    {"blue", {0, 0, 1}},
-    {"yellow", {1, 1, 0}},
-    {"cyan", {0, 1, 1}},
-    {"magenta", {1, 0, 1}},
-    {"transparent", {0, 0, 0, 0}},
-});
-
 // Other programs' words for the choices of flags that are not in the library's table.
 constexpr auto kSpellings =
     std::to_array<std::pair<std::string_view, std::string_view>>({{"tff", "top"}, {"bff", "bottom"}});
@@ -43,37 +23,12 @@ constexpr auto kSpellings =
     throw UsageError(text("'{}' is not {}", printable(typed), expected));
 }
 
-template <class Number, class... Base>
-std::optional<Number> read_whole(std::string_view typed, Base... base) {
-    Number value{};
+std::optional<double> read_decimal(std::string_view typed) {
+    double value{};
     const char* end = typed.data() + typed.size();
-    const auto [stop, error] = std::from_chars(typed.data(), end, value, base...);
+    const auto [stop, error] = std::from_chars(typed.data(), end, value);
     if (error != std::errc{} || stop != end) return std::nullopt;
     return value;
-}
-
-// R,G,B[,A], where a number may be a quotient, as the library reads its per-channel options.
-std::optional<Colour> read_channels(const std::string& typed) {
-    Options options;
-    try {
-        set_option(options, "scale", typed);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-    return std::bit_cast<Colour>(options.scale);
-}
-
-std::optional<Colour> read_hex_colour(std::string_view digits) {
-    const size_t width = digits.size() <= 4 ? 1 : 2;
-    const size_t count = digits.size() / width;
-    if ((count != 3 && count != 4) || count * width != digits.size()) return std::nullopt;
-    std::array<float, 4> values{0, 0, 0, 1};
-    for (size_t index = 0; index < count; ++index) {
-        const auto code = read_whole<unsigned>(digits.substr(index * width, width), 16);
-        if (!code) return std::nullopt;
-        values[index] = static_cast<float>(*code) / (width == 1 ? 15.0F : 255.0F);
-    }
-    return Colour{values[0], values[1], values[2], values[3]};
 }
 
 std::string without_separators(std::string_view word) {
@@ -143,7 +98,7 @@ Ratio parse_rate(std::string_view typed) {
         if (std::min(top, bottom) < 1 || std::max(top, bottom) > kMostInt) reject(typed, kExpected);
         return {static_cast<int>(top), static_cast<int>(bottom)};
     }
-    const double rate = read_whole<double>(trimmed(typed)).value_or(0);
+    const double rate = read_decimal(trimmed(typed)).value_or(0);
     if (std::isnan(rate) || rate < 0.001 || rate > 1e6) reject(typed, kExpected);
     for (const int nominal : {24, 30, 48, 60, 120}) {
         if (std::abs(rate - nominal / 1.001) < 0.005) return {nominal * 1000, 1001};
@@ -175,30 +130,20 @@ std::vector<int64_t> parse_rows(std::string_view typed) {
 }
 
 Colour parse_colour(std::string_view typed) {
-    const std::string lower = lower_case(trimmed(typed));
-    for (const NamedColour& named : kColours) {
-        if (lower == named.name) return named.colour;
+    Options options;
+    try {
+        set_option(options, "border", std::string(typed));
+    } catch (const Error& error) {
+        throw UsageError(error.what());
     }
-    if (std::ranges::count(lower, ',') >= 2) {
-        const auto colour = read_channels(lower);
-        if (!colour) reject(typed, "three or four numbers with commas between");
-        // Values a little past white are valid, but 255,0,0 was meant as 8-bit codes.
-        const auto [least, most] = std::minmax({colour->red, colour->green, colour->blue, colour->alpha});
-        if (least < -1 || most > 2) {
-            reject(typed, "a colour with 0 for black and 1 for white; write 8-bit codes as '#ff8000' or 1,128/255,0");
-        }
-        return *colour;
-    }
-    const size_t prefix = lower.starts_with('#') ? 1 : lower.starts_with("0x") ? 2 : 0;
-    const auto colour = read_hex_colour(std::string_view(lower).substr(prefix));
-    if (!colour || (prefix == 0 && lower.size() < 6)) reject(typed, "a colour such as red, '#ff8000' or 1,0.5,0");
-    return *colour;
+    if (!options.border) reject(typed, "a colour");
+    return *options.border;
 }
 
 std::vector<std::string> colour_names() {
     std::vector<std::string> all;
-    all.reserve(kColours.size());
-    for (const NamedColour& named : kColours) all.emplace_back(named.name);
+    for (const char* const* name = option_info("border").choices; *name != nullptr; ++name) all.emplace_back(*name);
+    std::erase(all, "none");
     return all;
 }
 
