@@ -59,7 +59,7 @@ std::string Plan::why_not_in_place() const {
     return {};
 }
 
-FrameView resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampling& resampling) {
+BoxSource resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampling& resampling) {
     // NOLINTBEGIN(bugprone-unchecked-optional-access): a plan for boxes has both.
     resampling = *plan.resampling;
     const pixmill_box& given = job.boxes[box];
@@ -69,7 +69,7 @@ FrameView resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampli
     fill_box_tables(*geometry, *plan.boxes, {plan.source.format, source.width, source.height}, plan.destination,
                     resampling);
     // NOLINTEND(bugprone-unchecked-optional-access)
-    return source.view;
+    return source;
 }
 
 Regions source_regions(std::span<const Stage> stages, Regions made) {

@@ -45,7 +45,7 @@ struct Plan {
 bool have_same_blocks(const Format& a, const Format& b);
 
 // Makes `resampling` the plan's for one box, which is in host memory, and gives that box's source.
-FrameView resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampling& resampling);
+BoxSource resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampling& resampling);
 
 // The samples of the first stage's source that are needed to make these of the last stage's destination.
 Regions source_regions(std::span<const Stage> stages, Regions made);

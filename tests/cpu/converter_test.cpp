@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "backends/cpu/converter.hpp"
-#include "support/cases.hpp"
+#include "support/box_cases.hpp"
 
 namespace {
 std::atomic<int> allocations{0};
@@ -71,6 +71,27 @@ TEST(CpuConverter, RunsWithoutAllocating) {
         ASSERT_GT(before, at_first);
         converter(source, destination);
         EXPECT_EQ(allocations, before);
+    }
+}
+
+TEST(CpuConverter, ResizesLaterFramesAndBoxesWithoutAllocating) {
+    for (int index = 0; index < 60; ++index) {
+        const Case c = make_geometry_case(index, {200, 100});
+        const CaseFrames frames(c);
+        const Converter converter = make_converter(c, {.backend = Backend::cpu, .threads = 1});
+        const BoxCase boxes = make_box_case(index);
+        BoxFrames box_frames(boxes);
+        const BoxBatch batch = box_frames.batch();
+        const Converter for_boxes = make_converter(boxes, {.backend = Backend::cpu, .threads = 1});
+        const Frame source = frames.input().frame();
+        const Frame destination = frames.destination.frame();
+        int before = 0;
+        for (int round = 0; round < 2; ++round) {
+            before = allocations;
+            converter(source, destination);
+            for_boxes.convert_boxes(batch);
+        }
+        ASSERT_EQ(allocations, before) << describe(c) << "\n" << describe(boxes);
     }
 }
 

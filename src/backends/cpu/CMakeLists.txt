@@ -3,6 +3,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Highway.cmake)
 # Level 3 would only copy the kernels' loops for each branch inside them.
 pixmill_add_part(cpu_kernels 2 kernels/*.cpp)
 pixmill_add_part(cpu 2 *.cpp fusing/*.cpp)
+pixmill_add_part(cpu_resizing 2 resizing/*.cpp)
 target_link_libraries(pixmill_part_cpu_kernels PRIVATE pixmill_highway)
 target_link_libraries(pixmill_part_cpu PRIVATE pixmill_highway)
 target_link_libraries(pixmill_objects INTERFACE ${PIXMILL_HIGHWAY_LIBRARY})

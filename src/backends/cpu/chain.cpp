@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "backends/cpu/kernels.hpp"
-#include "common/text.hpp"
 #include "frame/packing.hpp"
 
 namespace pixmill::cpu {
@@ -28,7 +27,6 @@ FrameView strip_view(Side side, RowRange rows, std::vector<std::byte>& memory) {
 }  // namespace
 
 Chain::Chain(const Plan& plan, const Target& target) : plan_(plan), runner_(find_runner(target)) {
-    if (plan.resampling) fail(Status::unsupported, "the CPU back end does not resize, turn or place yet");
     int64_t widest = 1;
     for (const Stage& stage : plan.stages) {
         programs_.push_back(make_programs(stage, target));

@@ -1,6 +1,7 @@
 #include "backends/cpu/converter.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "backends/cpu/cache.hpp"
@@ -55,7 +56,6 @@ Thresholds machine_thresholds() {
 Converter::Converter(const Plan& plan, int threads, std::string_view target, Thresholds thresholds)
     : plan_(plan),
       target_(find_target(target)),
-      chain_(plan, target_),
       thresholds_(thresholds),
       threads_(threads > 0 ? threads : available_cores()),
       flushes_denormals_(plan.stages.size() == 1 && may_flush_denormals(plan.stages.front())) {
@@ -63,64 +63,118 @@ Converter::Converter(const Plan& plan, int threads, std::string_view target, Thr
     if (plan.is_repack()) thresholds_.per_thread *= 2;
     least_shared_bytes_ = plan.is_repack() ? thresholds_.waking : 0;
     if (plan.is_fill()) thresholds_.streaming /= 2;  // Through the cache, each of its bytes is read as well.
-    computes_in_one_pass_ = !plan.is_repack() && !plan.is_fill() &&
-                            std::ranges::none_of(chain_.programs().back(), &Program::has_intermediates);
+    if (plan.resampling) {
+        tile_rows_ = resizer_.emplace(plan, target_).strip_rows();
+        thresholds_.band = INT64_MAX;
+        return;
+    }
+    const std::vector<Program>& last = chain_.emplace(plan, target_).programs().back();
+    computes_in_one_pass_ =
+        !plan.is_repack() && !plan.is_fill() && std::ranges::none_of(last, &Program::has_intermediates);
+    const Program& tallest = *std::ranges::max_element(last, {}, &Program::tile_rows);
+    tile_rows_ = tallest.tile_rows;
+    first_tile_row_ = tallest.first_row;
 }
 
-int64_t Converter::traffic(int rows) const { return bytes_in(plan_.source, rows) + bytes_in(plan_.destination, rows); }
+int64_t Converter::traffic(int rows) const {
+    if (!resizer_) return bytes_in(plan_.source, rows) + bytes_in(plan_.destination, rows);
+    Side window = plan_.source;
+    window.width = static_cast<int>(plan_.geometry.window[kAcross].length / kWindowUnit);
+    const int64_t read = bytes_in(window, static_cast<int>(plan_.geometry.window[kDown].length / kWindowUnit));
+    return read * rows / plan_.destination.height + bytes_in(plan_.destination, rows);
+}
 
-int Converter::threads_for(int rows) const {
-    if (traffic(rows) < least_shared_bytes_) return 1;
-    const int most = std::min(within_thread_limit(threads_), std::max(rows, 1));
-    return static_cast<int>(std::clamp<int64_t>(traffic(rows) / thresholds_.per_thread, 1, most));
+int Converter::threads_for(int64_t bytes, int64_t pieces) const {
+    if (bytes < least_shared_bytes_) return 1;
+    const int64_t most = std::min<int64_t>(within_thread_limit(threads_), pieces);
+    return static_cast<int>(std::max<int64_t>(std::min(bytes / thresholds_.per_thread, most), 1));
+}
+
+template <class Task>
+void Converter::share(int count, int threads, int64_t bytes, const Task& task) const {
+    std::atomic<bool> lacked_memory{false};
+    const auto guarded = [&](int index) {
+        const StandardFloatMode mode;
+        if (flushes_denormals_) flush_denormals();
+        try {
+            task(index);
+        } catch (const std::bad_alloc&) {
+            lacked_memory = true;
+        }
+    };
+    parallel_for(count, threads, guarded, bytes >= thresholds_.waking ? Wake::always : Wake::if_busy);
+    if (lacked_memory) throw std::bad_alloc();
 }
 
 void Converter::run(const FrameView& source, const FrameView& destination, RowRange rows) const {
-    const int count = rows.end - rows.first;
-    const int64_t bytes = traffic(count);
-    const int threads = threads_for(count);
+    const int64_t bytes = traffic(rows.end - rows.first);
+    const int origin = first_tile_row_ - tile_rows_;
+    const int first_tile = (rows.first - origin) / tile_rows_;
+    const int tiles = divide_up(rows.end - origin, tile_rows_) - first_tile;
+    const int threads = threads_for(bytes, tiles);
     // One core cannot fill the memory's bandwidth, and a kernel that stores as it computes hides the wait for each
     // line.
     const bool streams = bytes >= thresholds_.streaming && (threads > 1 || !computes_in_one_pass_);
     Stores stores = streams ? Stores::streamed : Stores::direct;
     if (source[0].data == destination[0].data) stores = Stores::staged;
 
-    // Bands meet where the tallest tiles do, so that few are made twice.
-    const Program& tallest = *std::ranges::max_element(chain_.programs().back(), {}, &Program::tile_rows);
-    const int origin = tallest.first_row - tallest.tile_rows;
-    const int first_tile = (rows.first - origin) / tallest.tile_rows;
-    const int tiles = divide_up(rows.end - origin, tallest.tile_rows) - first_tile;
     const auto rounds = static_cast<int>(std::clamp<int64_t>(bytes / threads / kLeastBandBytes, 1, kBandsPerThread));
     const int64_t on_one_thread = streams || bytes / 4 < thresholds_.band ? 1 : bytes / thresholds_.band;
-    const auto bands = static_cast<int>(std::clamp<int64_t>(threads == 1 ? on_one_thread : threads * rounds, 1, tiles));
+    const auto bands = static_cast<int>(
+        std::clamp<int64_t>(threads == 1 ? on_one_thread : int64_t{threads} * rounds, 1, std::max(tiles, 1)));
     const auto edge = [&](int band) {
         const auto tile = first_tile + static_cast<int>(int64_t{tiles} * band / bands);
-        return std::clamp(origin + tile * tallest.tile_rows, rows.first, rows.end);
+        return std::clamp(origin + tile * tile_rows_, rows.first, rows.end);
     };
     // From the bottom up: whatever wrote the source left its end in the nearest cache, and whatever reads the result
     // wants its start there.
-    const auto run_band = [&](int index) {
-        const int band = bands - 1 - index;
-        const StandardFloatMode mode;
-        if (flushes_denormals_) flush_denormals();
-        chain_.run(source, destination, {edge(band), edge(band + 1)}, stores);
-    };
-    parallel_for(bands, threads, run_band, bytes >= thresholds_.waking ? Wake::always : Wake::if_busy);
+    share(bands, threads, bytes, [&](int index) {
+        const RowRange band{edge(bands - 1 - index), edge(bands - index)};
+        if (chain_) chain_->run(source, destination, band, stores);
+        if (resizer_ && plan_.resampling)
+            resizer_->run(*plan_.resampling, source, plan_.source.width, destination, band, stores);
+    });
+}
+
+void Converter::run(const BoxJob& job) const {
+    const Resizer& resizer = *resizer_;  // NOLINT(bugprone-unchecked-optional-access)
+    const int height = plan_.destination.height;
+    const int strips = divide_up(height, tile_rows_);
+    const auto boxes = static_cast<int>(job.box_count);
+    // A box is taken to be about as large as its destination.
+    const int64_t bytes = 2 * bytes_in(plan_.destination, height) * boxes;
+    const int threads = threads_for(bytes, int64_t{boxes} * strips);
+    const int bands = std::min(divide_up(threads, boxes), strips);
+    share(boxes * bands, threads, bytes, [&](int index) {
+        thread_local Resampling resampling;
+        const BoxSource source = resample_box(plan_, job, index / bands, resampling);
+        const auto edge = [&](int band) { return std::min(strips * band / bands * tile_rows_, height); };
+        resizer.run(resampling, source.view, source.width, job.destination(index / bands),
+                    {edge(index % bands), edge(index % bands + 1)}, Stores::direct);
+    });
+}
+
+std::vector<const Program*> Converter::programs() const {
+    if (resizer_) return resizer_->finisher().programs();
+    std::vector<const Program*> all;
+    for (const auto& programs : chain_->programs()) {  // NOLINT(bugprone-unchecked-optional-access)
+        for (const Program& program : programs) all.push_back(&program);
+    }
+    return all;
 }
 
 std::string Converter::describe() const {
     std::vector<std::string_view> names;
-    std::string steps;
-    for (const auto& programs : chain_.programs()) {
-        for (const Program& program : programs) {
-            for (const Step& step : program.steps) {
-                if (std::find(names.begin(), names.end(), step.name) != names.end()) continue;
-                steps += concat(names.empty() ? "" : ", ", step.name);
-                names.emplace_back(step.name);
-            }
+    if (plan_.resampling) names.emplace_back(plan_.resampling->method == Method::move ? "move" : "resize");
+    for (const Program* program : programs()) {
+        for (const Step& step : program->steps) {
+            if (std::ranges::find(names, step.name) == names.end()) names.emplace_back(step.name);
         }
     }
-    const int threads = threads_for(plan_.destination.height);
+    std::string steps;
+    for (const std::string_view name : names) steps += concat(steps.empty() ? "" : ", ", name);
+    const int height = plan_.destination.height;
+    const int threads = threads_for(traffic(height), divide_up(height, tile_rows_));
     return concat(target_.name, " (", steps, ") on ", threads, threads == 1 ? " thread" : " threads");
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "backends/cpu/chain.hpp"
+#include "backends/cpu/resizing/resizer.hpp"
 #include "common/device.hpp"
 
 namespace pixmill::cpu {
@@ -30,22 +31,30 @@ public:
 
     // Safe from many threads at once, whatever their floating-point mode.
     void run(const FrameView& source, const FrameView& destination, RowRange rows) const;
+    void run(const BoxJob& job) const;
 
     // The instruction set, the kind of kernel and the threads, in a few words.
     [[nodiscard]] std::string describe() const;
 
 private:
     [[nodiscard]] int64_t traffic(int rows) const;
-    [[nodiscard]] int threads_for(int rows) const;
+    [[nodiscard]] int threads_for(int64_t bytes, int64_t pieces) const;
+    [[nodiscard]] std::vector<const Program*> programs() const;
+
+    template <class Task>
+    void share(int count, int threads, int64_t bytes, const Task& task) const;
 
     const Plan& plan_;
     const Target& target_;
-    Chain chain_;
+    std::optional<Chain> chain_;  // A plan has one or the other.
+    std::optional<Resizer> resizer_;
     Thresholds thresholds_;
     int64_t least_shared_bytes_;
     int threads_;
     bool flushes_denormals_;
-    bool computes_in_one_pass_;
+    bool computes_in_one_pass_ = false;
+    int tile_rows_ = 1;  // Bands meet where the tallest tiles do, so that few are made twice.
+    int first_tile_row_ = 0;
 };
 
 }  // namespace pixmill::cpu

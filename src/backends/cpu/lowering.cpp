@@ -119,7 +119,7 @@ std::vector<unsigned> independent_planes(const Stage& stage) {
 
 // The stage without the channels of other planes, and without the inputs that only those read.
 Stage part_of(const Stage& stage, unsigned planes) {
-    Stage part{stage.source, stage.destination, {}, {}};
+    Stage part{stage.source, stage.destination, {}, {}, stage.dither_origin};
     std::vector<int> kept;
     for (int index = 0; index < kComponents; ++index) {
         if ((planes >> stage.destination.format->components[index].plane & 1) == 0) continue;
@@ -129,6 +129,8 @@ Stage part_of(const Stage& stage, unsigned planes) {
     for (const int input : kept) part.inputs.push_back(stage.inputs[input]);
     return part;
 }
+
+}  // namespace
 
 Program make_program(const Stage& whole, unsigned planes, const Target& target) {
     Builder builder(std::make_shared<const Stage>(part_of(whole, planes)), target);
@@ -148,8 +150,6 @@ Program make_program(const Stage& whole, unsigned planes, const Target& target) 
     }
     return lay_out_tiles(builder.finish());
 }
-
-}  // namespace
 
 std::vector<Program> make_programs(const Stage& stage, const Target& target) {
     std::vector<Program> programs;

@@ -147,6 +147,9 @@ struct Program {
     std::array<std::vector<uint8_t>, kMaxPlanes> unused_bits;
 };
 
+// For the destination planes in a mask.
+Program make_program(const Stage& whole, unsigned planes, const Target& target);
+
 // They write different planes, and may run in any order.
 std::vector<Program> make_programs(const Stage& stage, const Target& target);
 

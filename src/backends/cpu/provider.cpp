@@ -16,6 +16,8 @@ public:
         converter_.run(job.source, job.destination, job.rows);
     }
 
+    void run_boxes(const BoxJob& job) const override { converter_.run(job); }
+
 private:
     cpu::Converter converter_;
 };

@@ -213,7 +213,7 @@ void convert(const Plan& plan, const FrameView& source, const FrameView& destina
 void convert(const Plan& plan, const BoxJob& job) {
     Resampling resampling;
     for (size_t box = 0; box < job.box_count; ++box) {
-        const FrameView source = resample_box(plan, job, box, resampling);
+        const FrameView source = resample_box(plan, job, box, resampling).view;
         run_plan(plan, &resampling, source, job.destination(box), {0, plan.destination.height});
     }
 }

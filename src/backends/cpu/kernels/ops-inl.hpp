@@ -222,6 +222,15 @@ HWY_INLINE U8 narrow_blocks(I16 lower, I16 upper) {
 #endif
 }
 
+HWY_INLINE I16 narrow_signed_blocks(I32 lower, I32 upper) {
+#ifdef PIXMILL_X86
+    return I16{PIXMILL_X86(packs_epi32)(lower.raw, upper.raw)};
+#else
+    const hn::Half<decltype(kI16)> half;
+    return hn::Combine(kI16, hn::DemoteTo(half, upper), hn::DemoteTo(half, lower));
+#endif
+}
+
 HWY_INLINE U8 narrow_signed_blocks(I16 lower, I16 upper) {
 #ifdef PIXMILL_X86
     return U8{PIXMILL_X86(packs_epi16)(lower.raw, upper.raw)};

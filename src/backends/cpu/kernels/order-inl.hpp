@@ -244,6 +244,33 @@ HWY_INLINE void store_by_blocks(std::array<U8, kCount> vectors, uint8_t* to, ptr
 }
 #endif
 
+// Undoes load_alternate_blocks.
+HWY_INLINE void store_alternate_blocks(Two<U8> blocks, uint8_t* to) {
+#if PIXMILL_AVX512
+    store_all(
+        Two<U8>{
+            U8{_mm512_permutex2var_epi64(blocks[0].raw, _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11), blocks[1].raw)},
+            U8{_mm512_permutex2var_epi64(blocks[0].raw, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15), blocks[1].raw)}},
+        to);
+#else
+    store_by_blocks(blocks, to);
+#endif
+}
+
+// A vector whose blocks lie `spacing` bytes apart.
+HWY_INLINE U8 load_blocks(const uint8_t* from, ptrdiff_t spacing) {
+#if PIXMILL_AVX512
+    const auto block = [&](int index) HWY_ATTR {
+        return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + index * spacing));
+    };
+    const __m512i first_two =
+        _mm512_mask_broadcast_i32x4(_mm512_maskz_broadcast_i32x4(0xFFFF, block(0)), 0x00F0, block(1));
+    return U8{_mm512_mask_broadcast_i32x4(_mm512_mask_broadcast_i32x4(first_two, 0x0F00, block(2)), 0xF000, block(3))};
+#else
+    return load_windows(from, from + (kBlocks - 1) * spacing);
+#endif
+}
+
 // Pixels of four bytes from a vector of each.
 HWY_INLINE void store_four(std::array<U8, 4> bytes, uint8_t* to) {
 #if HWY_TARGET != HWY_AVX2

@@ -1,0 +1,255 @@
+// Sums of rows and of columns, and the transposition between them. Floats never use MulAdd, which rounds once on some
+// targets.
+#include "backends/cpu/kernels/highway_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "backends/cpu/kernels/resize.cpp"
+#include <hwy/foreach_target.h>
+
+#include "backends/cpu/kernels/dispatch.hpp"
+#include "backends/cpu/kernels/order-inl.hpp"
+#include "backends/cpu/resize_kernels.hpp"
+#include "common/reciprocal.hpp"
+#include "plan/resampling.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixmill::cpu::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE I16 load_weight_pair(const int16_t* weights) {
+    int32_t pair = 0;
+    std::memcpy(&pair, weights, sizeof(pair));
+    return hn::BitCast(kI16, hn::Set(kI32, pair));
+}
+
+enum class Words { none, low, high };
+
+template <Words kWords>
+void sum_code_rows(const RowSum& job) {
+    const RowSum sum = job;  // So that no store can seem to change it.
+    const auto* const weights = static_cast<const int16_t*>(sum.weights);
+    const I32 bias = hn::Set(kI32, sum.bias);
+    const U16 aligner = hn::Set(
+        kU16, static_cast<uint16_t>(kWords == Words::low ? UINT16_MAX >> sum.spare_bits : 0x10000 >> sum.spare_bits));
+    RightShift shift(sum.shift);
+    uint8_t* kept = sum.sums;
+    for (ptrdiff_t next = sum.first; next < sum.end; next += kVectorBytes, kept += 4 * kVectorBytes) {
+        const ptrdiff_t lane = std::min(next, sum.last_turn);
+        std::array sums{bias, bias, bias, bias};
+        if (HWY_UNLIKELY(sum.resumes)) {
+            PIXMILL_UNROLL
+            for (int at = 0; at < 4; ++at) sums[at] = load(kI32, kept + at * kVectorBytes);
+        }
+        for (int tap = 0; tap < sum.taps; tap += 2) {
+            const I16 pair = load_weight_pair(weights + tap);
+            Two<Two<U8>> words;
+            if constexpr (kWords == Words::none) {
+                Two<U8> bytes =
+                    zip_blocks<uint8_t>(load(kU8, sum.rows[tap] + lane), load(kU8, sum.rows[tap + 1] + lane));
+                words = {zip_blocks<uint8_t>(bytes[0], hn::Zero(kU8)), zip_blocks<uint8_t>(bytes[1], hn::Zero(kU8))};
+            } else {
+                const auto codes = [&](int row, int half) PIXMILL_LAMBDA {
+                    const U16 stored = load(kU16, sum.rows[row] + 2 * lane + half * kVectorBytes);
+                    return kWords == Words::low ? hn::And(stored, aligner) : multiply_high(stored, aligner);
+                };
+                words = {zip_blocks<uint16_t>(codes(tap, 0), codes(tap + 1, 0)),
+                         zip_blocks<uint16_t>(codes(tap, 1), codes(tap + 1, 1))};
+            }
+            PIXMILL_UNROLL
+            for (int at = 0; at < 4; ++at)
+                sums[at] = hn::Add(sums[at], multiply_pairs(hn::BitCast(kI16, words[at / 2][at % 2]), pair));
+        }
+        if (HWY_UNLIKELY(!sum.finishes)) {
+            PIXMILL_UNROLL
+            for (int at = 0; at < 4; ++at) store(sums[at], kept + at * kVectorBytes);
+            continue;
+        }
+        Two<U8> results{as_bytes(narrow_signed_blocks(shift(sums[0]), shift(sums[1]))),
+                        as_bytes(narrow_signed_blocks(shift(sums[2]), shift(sums[3])))};
+        if constexpr (kWords == Words::none) {
+            store_alternate_blocks(results, sum.to + 2 * (lane - sum.first));
+        } else {
+            store_all(results, sum.to + 2 * (lane - sum.first));
+        }
+    }
+}
+
+void sum_float_rows(const RowSum& job) {
+    const RowSum sum = job;
+    const auto* const weights = static_cast<const float*>(sum.weights);
+    for (ptrdiff_t lane = sum.first; lane < sum.end; lane += kVectorBytes) {
+        uint8_t* const to = sum.to + 4 * (lane - sum.first);
+        const auto product = [&](int tap, int at) PIXMILL_LAMBDA {
+            return hn::Mul(load(kF32, sum.rows[tap] + 4 * lane + at * kVectorBytes), hn::Set(kF32, weights[tap]));
+        };
+        std::array<F32, 4> sums;
+        PIXMILL_UNROLL
+        for (int at = 0; at < 4; ++at) sums[at] = sum.resumes ? load(kF32, to + at * kVectorBytes) : product(0, at);
+        for (int tap = sum.resumes ? 0 : 1; tap < sum.taps; ++tap) {
+            PIXMILL_UNROLL
+            for (int at = 0; at < 4; ++at) sums[at] = hn::Add(sums[at], product(tap, at));
+        }
+        PIXMILL_UNROLL
+        for (int at = 0; at < 4; ++at) store(sums[at], to + at * kVectorBytes);
+    }
+}
+
+// A count of 0 stands for any.
+template <int kPairs>
+HWY_NOINLINE void sum_pairs(const ColumnSum& job) {
+    const ColumnSum sum = job;
+    const int pairs = kPairs == 0 ? sum.taps : kPairs;
+    const I32 half = hn::Set(kI32, (1 << sum.shift) / 2);
+    const I16 lowest = hn::Set(kI16, static_cast<int16_t>(-(1 << (sum.depth - 1))));
+    const I16 highest = hn::Not(lowest);
+    RightShift shift(sum.shift);
+    uint8_t* to = sum.to;
+    for (const PairedEntry& entry : std::span(sum.entries, sum.count)) {
+        const uint8_t* column = sum.columns + (entry.pair - sum.first_column) * sum.column_stride;
+        const int16_t* const weights = static_cast<const int16_t*>(sum.weights) + entry.weights;
+        Two<I32> sums{half, half};
+        HWY_UNROLL(6)
+        for (ptrdiff_t pair = 0; pair < pairs; ++pair, column += sum.column_stride) {
+            const I16 weight = load_weight_pair(weights + 2 * pair);
+            sums = {hn::Add(sums[0], multiply_pairs(load(kI16, column), weight)),
+                    hn::Add(sums[1], multiply_pairs(load(kI16, column + kVectorBytes), weight))};
+        }
+        const I16 results = narrow_signed_blocks(shift(sums[0]), shift(sums[1]));
+        store(hn::Sub(hn::Min(hn::Max(results, lowest), highest), lowest), to);
+        to += sum.to_stride;
+    }
+}
+
+void sum_word_columns(const ColumnSum& sum) {
+    constexpr std::array kByPairs{sum_pairs<0>, sum_pairs<1>, sum_pairs<2>, sum_pairs<3>, sum_pairs<4>, sum_pairs<5>};
+    kByPairs[sum.taps < std::ssize(kByPairs) ? sum.taps : 0](sum);
+}
+
+// Two outputs at a time, since each sum waits for its own last addition.
+void sum_float_columns(const ColumnSum& job) {
+    const ColumnSum sum = job;
+    for (int entry = 0; entry < sum.count; entry += 2) {
+        const std::array entries{entry, std::min(entry + 1, sum.count - 1)};
+        std::array<const uint8_t*, 2> columns;
+        std::array<const float*, 2> weights;
+        PIXMILL_UNROLL
+        for (int which = 0; which < 2; ++which) {
+            columns[which] = sum.columns + (sum.firsts[entries[which]] - sum.first_column) * (2 * kVectorBytes);
+            weights[which] = static_cast<const float*>(sum.weights) + ptrdiff_t{sum.phases[entries[which]]} * sum.taps;
+        }
+        const auto product = [&](ptrdiff_t tap, int at) PIXMILL_LAMBDA {
+            return hn::Mul(load(kF32, columns[at / 2] + (2 * tap + at % 2) * kVectorBytes),
+                           hn::Set(kF32, weights[at / 2][tap]));
+        };
+        std::array sums{product(0, 0), product(0, 1), product(0, 2), product(0, 3)};
+        for (ptrdiff_t tap = 1; tap < sum.taps; ++tap) {
+            PIXMILL_UNROLL
+            for (int at = 0; at < 4; ++at) sums[at] = hn::Add(sums[at], product(tap, at));
+        }
+        PIXMILL_UNROLL
+        for (int at = 0; at < 4; ++at)
+            store(sums[at], sum.to + entries[at / 2] * sum.to_stride + at % 2 * kVectorBytes);
+    }
+}
+
+// Interleaving the first half of the vectors with the second, once for each bit of their count, transposes every block.
+template <class Element, size_t kCount>
+HWY_INLINE std::array<U8, kCount> interleaved(const std::array<U8, kCount>& vectors) {
+    std::array<U8, kCount> result;
+    HWY_UNROLL(8)
+    for (size_t at = 0; at < kCount / 2; ++at) {
+        Two<U8> both = zip_blocks<Element>(vectors[at], vectors[at + kCount / 2]);
+        result[2 * at] = both[0];
+        result[2 * at + 1] = both[1];
+    }
+    return result;
+}
+
+template <class Element>
+void transpose(const Columns& job) {
+    constexpr ptrdiff_t kCount = 16 / sizeof(Element);
+    const Columns columns = job;
+    const bool reorders = kCount == 4 && columns.order != nullptr;
+    const U8 order = reorders ? in_each_block(*columns.order) : hn::Zero(kU8);
+    specialised_if(reorders, [&]() PIXMILL_LAMBDA {
+        const uint8_t* from = columns.from;
+        uint8_t* to = columns.to;
+        for (int window = 0; window < columns.windows; ++window, from += columns.advance) {
+            std::array<U8, kCount> vectors;
+            HWY_UNROLL(16)
+            for (ptrdiff_t row = 0; row < kCount; ++row) {
+                vectors[row] = load_blocks(from + row * columns.from_stride, kCount * columns.from_stride);
+                if (reorders) vectors[row] = shuffle(vectors[row], order);
+            }
+            HWY_UNROLL(4)
+            for (int bit = 1; bit < kCount; bit *= 2) vectors = interleaved<Element>(vectors);
+            HWY_UNROLL(16)
+            for (ptrdiff_t column = 0; column < kCount; ++column, to += columns.to_stride) store(vectors[column], to);
+        }
+    });
+}
+
+template <int kBytes>
+void reverse(const uint8_t* from, ptrdiff_t bytes, uint8_t* to) {
+    constexpr auto kInBlock =
+        tabulate<uint8_t, 16>([](int at) { return 16 - kBytes - at / kBytes * kBytes + at % kBytes; });
+    static constexpr auto kOfBlocks =
+        tabulate<int32_t, kVectorBytes / 4>([](int at) { return (kBlocks - 1 - at / 4) * 4 + at % 4; });
+    const U8 in_block = in_each_block<kInBlock>();
+    for (ptrdiff_t next = 0; next < bytes; next += kVectorBytes) {
+        const ptrdiff_t at = std::min(next, bytes - kVectorBytes);
+        const U8 blocks = shuffle(load(kU8, from + at), in_block);
+        store(kBlocks == 1 ? blocks : permute(blocks, kOfBlocks), to + bytes - kVectorBytes - at);
+    }
+}
+
+void to_opacity(const uint8_t* alpha, float scale, ptrdiff_t count, uint8_t* to) {
+    for (ptrdiff_t at = 0; at < 4 * count; at += kVectorBytes) {
+        const F32 value = hn::Mul(load(kF32, alpha + at), hn::Set(kF32, scale));
+        store(hn::Add(hn::Min(hn::Max(value, hn::Zero(kF32)), hn::Set(kF32, 1)), hn::Set(kF32, kLeastAlpha)), to + at);
+    }
+}
+
+void invert(uint8_t* divisors, ptrdiff_t count) {
+    const F32 least = hn::Set(kF32, kLeastDivisor);
+    for (ptrdiff_t at = 0; at < 4 * count; at += kVectorBytes) {
+        const F32 given = load(kF32, divisors + at);
+        const F32 x = hn::IfThenElse(hn::Lt(hn::Abs(given), least), least, given);
+        F32 y = hn::BitCast(kF32, hn::Sub(hn::Set(kU32, kReciprocalSeed), hn::BitCast(kU32, x)));
+        PIXMILL_UNROLL
+        for (int step = 0; step < kReciprocalSteps; ++step)
+            y = hn::Add(y, hn::Mul(y, hn::Sub(hn::Set(kF32, 1), hn::Mul(x, y))));
+        store(y, divisors + at);
+    }
+}
+
+void multiply(const uint8_t* factors, ptrdiff_t count, uint8_t* values) {
+    for (ptrdiff_t at = 0; at < 4 * count; at += kVectorBytes)
+        store(hn::Mul(load(kF32, values + at), load(kF32, factors + at)), values + at);
+}
+
+ResizeKernels all_kernels() {
+    return {sum_code_rows<Words::none>,
+            sum_code_rows<Words::low>,
+            sum_code_rows<Words::high>,
+            sum_float_rows,
+            sum_word_columns,
+            sum_float_columns,
+            {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>},
+            {reverse<1>, reverse<2>, reverse<4>, reverse<8>},
+            to_opacity,
+            invert,
+            multiply};
+}
+
+}  // namespace
+}  // namespace pixmill::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixmill::cpu {
+
+ResizeKernels find_resize_kernels(const Target& target) { return PIXMILL_FOR_TARGET(target, all_kernels)(); }
+
+}  // namespace pixmill::cpu
+#endif

@@ -1,0 +1,92 @@
+// The kernels of a Resampling. Both of its passes are sums of whole vectors: the pass across runs on columns that have
+// been turned into vectors, so it takes any ratio and needs no table of shuffles.
+#pragma once
+
+#include "backends/cpu/fused_kernels.hpp"
+
+namespace pixmill::cpu {
+
+// One row of the pass down, or one batch of its taps. A turn is as many lanes as a vector has bytes.
+struct RowSum {
+    const uint8_t* const* rows;
+    const void* weights;  // Floats, or int16 with an even count.
+    int taps;
+    ptrdiff_t first;  // In lanes, like the next two.
+    ptrdiff_t end;
+    ptrdiff_t last_turn;  // No turn starts later, so as to stay within the rows.
+    uint8_t* to;          // For the lane `first`. There is room for a turn on either side.
+    bool resumes;         // From the batch before.
+
+    // Method::fixed.
+    bool finishes;
+    uint8_t* sums;  // Four bytes for each lane, between batches.
+    int32_t bias;
+    int shift;
+    int spare_bits;  // Of a word.
+};
+
+// Where the taps of one output of Method::fixed lie. They start on a pair of columns, perhaps with a weight of 0.
+struct PairedEntry {
+    int32_t pair;
+    int32_t weights;  // An index.
+};
+
+// The pass across, for as many rows as a vector has words. Each column, or pair of columns, is two vectors.
+struct ColumnSum {
+    const uint8_t* columns;
+    ptrdiff_t column_stride;
+    int first_column;  // That `columns` points to.
+    int count;
+    int taps;  // Or pairs.
+    const void* weights;
+    uint8_t* to;
+    ptrdiff_t to_stride;
+
+    // Method::real.
+    const int32_t* firsts;
+    const int32_t* phases;
+
+    // Method::fixed. Each block of a result has four rows of the first vector, then four of the second.
+    const PairedEntry* entries;
+    int shift;
+    int depth;
+};
+
+// Turns windows of 16 bytes, from as many rows as a vector has elements, into one vector for each element.
+struct Columns {
+    const uint8_t* from;
+    ptrdiff_t from_stride;
+    int windows;
+    uint8_t* to;
+    ptrdiff_t to_stride;
+
+    // Only for elements of four bytes.
+    const BlockTable* order = nullptr;  // Of each window's bytes.
+    int advance = 16;                   // From one window to the next.
+};
+
+struct ResizeKernels {
+    using RowKernel = void (*)(const RowSum&);
+    using ColumnKernel = void (*)(const ColumnSum&);
+    using Reverser = void (*)(const uint8_t* from, ptrdiff_t bytes, uint8_t* to);
+
+    RowKernel sum_byte_rows;
+    RowKernel sum_low_word_rows;
+    RowKernel sum_high_word_rows;
+    RowKernel sum_float_rows;
+    ColumnKernel sum_word_columns;
+    ColumnKernel sum_float_columns;
+
+    // For elements of 1, 2, 4 and 8 bytes. A reverser needs at least a vector of them.
+    std::array<void (*)(const Columns&), 4> transpose;
+    std::array<Reverser, 4> reverse;
+
+    // These go on to the end of a vector. The first makes q from alpha.
+    void (*to_opacity)(const uint8_t* alpha, float scale, ptrdiff_t count, uint8_t* to);
+    void (*invert)(uint8_t* divisors, ptrdiff_t count);
+    void (*multiply)(const uint8_t* factors, ptrdiff_t count, uint8_t* values);
+};
+
+ResizeKernels find_resize_kernels(const Target& target);
+
+}  // namespace pixmill::cpu

@@ -1,0 +1,241 @@
+#include "backends/cpu/resizing/filterer.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "backends/cpu/fusing/patterns.hpp"
+#include "format/planar.hpp"
+
+namespace pixmill::cpu {
+namespace {
+
+constexpr ptrdiff_t kFirstPassBytes = 128 << 10;
+constexpr ptrdiff_t kColumnBytes = 8 << 10;
+
+// By the lanes of a pixel: puts each component's samples of two neighbouring pixels side by side.
+constexpr auto kPairOrders = [] {
+    std::array<BlockTable, 5> orders{};
+    for (int lanes = 2; lanes <= 4; ++lanes) {
+        const int slots = lanes == 2 ? 2 : 4;
+        for (int at = 0; at < 16; ++at) {
+            const int pixel = at / 4 / slots * 2 + at / 2 % 2;
+            orders[lanes][at] = static_cast<uint8_t>(2 * (pixel * lanes + at / 4 % slots) + at % 2);
+        }
+    }
+    return orders;
+}();
+
+const ResampledPlane& leader_of(const Pass& pass, const Group& group) {
+    return pass.resampling.planes[group.planes[0]];
+}
+
+int lanes_of(const Pass& pass, const Group& group) {
+    const int component = leader_of(pass, group).component;
+    if (!group.unpackers.empty()) return 1;
+    return pass.format.planes[pass.format.components[component].plane].block_bytes /
+           lane_bytes_of(pass.format, component);
+}
+
+int streams_of(const Group& group) { return group.unpackers.empty() ? 1 : static_cast<int>(group.planes.size()); }
+
+}  // namespace
+
+Filterer::Filterer(const Pass& pass, const Group& group, Scratch& scratch)
+    : pass_(pass),
+      group_(group),
+      across_(pass.resampling.table(leader_of(pass, group), kAcross)),
+      down_(pass.resampling.table(leader_of(pass, group), kDown)),
+      is_fixed_(pass.resampling.method == Method::fixed),
+      lane_bytes_(is_fixed_ ? 2 : 4),
+      lanes_(lanes_of(pass, group)),
+      rows_(pass.vector_bytes / 2),
+      tile_(
+          extent_within(ptrdiff_t{rows_} * lanes_ * lane_bytes_ * streams_of(group), kFirstPassBytes, across_.size())),
+      run_(extent_within(ptrdiff_t{rows_} * lanes_ * lane_bytes_, kColumnBytes,
+                         static_cast<int>(kColumnBytes) / (rows_ * lane_bytes_))),
+      source_(pass, group, tile_.columns, scratch),
+      first_pass_(scratch.rows(ptrdiff_t{rows_} * source_.streams(), ptrdiff_t{tile_.columns} * lanes_ * lane_bytes_)),
+      sums_(scratch.bytes(ptrdiff_t{4} * (tile_.columns * lanes_ + pass.vector_bytes))),
+      columns_(scratch.bytes(ptrdiff_t{run_.columns + 16} * (lanes_ == 3 ? 4 : lanes_) * rows_ * lane_bytes_)),
+      results_(scratch.bytes(ptrdiff_t{run_.entries} * rows_ * lane_bytes_)) {
+    row_kernels_.fill(pass.kernels.sum_float_rows);
+    for (int stream = 0; is_fixed_ && stream < source_.streams(); ++stream) {
+        const ResampledPlane& plane = pass.resampling.planes[group.planes[stream]];
+        const Component& component = pass.format.components[plane.component];
+        const bool is_direct = group.unpackers.empty();
+        RowSum& sum = row_sums_[stream];
+        sum.shift = pass.resampling.shift(plane, 0);
+        sum.bias = (1 << sum.shift) / 2 - (1 << (component.depth - 1 + down_.bits));
+        sum.spare_bits = 16 - component.depth;
+        sum.sums = stream == 0 ? sums_ : scratch.bytes(ptrdiff_t{4} * (tile_.columns + pass.vector_bytes));
+        const int row_lanes = pass.format.planes[component.plane].blocks(pass.width) * lanes_;
+        sum.last_turn = is_direct ? row_lanes - pass.vector_bytes : PTRDIFF_MAX;
+        const bool is_high = is_direct && component.bit_offsets[0] % 16 != 0;
+        row_kernels_[stream] = planar_bytes(component.depth) == 1 ? pass.kernels.sum_byte_rows
+                               : is_high                          ? pass.kernels.sum_high_word_rows
+                                                                  : pass.kernels.sum_low_word_rows;
+    }
+}
+
+// Whole multiples of the tile's height, which is what the results are transposed in.
+Filterer::Extent Filterer::extent_within(ptrdiff_t column_bytes, ptrdiff_t most_bytes, int most_entries) const {
+    const auto [left, right] = columns_of(0, across_.size());
+    const ptrdiff_t fitting = most_bytes / column_bytes * across_.size() / (right - left);
+    const int pieces = divide_up(across_.size(), static_cast<int>(std::clamp<ptrdiff_t>(fitting, 1, most_entries)));
+    const int entries = round_up(divide_up(across_.size(), pieces), rows_);
+    int columns = 0;
+    for (int first = 0; first < across_.size(); first += entries) {
+        // A piece may start anywhere, so it lies within two of these.
+        const auto [start, end] = columns_of(first, std::min(first + 2 * entries, across_.size()));
+        columns = std::max(columns, end - start);
+    }
+    return {entries, columns};
+}
+
+std::pair<int, int> Filterer::columns_of(int first_entry, int end_entry) const {
+    return pass_.resampling.across_first ? std::pair{first_entry, end_entry} : across_.reach(first_entry, end_entry);
+}
+
+void Filterer::run(Region entries, const Outputs& outputs) {
+    for (int left = entries.left; left < entries.right; left += tile_.entries) {
+        const int right = std::min(left + tile_.entries, entries.right);
+        const auto [first_column, end_column] = columns_of(left, right);
+        source_.select(first_column, end_column);
+        for (int top = entries.top; top < entries.bottom; top += rows_) {
+            const int bottom = std::min(top + rows_, entries.bottom);
+            for (int row = 0; row < bottom - top; ++row) {
+                // In the order that narrowing two vectors of sums will undo.
+                const int slot = is_fixed_ ? row / 4 % 2 * (rows_ / 2) + row / 8 * 4 + row % 4 : row;
+                sum_rows(top + row, slot, first_column, end_column);
+            }
+            for (int stream = 0; stream < source_.streams(); ++stream) {
+                for (int first = left; first < right; first += run_.entries)
+                    sum_columns(stream, first_column, {first, top, std::min(first + run_.entries, right), bottom},
+                                entries, outputs);
+            }
+        }
+    }
+    if (group_.weighted) divide(entries, outputs);
+}
+
+void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
+    // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init)
+    std::array<const uint8_t*, SourceRows::kMostTaps> rows;
+    std::array<int16_t, SourceRows::kMostTaps> padded;
+    // NOLINTEND(cppcoreguidelines-pro-type-member-init)
+    for (int first_tap = 0; first_tap < down_.taps; first_tap += source_.most_taps()) {
+        int taps = std::min(source_.most_taps(), down_.taps - first_tap);
+        for (int tap = 0; tap < taps; ++tap) rows[tap] = source_.row(down_.source_index(entry, first_tap + tap));
+        const size_t run = down_.run_of(entry) + first_tap;
+        const void* weights = is_fixed_ ? static_cast<const void*>(&down_.fixed[run]) : &down_.weights[run];
+        if (is_fixed_ && taps % 2 != 0) {
+            std::copy_n(&down_.fixed[run], taps, padded.begin());
+            padded[taps] = 0;
+            rows[taps++] = rows[0];
+            weights = padded.data();
+        }
+        for (int stream = 0; stream < source_.streams(); ++stream) {
+            RowSum& sum = row_sums_[stream];
+            sum.rows = rows.data();
+            sum.weights = weights;
+            sum.taps = taps;
+            sum.first = ptrdiff_t{first_column - source_.first_column()} * lanes_;
+            sum.end = ptrdiff_t{end_column - source_.first_column()} * lanes_;
+            sum.to = first_pass_.row(stream * rows_ + slot);
+            sum.resumes = first_tap != 0;
+            sum.finishes = first_tap + taps >= down_.taps;
+            row_kernels_[stream](sum);
+            for (int tap = 0; stream + 1 < source_.streams() && tap < taps; ++tap) rows[tap] += source_.stream_stride();
+        }
+    }
+}
+
+void Filterer::sum_columns(int stream, int first_column, Region run, Region all, const Outputs& outputs) {
+    const ptrdiff_t vector_bytes = pass_.vector_bytes;
+    const int slots = lanes_ == 3 ? 4 : lanes_;  // Of a pair of columns, in a window of four.
+    auto [left, right] = columns_of(run.left, run.right);
+    ColumnSum sum{};
+    sum.columns = columns_;
+    sum.count = run.right - run.left;
+    Columns columns{.from = nullptr,
+                    .from_stride = first_pass_.stride,
+                    .windows = divide_up(right - left, 4),
+                    .to = nullptr,
+                    .to_stride = 2 * vector_bytes};
+    if (is_fixed_) {
+        const PairedTable& paired = group_.paired;
+        sum.entries = &paired.entries[run.left];
+        sum.weights = paired.weights.data();
+        sum.column_stride = 2 * vector_bytes * slots;
+        int any_odd = 0;
+        for (int entry = run.left; entry < run.right && any_odd == 0; ++entry)
+            any_odd = (across_.firsts[entry] - paired.first_column) & 1;
+        sum.taps = (across_.taps + any_odd + 1) / 2;
+        sum.first_column = (left - paired.first_column) / 2;
+        left = 2 * sum.first_column + paired.first_column;
+        columns.windows = divide_up((right - left) / 2 + 1, 4 / slots);
+        columns.order = lanes_ == 1 ? nullptr : &kPairOrders[lanes_];
+        columns.advance = lanes_ == 3 ? 12 : 16;
+    }
+    for (const ptrdiff_t half : {0, 1}) {
+        columns.from = first_pass_.row(ptrdiff_t{stream} * rows_ + half * rows_ / 2) +
+                       ptrdiff_t{left - first_column} * lanes_ * lane_bytes_;
+        columns.to = columns_ + half * vector_bytes;
+        pass_.kernels.transpose[2](columns);
+    }
+    if (!is_fixed_) {
+        sum.first_column = left;
+        sum.taps = across_.taps;
+        sum.weights = across_.weights.data();
+        sum.firsts = &across_.firsts[run.left];
+        sum.phases = &across_.phases[run.left];
+        return deliver(sum, outputs[stream], run, all);
+    }
+    const bool is_direct = group_.unpackers.empty();
+    for (size_t at = is_direct ? 0 : stream; at < (is_direct ? group_.planes.size() : stream + 1U); ++at) {
+        const ResampledPlane& plane = pass_.resampling.planes[group_.planes[at]];
+        const int lane =
+            is_direct ? byte_of(pass_.format, plane.component) / lane_bytes_of(pass_.format, plane.component) : 0;
+        sum.columns = columns_ + 2 * vector_bytes * lane;
+        sum.shift = pass_.resampling.shift(plane, 1);
+        sum.depth = pass_.resampling.format->components[plane.component].depth;
+        deliver(sum, outputs[at], run, all);
+    }
+}
+
+// Each sum is a column of the source's kind, which is a row of the destination where the picture is transposed.
+void Filterer::deliver(ColumnSum sum, ScratchRows output, Region run, Region all) const {
+    const ptrdiff_t across = run.left - all.left;
+    const ptrdiff_t down = run.top - all.top;
+    const ptrdiff_t column_bytes = ptrdiff_t{rows_} * lane_bytes_;
+    const bool transposes = pass_.resampling.transposes;
+    sum.to = transposes ? output.row(across) + down * lane_bytes_ : results_;
+    sum.to_stride = transposes ? output.stride : column_bytes;
+    if (pass_.resampling.across_first) {
+        for (int entry = 0; entry < sum.count; ++entry)
+            std::memcpy(sum.to + entry * sum.to_stride, sum.columns + entry * column_bytes, column_bytes);
+    } else {
+        (is_fixed_ ? pass_.kernels.sum_word_columns : pass_.kernels.sum_float_columns)(sum);
+    }
+    const int windows = divide_up((run.bottom - run.top) * lane_bytes_, 16);
+    for (ptrdiff_t entry = 0; !transposes && entry < sum.count; entry += pass_.vector_bytes / lane_bytes_) {
+        pass_.kernels.transpose[lane_bytes_ / 2]({results_ + entry * column_bytes, column_bytes, windows,
+                                                  output.row(down) + (across + entry) * lane_bytes_, output.stride});
+    }
+}
+
+void Filterer::divide(Region entries, const Outputs& outputs) const {
+    int width = entries.right - entries.left;
+    int height = entries.bottom - entries.top;
+    if (pass_.resampling.transposes) std::swap(width, height);
+    for (int row = 0; row < height; ++row) {
+        uint8_t* const divisors = outputs[group_.planes.size()].row(row);
+        pass_.kernels.invert(divisors, width);
+        for (size_t at = 0; at < group_.planes.size(); ++at) {
+            if (pass_.resampling.planes[group_.planes[at]].weighted)
+                pass_.kernels.multiply(divisors, width, outputs[at].row(row));
+        }
+    }
+}
+
+}  // namespace pixmill::cpu

@@ -1,0 +1,44 @@
+// Runs the stage that follows a resampling, from the buffers of its results to the destination.
+#pragma once
+
+#include <deque>
+
+#include "backends/cpu/resizing/groups.hpp"
+
+namespace pixmill::cpu {
+
+// The results pass for a frame of a format that is made up for them, so the stage gets the usual programs. A component
+// that is needed on two grids takes a frame for each.
+class Finisher {
+public:
+    // `cells` is the part of the destination to make, in whole blocks and chroma samples.
+    Finisher(const Stage& stage, Region cells, const Groups& groups, const Target& target);
+    Finisher(const Finisher&) = delete;  // Its programs point into it.
+    Finisher& operator=(const Finisher&) = delete;
+    ~Finisher() = default;
+
+    // For strips of up to so many rows.
+    [[nodiscard]] FrameView take_scratch(int rows, Scratch& scratch) const;
+
+    // The buffers start at the first of `rows`, which count from the corner of the cells, as the destination does.
+    void run(std::span<const ScratchRows> buffers, const FrameView& scratch, const FrameView& destination,
+             RowRange rows, Stores stores) const;
+
+    [[nodiscard]] std::vector<const Program*> programs() const;
+
+private:
+    struct Part {
+        std::vector<int> buffers;  // By plane of its source.
+        std::vector<Program> programs;
+    };
+
+    Stage stage_for(const Stage& whole, unsigned channels, const Groups& groups, Part& part);
+
+    std::deque<Format> formats_;
+    std::vector<Part> parts_;
+    Side between_;  // Where the parts make planes that are then packed.
+    std::vector<Program> packing_;
+    Runner runner_;
+};
+
+}  // namespace pixmill::cpu

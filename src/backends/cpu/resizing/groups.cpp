@@ -1,0 +1,107 @@
+#include "backends/cpu/resizing/groups.hpp"
+
+#include <algorithm>
+
+#include "backends/cpu/fusing/patterns.hpp"
+#include "format/planar.hpp"
+
+namespace pixmill::cpu {
+namespace {
+
+// Whether the kernels can take the component from the frame.
+bool is_readable(const Side& source, int index, Method method, const Target& target) {
+    const Format& format = *source.format;
+    const Component& component = format.components[index];
+    const Plane& plane = format.planes[component.plane];
+    if (method == Method::real || component.block_samples != 1) return false;
+    const auto shares_grid = [&](const Component& other) {
+        return !other.present() || other.plane != component.plane || other.block_samples == 1;
+    };
+    if (!std::ranges::all_of(format.components, shares_grid)) return false;
+    const int bytes = lane_bytes_of(format, index);
+    return method == Method::move || (bytes != 0 && plane.block_bytes <= 4 * bytes &&
+                                      plane.row_bytes(source.width) >= target.vector_bytes * bytes);
+}
+
+PairedTable pair_up(const AxisTable& table) {
+    PairedTable paired{.first_column = -(table.firsts[table.size() / 2] & 1), .entries = {}, .weights = {}};
+    const int run = table.taps + 3;
+    const auto phases = static_cast<int>(table.fixed.size() / table.taps);
+    paired.weights.resize(static_cast<size_t>(phases) * run);
+    for (ptrdiff_t phase = 0; phase < phases; ++phase)
+        std::copy_n(&table.fixed[phase * table.taps], table.taps, &paired.weights[phase * run + 1]);
+    paired.entries.reserve(table.size());
+    for (int entry = 0; entry < table.size(); ++entry) {
+        const int column = table.firsts[entry] - paired.first_column;
+        paired.entries.push_back({column / 2, table.phases[entry] * run + 1 - column % 2});
+    }
+    return paired;
+}
+
+void add_unpackers(const Format& format, const Resampling& resampling, const Target& target, Group& group) {
+    const auto source_plane = [&](int plane) { return format.components[resampling.planes[plane].component].plane; };
+    std::ranges::stable_sort(group.planes, {}, source_plane);
+    std::vector<ResampledPlane> together;
+    for (size_t at = 0; at < group.planes.size(); ++at) {
+        together.push_back(resampling.planes[group.planes[at]]);
+        if (at + 1 < group.planes.size() && source_plane(group.planes[at + 1]) == source_plane(group.planes[at]))
+            continue;
+        group.unpackers.emplace_back(format, together, resampling.method, target);
+        together.clear();
+    }
+    const auto is_alpha = [&](int plane) { return resampling.planes[plane].component == kAlpha; };
+    group.weighted = std::ranges::any_of(group.planes, [&](int plane) { return resampling.planes[plane].weighted; });
+    if (!group.weighted || std::ranges::any_of(group.planes, is_alpha)) return;
+    const auto alpha = std::ranges::find(resampling.planes, kAlpha, &ResampledPlane::component);
+    group.alpha.emplace(format, std::span(alpha, 1), resampling.method, target);
+}
+
+ResultPlace place_of(const Format& format, const Resampling& resampling, const ResampledPlane& plane, bool is_whole,
+                     int buffer) {
+    const int depth = resampling.format->components[plane.component].depth;
+    const int bytes = resampling.method == Method::fixed ? 2 : planar_bytes(depth);
+    ResultPlace place{buffer, {.block_bytes = bytes, .word_bytes = bytes}, {.depth = depth, .block_samples = 1}};
+    if (is_whole) {
+        place.component = format.components[plane.component];
+        place.plane = format.planes[place.component.plane];
+    }
+    place.plane.block_pixels = place.component.step_x = plane.step_x;
+    place.plane.row_pixels = place.component.step_y = plane.step_y;
+    return place;
+}
+
+}  // namespace
+
+Groups make_groups(const Side& source, const Resampling& resampling, const Target& target) {
+    const Format& format = *source.format;
+    const auto readable = [&](const ResampledPlane& plane) {
+        return is_readable(source, plane.component, resampling.method, target);
+    };
+    Groups all;
+    for (int index = 0; index < std::ssize(resampling.planes); ++index) {
+        const ResampledPlane& plane = resampling.planes[index];
+        const auto takes = [&](const Group& group) {
+            const ResampledPlane& first = resampling.planes[group.planes[0]];
+            if (first.tables != plane.tables || readable(first) != readable(plane)) return false;
+            // Weighted colours share their divisor.
+            return format.components[first.component].plane == format.components[plane.component].plane ||
+                   first.weighted || plane.weighted;
+        };
+        const auto found = std::ranges::find_if(all.groups, takes);
+        (found == all.groups.end() ? all.groups.emplace_back() : *found).planes.push_back(index);
+    }
+    all.results.resize(resampling.planes.size());
+    for (Group& group : all.groups) {
+        const ResampledPlane& first = resampling.planes[group.planes[0]];
+        if (!readable(first)) add_unpackers(format, resampling, target, group);
+        if (resampling.method == Method::fixed) group.paired = pair_up(resampling.table(first, kAcross));
+        const bool is_whole = resampling.method == Method::move && readable(first);
+        for (const int plane : group.planes)
+            all.results[plane] = place_of(format, resampling, resampling.planes[plane], is_whole,
+                                          is_whole ? all.buffers : all.buffers++);
+        if (is_whole) ++all.buffers;
+    }
+    return all;
+}
+
+}  // namespace pixmill::cpu

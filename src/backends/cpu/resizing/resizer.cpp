@@ -1,0 +1,114 @@
+#include "backends/cpu/resizing/resizer.hpp"
+
+#include <algorithm>
+
+#include "backends/cpu/resizing/filterer.hpp"
+#include "backends/cpu/resizing/mover.hpp"
+
+namespace pixmill::cpu {
+namespace {
+
+// NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+const Resampling& resampling_of(const Plan& plan) { return *plan.resampling; }
+
+Region cells_of(const Plan& plan) {
+    const Side& side = plan.destination;
+    const Region all{0, 0, side.width, side.height};
+    const int across = side.format->cell_pixels();
+    const int down = side.format->step_y();
+    const Region cells = samples_of(plan.boxes ? all : resampling_of(plan).picture[0], across, down);
+    return intersection({cells.left * across, cells.top * down, cells.right * across, cells.bottom * down}, all);
+}
+
+int strip_rows_of(const Plan& plan, const Target& target) {
+    // A strip of a transposed picture is as wide in the source as it is high here, and should be whole lines there.
+    const int rows = resampling_of(plan).transposes ? kLineBytes : target.vector_bytes / 2;
+    return rows * plan.destination.format->step_y();
+}
+
+}  // namespace
+
+Resizer::Resizer(const Plan& plan, const Target& target)
+    : plan_(plan),
+      target_(target),
+      kernels_(find_resize_kernels(target)),
+      cells_(cells_of(plan)),
+      strip_rows_(strip_rows_of(plan, target)),
+      groups_(make_groups(plan.source, resampling_of(plan), target)),
+      finisher_(plan.stages.front(), cells_, groups_, target) {
+    if (plan.has_border()) border_.emplace(plan.destination, resampling_of(plan).border);
+}
+
+void Resizer::run(const Resampling& resampling, const FrameView& source, int source_width, const FrameView& destination,
+                  RowRange rows, Stores stores) const {
+    const Pass pass{resampling, *plan_.source.format, source, source_width, kernels_, target_.vector_bytes};
+    const Format& to = *plan_.destination.format;
+    Region picture;
+    for (int index = 0; index < kComponents; ++index) {
+        const Region& samples = resampling.picture[index];
+        const int step = to.components[index].step_y;
+        picture = joined(picture, {samples.left, samples.top * step, samples.right, samples.bottom * step});
+    }
+    const RowRange made{std::max(rows.first, picture.top / to.step_y() * to.step_y()),
+                        std::min(rows.end, round_up(picture.bottom, to.step_y()))};
+    if (!picture.empty() && made.first < made.end) {
+        if (resampling.method == Method::move) {
+            run_strips<Mover>(pass, destination, made, stores);
+        } else {
+            run_strips<Filterer>(pass, destination, made, stores);
+        }
+    }
+    if (border_) border_->write(resampling.picture, destination, rows);
+}
+
+template <class Maker>
+void Resizer::run_strips(const Pass& pass, const FrameView& destination, RowRange rows, Stores stores) const {
+    const Resampling& resampling = pass.resampling;
+    const int width = cells_.right - cells_.left;
+    Scratch scratch;
+    const auto take_buffer = [&](const Plane& plane) {
+        return scratch.rows(plane.rows(strip_rows_) + target_.vector_bytes / 2, plane.row_bytes(width));
+    };
+    std::array<ScratchRows, kMostPlanes> buffers{};
+    for (const ResultPlace& place : groups_.results) {
+        if (buffers[place.buffer].data == nullptr) buffers[place.buffer] = take_buffer(place.plane);
+    }
+    const ScratchRows divisors =
+        std::ranges::any_of(groups_.groups, &Group::weighted) ? take_buffer({1, sizeof(float)}) : ScratchRows{};
+    const FrameView between = finisher_.take_scratch(strip_rows_, scratch);
+    std::array<std::optional<Maker>, kMostPlanes> makers;
+    for (size_t index = 0; index < groups_.groups.size(); ++index) {
+        const Group& group = groups_.groups[index];
+        const ResampledPlane& plane = resampling.planes[group.planes[0]];
+        // A box may have no sample on one of the grids.
+        if (resampling.table(plane, kAcross).size() > 0 && resampling.table(plane, kDown).size() > 0)
+            makers[index].emplace(pass, group, scratch);
+    }
+
+    const FrameView cells = view_from(*plan_.destination.format, destination, cells_.left, cells_.top);
+    for (int top = rows.first; top < rows.end; top += strip_rows_) {
+        const Region strip{cells_.left, top, cells_.right, std::min(top + strip_rows_, rows.end)};
+        for (size_t index = 0; index < groups_.groups.size(); ++index) {
+            const Group& group = groups_.groups[index];
+            const ResampledPlane& plane = resampling.planes[group.planes[0]];
+            const Region wanted = samples_of(strip, plane.step_x, plane.step_y);
+            const Region entries = resampling.entries(plane, wanted);
+            std::optional<Maker>& maker = makers[index];
+            if (entries.empty() || !maker) continue;
+            const Region made = resampling.samples(plane, entries);
+            Outputs outputs{};
+            for (size_t at = 0; at < group.planes.size(); ++at) {
+                const ResultPlace& place = groups_.results[group.planes[at]];
+                const ScratchRows& buffer = buffers[place.buffer];
+                outputs[at] = {
+                    buffer.row(made.top - wanted.top) + ptrdiff_t{made.left - wanted.left} * place.plane.block_bytes,
+                    buffer.stride};
+            }
+            outputs[group.planes.size()] = divisors;
+            maker->run(entries, outputs);
+        }
+        finisher_.run(buffers, between, cells, {strip.top - cells_.top, strip.bottom - cells_.top}, stores);
+    }
+}
+
+}  // namespace pixmill::cpu

@@ -1,0 +1,37 @@
+// Runs a plan that has a resampling, in strips of rows that stay in the cache.
+#pragma once
+
+#include "backends/cpu/resizing/border.hpp"
+#include "backends/cpu/resizing/finisher.hpp"
+
+namespace pixmill::cpu {
+
+class Resizer {
+public:
+    // The plan outlives the resizer.
+    Resizer(const Plan& plan, const Target& target);
+
+    // With the plan's resampling, or one box's and the width of its source. A thread's first strips allocate.
+    void run(const Resampling& resampling, const FrameView& source, int source_width, const FrameView& destination,
+             RowRange rows, Stores stores) const;
+
+    // Ranges of rows that are multiples of this waste no work.
+    [[nodiscard]] int strip_rows() const { return strip_rows_; }
+
+    [[nodiscard]] const Finisher& finisher() const { return finisher_; }
+
+private:
+    template <class Maker>
+    void run_strips(const Pass& pass, const FrameView& destination, RowRange rows, Stores stores) const;
+
+    const Plan& plan_;
+    const Target& target_;
+    ResizeKernels kernels_;
+    Region cells_;  // The part of the destination that can hold the picture, in whole blocks and chroma samples.
+    int strip_rows_;
+    Groups groups_;
+    Finisher finisher_;
+    std::optional<Border> border_;
+};
+
+}  // namespace pixmill::cpu

@@ -1,0 +1,65 @@
+// Every target writes the reference's bytes where the picture is resized, turned or placed, and for boxes.
+#include "cpu/equality.hpp"
+#include "support/box_cases.hpp"
+#include "support/long_mode.hpp"
+
+namespace pixmill::test {
+namespace {
+
+TEST(CpuResizing, SmallFrames) {
+    check_cases(quick_or_long(kCoveringCases, 30000), [](int index) {
+        return make_geometry_case(index, {70, 40, 21});
+    });
+}
+
+TEST(CpuResizing, FramesOfSeveralStrips) {
+    check_cases(quick_or_long(60, 4000), [](int index) { return make_geometry_case(index, {260, 170, 22}); });
+}
+
+TEST(CpuResizing, RowsBesideGuardPages) {
+    check_cases(quick_or_long(150, 4000), [](int index) {
+        return beside_guards(make_geometry_case(index, {260, 6, 23}),
+                             index % 3 == 0 ? Guard::row_start : Guard::row_end);
+    });
+}
+
+// The layouts that the kernels read as they are, one that they do not, and each method.
+TEST(CpuResizing, EveryLayoutOfLanesInEveryTurn) {
+    const std::array formats{"yuv420p",     "nv12",     "rgb24",    "bgra", "p010le",
+                             "yuv422p10le", "ayuv64le", "rgba64le", "v210", "rgbaf32le"};
+    const std::array sizes{std::pair{0, 0}, std::pair{75, 66}, std::pair{170, 151}};
+    check_cases(static_cast<int>(formats.size() * sizes.size()) * 4, [&](int index) {
+        const char* format = formats[index / 12];
+        const auto [width, height] = sizes[index / 4 % 3];
+        const Options options{.rotate = index % 4 * 90, .no_alpha_weighting = index % 8 < 6};
+        return plain_case({format, 150, 132}, {format, width, height}, options);
+    });
+}
+
+TEST(CpuResizing, RowsOfSeveralTilesAndMoreTapsThanOneBatch) {
+    const std::vector<Case> cases{
+        plain_case({"nv12", 9000, 4}, {"rgb24", 7001, 3}),
+        plain_case({"bgra", 3000, 3}, {"uyvy422", 4100, 2}),
+        plain_case({"yuva420p10le", 2500, 4}, {"yuva420p", 1100, 2}),
+        plain_case({"gray", 70, 150}, {"gray", 69, 7}),
+        plain_case({"uyvy422", 70, 300}, {"nv12", 60, 14}, {.interlaced = true}),
+        plain_case({"grayf32le", 70, 300}, {"gray", 60, 5}),
+        plain_case({"rgba", 3000, 2}, {"rgba", 3, 500}),
+        plain_case({"v210", 3000, 2}, {"nv12", 500, 4}, {.rotate = 90}),
+    };
+    check_cases(static_cast<int>(cases.size()), [&](int index) { return cases[index]; });
+}
+
+TEST(CpuResizing, Boxes) {
+    for (int index = 0; index < quick_or_long(150, 10000); ++index) {
+        const BoxCase c = make_box_case(index);
+        const auto expected = run(c, {Backend::reference});
+        for (const Device& target : cpu::targets()) {
+            ASSERT_EQ(run(c, {Backend::cpu, target.name}).difference_from(expected), "")
+                << describe(c) << " on " << target.name;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace pixmill::test
