@@ -28,14 +28,16 @@ Job::Job(const std::string& source, const std::string& destination, const Reques
     const ClipInfo& stored = input.clip;
     if (!request.options.contains("interlaced")) options.interlaced = stored.metadata.scan != Scan::progressive;
     interlaced = options.interlaced;
-    const auto area = request.crop.value_or(std::array{0, 0, stored.image.width, stored.image.height});
-    const ClipInfo part = converted_part(stored, {area[0], area[1], area[2], area[3], interlaced}, options);
-    output = plan_output(writing, part);
+    if (const auto& area = request.crop) {
+        const auto at = [&](size_t index) { return static_cast<double>((*area)[index]); };
+        options.crop = {at(0), at(1), at(2), at(3)};
+    }
+    output = plan_output(writing, stored, options);
     options.backend = Backend::reference;  // This machine need not have the workers' devices.
     options.cpu_target.clear();
     options.budget_ms = 0;
     to_format = output.image.format;
-    output.image = Converter(part.image, output.image, options).destination();
+    complete_output(output, stored, Converter(stored.image, output.image, options));
     targets = output_paths(destination, output);
     std::ranges::copy(output_notices(writing, stored, output), std::back_inserter(input.notices));
 }

@@ -10,6 +10,7 @@
 #include "messages/errors.hpp"
 #include "messages/print.hpp"
 #include "messages/text.hpp"
+#include "pixmill/options.hpp"
 #include "player/player.hpp"
 
 namespace pixmill::view {
@@ -93,7 +94,10 @@ Command play_command() {
                     {{"--fps", "N[/D]", "Frames a second. Default: a Y4M header's, else 25.",
                       [&rate = player->rate](const std::string& typed) { rate = parse_rate(typed); }},
                      switch_flag("--interlaced", "Keep each field's chroma apart.", player->input.interlaced),
+                     progressive_flag(player->progressive),
                      switch_flag("--paused", "Stay on the first frame.", player->paused)}},
+                   {"Geometry", geometry_flags(player->input.image, player->shown, player->options) +
+                                    Flags{switch_flag("--flip", option_info("flip").help, player->options.flip)}},
                    {"Showing", show_flags(*show)}},
         .examples = {{"Look into a capture", "pixmill-view capture.v210 --from v210 --size 1080p"}},
         .run =

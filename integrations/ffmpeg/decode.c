@@ -1,8 +1,10 @@
-/* Usage: pixmill-decode VIDEO FORMAT > FRAMES.raw
- * Decodes a video to raw frames in one of FFmpeg's pixel formats, with pixmill where sws_scale would be. */
+/* Usage: pixmill-decode VIDEO FORMAT [WxH] > FRAMES.raw
+ * Decodes a video to raw frames in one of FFmpeg's pixel formats, with pixmill where sws_scale would be.
+ * With a size, each picture is letterboxed into it. */
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libavutil/imgutils.h>
+#include <libavutil/parseutils.h>
 #include <pixmill/ffmpeg.h>
 #include <stdlib.h>
 
@@ -22,12 +24,12 @@ static void* need(void* allocated) {
 }
 
 /* A stream may change its size at any frame. */
-static void fit(AVFrame* converted, const AVFrame* decoded, enum AVPixelFormat format) {
-    if (converted->width == decoded->width && converted->height == decoded->height) return;
+static void allocate(AVFrame* converted, enum AVPixelFormat format, int width, int height) {
+    if (converted->width == width && converted->height == height) return;
     av_frame_unref(converted);
     converted->format = format;
-    converted->width = decoded->width;
-    converted->height = decoded->height;
+    converted->width = width;
+    converted->height = height;
     check(av_frame_get_buffer(converted, 0), "allocate a frame");
 }
 
@@ -63,12 +65,19 @@ static void feed(AVCodecContext* decoder, AVFormatContext* input, int stream) {
 }
 
 int main(int argc, char** argv) {
-    if (argc != 3) {
-        fprintf(stderr, "Usage: pixmill-decode VIDEO FORMAT > FRAMES.raw\n");
+    if (argc != 3 && argc != 4) {
+        fprintf(stderr, "Usage: pixmill-decode VIDEO FORMAT [WxH] > FRAMES.raw\n");
         return 2;
     }
     const enum AVPixelFormat format = av_get_pix_fmt(argv[2]);
     if (format == AV_PIX_FMT_NONE) fail("find the pixel format", argv[2]);
+    int width = 0;
+    int height = 0;
+    pixmill_options options = PIXMILL_INIT(pixmill_options);
+    if (argc == 4) {
+        check(av_parse_video_size(&width, &height, argv[3]), "read the size");
+        options.fit = PIXMILL_FIT_CONTAIN;
+    }
 
     AVFormatContext* input = NULL;
     check(avformat_open_input(&input, argv[1], NULL, NULL), "open the video");
@@ -79,13 +88,16 @@ int main(int argc, char** argv) {
     AVFrame* converted = need(av_frame_alloc());
 
     pixmill_av_context mill = {0};
+    mill.options = &options;
     for (int result = 0; (result = avcodec_receive_frame(decoder, decoded)) != AVERROR_EOF;) {
         if (result == AVERROR(EAGAIN)) {
             feed(decoder, input, stream);
             continue;
         }
         check(result, "decode");
-        fit(converted, decoded, format);
+        /* A container's pixel aspect overrides the codec's. */
+        decoded->sample_aspect_ratio = av_guess_sample_aspect_ratio(input, input->streams[stream], decoded);
+        allocate(converted, format, width ? width : decoded->width, height ? height : decoded->height);
         if (pixmill_av_convert(&mill, decoded, converted) != PIXMILL_OK) fail("convert", mill.error);
         write_frame(converted);
     }

@@ -35,7 +35,8 @@ def test_devices():
 
 def test_explain():
     plan = output("explain --from nv12 --to rgb24 --in-range full --size 64x32 --crop 0,0,8x8 --backend reference")
-    assert "nv12 8x8, matrix bt709 (assumed), range full," in plan
+    assert "nv12 64x32, matrix bt709 (assumed), range full," in plan
+    assert "take the window 0,0,8x8" in plan
     assert "3072 in, 192 out" in plan
     assert "reference: asked for by name" in plan
 

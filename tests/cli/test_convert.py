@@ -188,13 +188,13 @@ def test_quiet_and_stats():
         (f"{GRAY} --size 4x4 --crop 2,2,4x4", "within"),
         (f"{GRAY} --size 4x4 --fps 0", "frame rate"),
         (f"{GRAY} --size 4x4 --scale 1,nan,1", "--scale"),
-        (f"{GRAY} --size 4x4 --scale 1280x720", "does not resize"),
+        (f"{GRAY} --size 4x4 --scale 1280x720", "did you mean --resize?"),
         (f"{GRAY} --size 4x4 --force=no", "--force"),
         (f"{GRAY} --size 4x4 --interlaced --progressive", "contradict"),
         (f"{GRAY} --size 4x4 --flipp", "did you mean --flip?"),
         (f"{GRAY} -s 4x4", "did you mean --size?"),
         (f"{GRAY} --size 4x4 third", "'third' is one argument too many"),
-        ("--from nv12 --to rgb24 --size 4x4 --crop 1,0,2x2", "chroma sample"),
+        ("--from nv12 --to rgb24 --size 4x4 --interlaced --crop 0,2,2x2", "chroma sample"),
     ],
 )
 def test_wrong_calls(flags, cause):

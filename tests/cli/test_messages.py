@@ -21,7 +21,11 @@ CONTROLS = "\x1b]0;x\x07\r\n\x7f\x9b"
         ("--in_matrix", "--in-matrix"),
         ("--FLIP", "--flip"),
         ("--vflip", "--flip"),
-        *[(flag, None) for flag in ("--hflip", "--flop", "--resize", "--rescale", "--deinterlace", "--no-flip")],
+        ("--hflip", "--mirror"),
+        ("--flop", "--mirror"),
+        ("--rescale", "--resize"),
+        ("--no_antialias", "--no-antialias"),
+        *[(flag, None) for flag in ("--antialias", "--transpose", "--no-flip")],
     ],
 )
 def test_only_a_safe_flag_is_suggested(typed, meant):

@@ -11,7 +11,7 @@
 #include "flags/values.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
-#include "pixmill/pixmill.hpp"
+#include "pixmill/options.hpp"
 
 namespace pixmill::apps {
 namespace {
@@ -55,7 +55,12 @@ void fuzz_sizes(std::string_view typed) {
         const Size size = parse_size(typed);
         require(parse_size(text("{}x{}", size.width, size.height)) == size && size.width > 0 && size.height > 0);
     });
-    may_refuse<UsageError>([&] { require(parse_crop(typed).x >= 0 && parse_crop(typed).width > 0); });
+    may_refuse<UsageError>([&] { require(parse_new_size(typed) != Size{}); });
+    may_refuse<Error>([&] {
+        Options options;
+        set_option(options, "crop", with_plain_size(std::string(typed)));
+        require(options.crop.width > 0 && options.crop.height > 0);
+    });
     may_refuse<UsageError>([&] { require(parse_rate(typed).numerator > 0 && parse_rate(typed).denominator > 0); });
     may_refuse<UsageError>([&] {
         may_refuse<Error>([&] {

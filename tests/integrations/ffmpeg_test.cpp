@@ -15,11 +15,11 @@ using Bytes = std::vector<std::byte>;
 constexpr int kWidth = 22;
 constexpr int kHeight = 12;
 
-AvFrame make_frame(AVPixelFormat format, int width = kWidth) {
+AvFrame make_frame(AVPixelFormat format, int width = kWidth, int height = kHeight) {
     AvFrame frame(av_frame_alloc(), [](AVFrame* made) { av_frame_free(&made); });
     frame->format = format;
     frame->width = width;
-    frame->height = kHeight;
+    frame->height = height;
     std::minstd_rand random(format + 1);
     if (av_frame_get_buffer(frame.get(), 0) < 0) return frame;
     for (uint8_t& byte : std::span(frame->buf[0]->data, frame->buf[0]->size)) byte = random() >> 8;
@@ -32,6 +32,10 @@ void set_interlaced(AVFrame& frame, bool interlaced) {
 #else
     frame.interlaced_frame = interlaced ? 1 : 0;
 #endif
+}
+
+std::pair<int, int> aspect_of(const AVFrame& frame) {
+    return {frame.sample_aspect_ratio.num, frame.sample_aspect_ratio.den};
 }
 
 // Without the padding of its rows.
@@ -242,13 +246,78 @@ TEST_F(FFmpeg, PassesOptionsOn) {
     EXPECT_EQ(as_rgb(source), directly(*source, {"nv12"}, {"rgb24"}, {.chroma_up = ChromaUp::nearest}));
 }
 
+TEST_F(FFmpeg, ResizesIntoOneFrameAsSizeAndAspectChange) {
+    struct Step {
+        int width;
+        AVRational given;
+        AVRational wanted;
+    };
+    const AvFrame destination = make_frame(AV_PIX_FMT_RGB24);
+    for (const Step& step : {Step{44, {1, 1}, {2, 1}},
+                             {44, {3, 4}, {3, 2}},
+                             {11, {2, 1}, {1, 1}},
+                             {kWidth, {4, 3}, {4, 3}},
+                             {33, {0, 1}, {0, 1}}}) {
+        const AvFrame source = make_frame(AV_PIX_FMT_NV12, step.width);
+        source->sample_aspect_ratio = step.given;
+        EXPECT_EQ(converted(source, destination), directly(*source, {"nv12"}, {"rgb24", kWidth, kHeight}));
+        EXPECT_EQ(aspect_of(*destination), std::pair(step.wanted.num, step.wanted.den)) << step.width;
+    }
+}
+
+TEST_F(FFmpeg, AChangeOfFormatKeepsTheDestinationsOwnAspect) {
+    const AvFrame source = make_frame(AV_PIX_FMT_NV12);
+    source->sample_aspect_ratio = {4, 3};
+    const AvFrame destination = make_frame(AV_PIX_FMT_RGB24);
+    destination->sample_aspect_ratio = {5, 7};
+    converted(source, destination);
+    EXPECT_EQ(aspect_of(*destination), std::pair(5, 7));
+    destination->sample_aspect_ratio = {0, 1};
+    converted(source, destination);
+    EXPECT_EQ(aspect_of(*destination), std::pair(4, 3));
+}
+
+TEST_F(FFmpeg, FitsByBothAspects) {
+    auto options = PIXMILL_INIT(pixmill_options);
+    options.fit = PIXMILL_FIT_CONTAIN;
+    options.filter.kind = PIXMILL_FILTER_BILINEAR;
+    context.options = &options;
+    const AvFrame source = make_frame(AV_PIX_FMT_NV12);
+    for (const auto& [from, to] : {std::pair{1, 0}, {2, 0}, {2, 3}}) {
+        source->sample_aspect_ratio = {from, 1};
+        const AvFrame destination = make_frame(AV_PIX_FMT_RGB24, 30, 30);
+        destination->sample_aspect_ratio = {to, 1};
+        const Image wanted{.format = "rgb24", .width = 30, .height = 30, .aspect = {std::max(to, 1), 1}};
+        EXPECT_EQ(converted(source, destination), directly(*source, {.format = "nv12", .aspect = {from, 1}}, wanted,
+                                                           {.filter = ResizeFilter::bilinear, .fit = Fit::contain}));
+        EXPECT_EQ(aspect_of(*destination), std::pair(std::max(to, 1), 1));
+    }
+}
+
+TEST_F(FFmpeg, ATurnedFieldIsProgressiveAndHasTheInverseAspect) {
+    auto options = PIXMILL_INIT(pixmill_options);
+    options.field = PIXMILL_FIELD_BOTTOM;
+    options.rotate = 90;
+    context.options = &options;
+    const AvFrame source = make_frame(AV_PIX_FMT_NV12, kHeight);
+    source->sample_aspect_ratio = {4, 3};
+    set_interlaced(*source, true);
+    const AvFrame destination = make_frame(AV_PIX_FMT_RGB24, kHeight);
+    av_frame_copy_props(destination.get(), source.get());
+    EXPECT_EQ(converted(source, destination),
+              directly(*source, {"nv12"}, {"rgb24"}, {.field = SourceField::bottom, .rotate = 90}));
+    EXPECT_EQ(aspect_of(*destination), std::pair(3, 4));
+    pixmill_av_view view;
+    ASSERT_EQ(pixmill_av_describe(destination.get(), &view), PIXMILL_OK);
+    EXPECT_EQ(view.interlaced, 0);
+}
+
 TEST_F(FFmpeg, RefusesByName) {
     expect_refusal(nullptr, PIXMILL_ERROR_INVALID_ARGUMENT, "source: the frame is null");
     expect_refusal(make_frame(AV_PIX_FMT_NONE), PIXMILL_ERROR_INVALID_ARGUMENT, "format is not set");
     expect_refusal(make_frame(AV_PIX_FMT_CUDA), PIXMILL_ERROR_UNSUPPORTED, "cuda is a hardware surface");
     expect_refusal(make_frame(AV_PIX_FMT_PAL8), PIXMILL_ERROR_UNSUPPORTED, "pal8 has a palette");
     expect_refusal(make_frame(AV_PIX_FMT_XYZ12LE), PIXMILL_ERROR_UNKNOWN_FORMAT, "xyz12le");
-    expect_refusal(make_frame(AV_PIX_FMT_NV12, 2 * kWidth), PIXMILL_ERROR_UNSUPPORTED, "44x12");
 
     const AvFrame source = make_frame(AV_PIX_FMT_YUV420P);
     source->linesize[2] = 0;
@@ -257,6 +326,11 @@ TEST_F(FFmpeg, RefusesByName) {
     expect_refusal(source, PIXMILL_ERROR_UNSUPPORTED, "chroma location bottom");
     source->colorspace = AVCOL_SPC_BT2020_CL;
     expect_refusal(source, PIXMILL_ERROR_UNSUPPORTED, "matrix bt2020c");
+
+    auto options = PIXMILL_INIT(pixmill_options);
+    options.crop = {0, 0, kWidth + 1, kHeight};
+    context.options = &options;
+    expect_refusal(make_frame(AV_PIX_FMT_NV12), PIXMILL_ERROR_INVALID_ARGUMENT, "within the frame's 22x12");
 }
 
 }  // namespace

@@ -55,6 +55,14 @@ def test_the_size_may_change_mid_stream(tmp_path):
     assert frames == b"".join(output_of(DECODE, part, "rgb24") for part in parts)
 
 
+def test_a_size_letterboxes_by_the_pixel_aspect(tmp_path):
+    video = encode(tmp_path / "wide.mkv", "64x48", "-c:v libx264 -vf setsar=3/2")
+    decoded = output_of("ffmpeg", "-v", "error", "-i", video, "-f", "rawvideo", "-")
+    flags = "--from yuv420p --size 64x48 --in-aspect 3:2 --to rgb24 --resize 40x40 --fit contain"
+    wanted = output_of(os.environ["PIXMILL"], "convert", "-", "-", *flags.split(), given=decoded)
+    assert output_of(DECODE, video, "rgb24", "40x40") == wanted
+
+
 def test_a_palette_is_refused_by_name(tmp_path):
     video = encode(tmp_path / "palette.avi", "64x48", "-c:v png -pix_fmt pal8")
     result = subprocess.run([DECODE, video, "rgb24"], capture_output=True, check=False)

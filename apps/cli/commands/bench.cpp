@@ -1,4 +1,5 @@
 // pixmill bench
+#include <algorithm>
 #include <cstdlib>
 
 #include "bench/cuda_platform.hpp"
@@ -79,6 +80,15 @@ Flags case_flags(Request& request) {
     };
 }
 
+// Here --rotate is the memory that frames rotate through.
+Flags shape_flags(bench::Case& model) {
+    Flags flags = geometry_flags(model.source, model.destination, model.options);
+    const auto rotate = std::ranges::find(flags, "--rotate", &Flag::name);
+    std::ranges::find(flags, "--turn", &Flag::name)->help = rotate->help;
+    flags.erase(rotate);
+    return flags;
+}
+
 Flags measuring_flags(Request& request) {
     return bench::timing_flags(request.settings,
                                "0.5, or 0.1 on a GPU; a quarter of that in a sweep; 2 with --routes") +
@@ -101,6 +111,11 @@ void complete(Request& request) {
     }
     if (model.batch > 1 && model.options.backend != Backend::cuda)
         throw UsageError("--batch is for device frames; add --backend cuda");
+
+    if (const size_t mebibytes = request.settings.rotation >> 20;
+        mebibytes == 90 || mebibytes == 180 || mebibytes == 270) {
+        note(text("here --rotate {0} is {0} MiB of frames; --turn {0} turns the picture", mebibytes));
+    }
 
     // The copy must have as many threads as the conversion.
     Options& options = request.model.options;
@@ -187,6 +202,7 @@ Command bench_command() {
         .groups = {{"Cases", case_flags(*request)},
                    {"Measuring", measuring_flags(*request)},
                    {"Back end", backend_flags(model.options)},
+                   {"Geometry", shape_flags(model)},
                    {"Conversion",
                     tag_flags("in", model.source) + tag_flags("out", model.destination) + option_flags(model.options)}},
         .examples = {{"The headline cases on one core", "pixmill bench --threads 1"},

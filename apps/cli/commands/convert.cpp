@@ -1,6 +1,9 @@
 // pixmill convert, and pixmill explain, which takes the same flags and only tells what they would do.
+#include <limits>
 #include <memory>
+#include <numeric>
 
+#include "clips/y4m.hpp"
 #include "commands/commands.hpp"
 #include "flags/input_flags.hpp"
 #include "messages/errors.hpp"
@@ -16,47 +19,68 @@ struct ConvertSettings {
     InputSettings input;
     JobSettings output;
     Options options;
-    std::optional<Crop> crop;
     bool progressive = false;
+    bool bobs = false;
     bool emit_ptx = false;
 };
 
-// The part of the input that is converted, and how.
-struct Selection {
-    ClipInfo clip;
-    Options options;
-    FrameView view;
-};
+// The field that is shown first.
+SourceField first_field(const ConvertSettings& settings, const ClipInfo& input) {
+    if (settings.options.field != SourceField::both)
+        throw UsageError("--bob keeps both fields, so it takes no --field");
+    return settings.output.field_order.value_or(input.metadata.scan) == Scan::bottom_first ? SourceField::bottom
+                                                                                           : SourceField::top;
+}
 
-Selection select(const ConvertSettings& settings, const ClipInfo& stored) {
-    if (settings.progressive && settings.options.interlaced) {
-        throw UsageError("--interlaced and --progressive contradict each other");
+// Two pictures for each frame, in the same time.
+void double_pictures(ClipInfo& output, const OutputSettings& settings) {
+    if (output.frames) output.frames = 2 * std::min(*output.frames, kAllFrames / 2);
+    if (settings.rate) return;
+    Ratio& rate = output.metadata.rate;
+    if (rate.numerator == 0) rate = y4m::kDefaultRate;
+    if (rate.denominator % 2 == 0 || rate.numerator > std::numeric_limits<int>::max() / 2) {
+        rate.denominator = std::max(rate.denominator / 2, 1);
+    } else {
+        rate.numerator *= 2;
     }
-    Options options = settings.options;
-    options.interlaced |= !settings.progressive && stored.metadata.scan != Scan::progressive;
-    Crop area = settings.crop.value_or(Crop{0, 0, stored.image.width, stored.image.height});
-    area.interlaced = options.interlaced;
-    Selection selection{converted_part(stored, area, options), options, {}};
-    if (stored.frames) selection.clip.frames = *stored.frames - settings.input.start;
-    selection.view = [image = stored.image, planes = padded_layout(stored.image, stored.padding), area,
-                      cropped = settings.crop.has_value()](const std::byte* data) {
-        const Frame whole = frame_at(planes, data);
-        return cropped ? crop(image, whole, area) : whole;
-    };
-    // Cropping reads no pixel, so any address shows at once whether the rectangle is allowed.
-    const std::byte anywhere{};
-    selection.view(&anywhere);
-    return selection;
+}
+
+// 16:9 and 4:3 are far more often the shape of a picture than of a pixel. HDV's pixels are the exception.
+void warn_of_picture_shape(std::string_view flag, PixelAspect typed, int width, int height) {
+    const auto [across, down] = typed;
+    const bool is_usual_shape = (across == 16 && down == 9) || (across == 4 && down == 3);
+    if (!is_usual_shape || 9 * across * width == 16 * down * height) return;
+    const int common = std::gcd(across * height, down * width);
+    note(text("warning: {} is the shape of one pixel; if the {}x{} picture is {}:{}, give {}:{}", flag, width, height,
+              across, down, across * height / common, down * width / common));
 }
 
 int convert(const ConvertSettings& settings) {
-    InputSettings input = settings.input;
-    input.target_depth = target_depth(settings.output);
-    const auto source = Input(settings.input_path, input.raw).open(input);
-    const Selection selection = select(settings, source->clip());
-    const ClipInfo output = plan_output(settings.output, selection.clip);
-    const auto make = [&](const Options& options) { return Converter(selection.clip.image, output.image, options); };
-    run_job(*source, {make, selection.options, selection.view}, output, settings.output);
+    InputSettings reading = settings.input;
+    reading.target_depth = target_depth(settings.output);
+    const auto source = Input(settings.input_path, reading.raw).open(reading);
+    ClipInfo input = source->clip();
+    if (input.frames) *input.frames -= reading.start;
+
+    Options options = settings.options;
+    JobSettings writing = settings.output;
+    if (settings.bobs) {
+        options.field = first_field(settings, input);
+        writing.field_order.reset();
+    }
+    options = with_interlacing(options, settings.progressive, input);
+    ClipInfo output = plan_output(writing, input, options);
+    if (settings.bobs) double_pictures(output, writing);
+    warn_of_picture_shape("--in-aspect", reading.image.aspect, input.image.width, input.image.height);
+    if (const Image& to = output.image; to.width != 0 && to.height != 0) {
+        warn_of_picture_shape("--out-aspect", to.aspect, to.width, to.height);
+    }
+
+    const auto make = [&](const Options& each) { return Converter(input.image, output.image, each); };
+    const auto view = [planes = padded_layout(input.image, input.padding)](const std::byte* data) {
+        return frame_at(planes, data);
+    };
+    run_job(*source, {make, options, view, settings.bobs}, output, writing);
     return 0;
 }
 
@@ -68,9 +92,9 @@ int explain(const ConvertSettings& settings) {
         stored.image.height = 1080;
     }
     stored.padding = settings.input.padding;
-    Selection selection = select(settings, stored);
-    if (settings.emit_ptx) selection.options.backend = Backend::automatic;  // The text needs no driver.
-    const Converter converter(selection.clip.image, settings.output.image, selection.options);
+    Options options = with_interlacing(settings.options, settings.progressive, stored);
+    if (settings.emit_ptx) options.backend = Backend::automatic;  // The text needs no driver.
+    const Converter converter(stored.image, settings.output.image, options);
     if (settings.emit_ptx) {
         put(stdout, converter.ptx());
         return 0;
@@ -85,10 +109,11 @@ int explain(const ConvertSettings& settings) {
 }
 
 Flags conversion_flags(ConvertSettings& settings) {
-    return Flags{{"--crop", "X,Y,WxH", "Convert this part of the upright input, before any flip.",
-                  [&settings](const std::string& typed) { settings.crop = parse_crop(typed); }},
-                 switch_flag("--progressive", "Ignore the interlacing in a Y4M header.", settings.progressive)} +
-           option_flags(settings.options);
+    return Flags{progressive_flag(settings.progressive)} + option_flags(settings.options);
+}
+
+Flags shape_flags(ConvertSettings& settings) {
+    return geometry_flags(settings.input.image, settings.output.image, settings.options);
 }
 
 }  // namespace
@@ -97,7 +122,7 @@ Command convert_command() {
     auto settings = std::make_shared<ConvertSettings>();
     return {
         .name = "convert",
-        .summary = "Convert frames from one pixel format to another",
+        .summary = "Convert frames to another pixel format or size",
         .description =
             "Y4M and PNG input are known by their first bytes; anything else is raw frames and needs --from and "
             "--size. The output is Y4M or PNG if its name ends so, Y4M on standard output if the input was Y4M and "
@@ -113,6 +138,12 @@ Command convert_command() {
                 {"Input",
                  input_flags(settings->input, settings->output.frames) + tag_flags("in", settings->input.image)},
                 {"Output", output_flags(settings->output)},
+                {"Geometry",
+                 shape_flags(*settings) +
+                     Flags{switch_flag(
+                         "--bob",
+                         "Make a picture of each field, at twice the frame rate. --field-order says which comes first.",
+                         settings->bobs)}},
                 {"Conversion", conversion_flags(*settings)},
                 {"Running", backend_flags(settings->options) + report_flags(settings->output)},
             },
@@ -121,6 +152,7 @@ Command convert_command() {
                 {"Look at a raw frame", "pixmill convert dump.raw look.png --from nv12 --size 1080p"},
                 {"Turn an SDI capture into 10-bit Y4M",
                  "pixmill convert capture.v210 clip.y4m --from v210 --size 1920x1080 --to yuv420p10le --fps 50"},
+                {"Make a proxy that keeps the shape", "pixmill convert clip.y4m proxy.y4m --to yuv420p --resize x360"},
                 {"Sit between two programs",
                  "ffmpeg -i in.mp4 -strict -1 -f yuv4mpegpipe - | pixmill convert - - --to yuv420p10le | x265 --y4m - "
                  "-o "
@@ -146,6 +178,7 @@ Command explain_command() {
                      padding_flags("in", settings->input.padding) + tag_flags("in", from)},
                 {"Output", Flags{required(format_flag("--to", "The output's pixel format.", to.format))} +
                                padding_flags("out", settings->output.padding) + tag_flags("out", to)},
+                {"Geometry", shape_flags(*settings)},
                 {"Conversion", conversion_flags(*settings)},
                 {"Running", backend_flags(settings->options) +
                                 Flags{choice_flag("--emit", "Print the CUDA kernel instead. Needs no driver.", {"ptx"},

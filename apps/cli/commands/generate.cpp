@@ -67,9 +67,9 @@ int generate(const GenerateSettings& settings) {
     ClipInfo like;
     like.image = {settings.colour.alpha == 1 ? "rgb24" : "rgba", settings.output.image.width,
                   settings.output.image.height};
-    like.metadata.aspect = {1, 1};
-    like.metadata.scan = settings.options.interlaced ? Scan::top_first : Scan::progressive;
-    const ClipInfo output = plan_output(settings.output, like);
+    ClipInfo output = plan_output(settings.output, like, settings.options);
+    output.image.aspect = {1, 1};
+    checked_frame_bytes(output.image, output.padding);
 
     PatternSource source(settings);
     const Image& drawn = source.clip().image;

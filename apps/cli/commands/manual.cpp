@@ -43,8 +43,8 @@ int print_manual(const Commands& commands) {
     for (const Command& command : commands) print("{}\n", roff(usage(command)));
     print(".fi\n.SH DESCRIPTION\n{}\n",
           roff("pixmill converts uncompressed frames from any pixel format to any other, with the same bytes on "
-               "every back end. It reads and writes raw frames, Y4M and PNG, in files and pipes. It does not resize, "
-               "and leaves transfer function and primaries as they are.\n"
+               "every back end. It reads and writes raw frames, Y4M and PNG, in files and pipes. It resizes, turns and "
+               "letterboxes in the same pass, and leaves transfer function and primaries as they are.\n"
                "Standard output gets only frames or a command's answer. Notes and progress go to standard error."));
     for (const Command& command : commands) print_command(command);
     print(

@@ -1,5 +1,6 @@
 #include "pipeline/job.hpp"
 
+#include "clips/geometry_notices.hpp"
 #include "flags/conversion_flags.hpp"
 #include "messages/print.hpp"
 #include "pipeline/advice.hpp"
@@ -9,8 +10,20 @@
 namespace pixmill::apps {
 namespace {
 
-void print_stats(const StageTimes& times, const Converter& converter, size_t output_bytes) {
-    const Stats stats = converter.stats();
+Stats total_stats(const std::vector<Converter>& converters) {
+    Stats total = converters.front().stats();
+    for (const Converter& converter : std::span(converters).subspan(1)) {
+        const Stats stats = converter.stats();
+        for (const auto time :
+             {&Stats::upload_ms, &Stats::convert_ms, &Stats::download_ms, &Stats::staging_ms, &Stats::waiting_ms}) {
+            total.*time += stats.*time;
+        }
+        total.gpu_frames += stats.gpu_frames;
+    }
+    return total;
+}
+
+void print_stats(const StageTimes& times, const Stats& stats, size_t output_bytes) {
     const auto frames = static_cast<double>(times.frames);
     const auto each = [&](double seconds) { return 1000 * seconds / frames; };
     note(text("{} in {:.3f} s, {:.1f} fps, {:.2f} GB/s written", counted(times.frames, "frame"), times.whole,
@@ -54,26 +67,35 @@ void run_job(Source& source, const Conversion& conversion, ClipInfo output, cons
     Options options = conversion.options;
     options.timings = settings.stats;
     options.log = [](void*, const char* message) { note(text("warning: {}", message)); };
-    const Converter converter = conversion.make_converter(options);
     const auto pinned_for = options.backend == Backend::cuda ? std::optional(options.device) : std::nullopt;
-
     const bool single = holds_one_frame(settings.path, output.container);
+    std::vector<Converter> converters;
+    converters.push_back(conversion.make_converter(options));
+    if (conversion.bobs && !single) {
+        options.field = options.field == SourceField::top ? SourceField::bottom : SourceField::top;
+        converters.push_back(conversion.make_converter(options));
+    }
+    const Converter& converter = converters.front();
+
     if (single && settings.frames != kAllFrames) check_one_frame(settings.frames);
-    output.image = converter.destination();
+    complete_output(output, source.clip(), converter);
     Sink sink(settings.path, output, settings.force, source.files());
     show(source.notices(), settings.quiet);
     show(advice(converter, source.clip(), output), settings.quiet);
+    if (converter.info().source != nullptr) {
+        show(geometry_notices(source.clip(), settings.image, output, options, converter), settings.quiet);
+    }
     show(output_notices(settings, source.clip(), output), settings.quiet);
 
     const Layout planes = padded_layout(output.image, output.padding);
-    const auto convert = [&](const std::byte* input, std::byte* converted) {
-        converter(conversion.view(input), frame_at(planes, converted));
+    const auto convert = [&](const std::byte* input, std::byte* converted, size_t picture) {
+        converters[picture](conversion.view(input), frame_at(planes, converted));
     };
     StageTimes times;
     {
         Progress progress(single ? 1 : output.frames, !settings.quiet);
         times = run({source, sink, convert, [&](int64_t frames) { progress.update(frames); },
-                     single ? 1 : settings.frames, pinned_for});
+                     single ? 1 : settings.frames, pinned_for, converters.size()});
     }
     if (const std::string warning = source.length_warning(); !warning.empty()) note("warning: " + warning);
     if (single && settings.frames == kAllFrames && source.has_more()) {
@@ -82,7 +104,7 @@ void run_job(Source& source, const Conversion& conversion, ClipInfo output, cons
                  "takes them all",
                  escaped(settings.path)));
     }
-    if (settings.stats) print_stats(times, converter, sink.frame_bytes());
+    if (settings.stats) print_stats(times, total_stats(converters), sink.frame_bytes());
 }
 
 }  // namespace pixmill::apps

@@ -26,8 +26,10 @@ struct Conversion {
     std::function<Converter(const Options&)> make_converter;  // Gets `options`, with what the reports need added.
     Options options;
     FrameView view;
+    bool bobs = false;  // The field that `options` keeps is followed by the other.
 };
 
+// `output` is from plan_output.
 void run_job(Source& source, const Conversion& conversion, ClipInfo output, const JobSettings& settings);
 
 }  // namespace pixmill::apps

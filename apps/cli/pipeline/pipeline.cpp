@@ -145,15 +145,17 @@ private:
 
     void convert_frames() {
         while (const InputFrame* input = inputs_.next_filled()) {
-            FrameBuffer* output = outputs_.next_free();
-            if (output == nullptr) return;
-            output->pinned_for = pipeline_.pinned_for;
-            {
-                const Stopwatch watch(times_.convert);
-                pipeline_.convert(input->data, output->bytes(pipeline_.sink.frame_bytes()).data());
+            for (size_t picture = 0; picture < pipeline_.pictures; ++picture) {
+                FrameBuffer* output = outputs_.next_free();
+                if (output == nullptr) return;
+                output->pinned_for = pipeline_.pinned_for;
+                {
+                    const Stopwatch watch(times_.convert);
+                    pipeline_.convert(input->data, output->bytes(pipeline_.sink.frame_bytes()).data(), picture);
+                }
+                input->confirm();
+                outputs_.mark_filled();
             }
-            input->confirm();
-            outputs_.mark_filled();
             inputs_.mark_emptied();
         }
     }

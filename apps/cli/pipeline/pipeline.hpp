@@ -20,10 +20,11 @@ struct StageTimes {
 struct Pipeline {
     Source& source;
     Sink& sink;
-    std::function<void(const std::byte* input, std::byte* output)> convert;
+    std::function<void(const std::byte* input, std::byte* output, size_t picture)> convert;
     std::function<void(int64_t frames)> on_written;
     int64_t most_frames = 0;
     std::optional<int> pinned_for;  // As in FrameBuffer.
+    size_t pictures = 1;            // That are written for each frame that is read.
 };
 
 // Finishes the sink. If reading or converting fails, the frames before the failure are written and kept. Those of a

@@ -20,7 +20,6 @@ enum class Scan { progressive, top_first, bottom_first };
 // What a header says that no conversion needs, and that is passed on to the output. A ratio of 0:0 is unknown.
 struct Metadata {
     Ratio rate;
-    Ratio aspect;
     Scan scan = Scan::progressive;
     bool field_order_known = false;  // Otherwise top field first is a default.
     Cicp cicp;
@@ -37,7 +36,7 @@ struct Padding {
 
 struct ClipInfo {
     Container container = Container::raw;
-    Image image{};
+    Image image{};  // A pixel aspect of 0:0 is unknown.
     Padding padding{};
     Metadata metadata{};
     std::optional<int64_t> frames{};  // As far as a file's length tells.
@@ -46,6 +45,11 @@ struct ClipInfo {
 
 // "1920x1080 nv12"
 std::string describe(const Image& image);
+
+// An unknown aspect counts as square.
+inline double width_over_height(PixelAspect aspect) {
+    return aspect.numerator == 0 ? 1 : static_cast<double>(aspect.numerator) / aspect.denominator;
+}
 
 // Where the planes lie in a stored frame. Planes past the given strides or rows follow the last one in proportion:
 // a stride of 2048 is 2048,1024,1024 for yuv420p.

@@ -1,5 +1,7 @@
 #include "clips/output_plan.hpp"
 
+#include <cmath>
+
 #include "clips/layout_hints.hpp"
 #include "clips/png.hpp"
 #include "clips/sequence.hpp"
@@ -116,41 +118,46 @@ void add_y4m_notes(const OutputSettings& settings, const ClipInfo& output, Notic
     }
 }
 
+// A header's field order is that of the stored rows, so it changes where the output starts on an odd one.
+Scan output_scan(const ClipInfo& input, const Options& options) {
+    const Scan scan = input.metadata.scan;
+    if (!options.interlaced || options.field != SourceField::both) return Scan::progressive;
+    if (scan == Scan::progressive) return Scan::top_first;
+    const double end_row = options.crop.height > 0 ? options.crop.y + options.crop.height : input.image.height;
+    const bool reverses = options.flip != (options.rotate % 360 != 0);  // Fields take no quarter turn.
+    if (std::fmod(reverses ? end_row - 1 : options.crop.y, 2) == 0) return scan;
+    return scan == Scan::top_first ? Scan::bottom_first : Scan::top_first;
+}
+
+// The converter takes unknown pixels for square. That is no fact to pass on, except of PNG, which defines them so.
+PixelAspect output_aspect(const ClipInfo& input, const Converter& converter) {
+    const PixelAspect made = converter.destination().aspect;
+    const PixelAspect given = input.image.aspect;
+    if (given.numerator == 0) {
+        return input.container == Container::png && made.numerator != made.denominator ? made : PixelAspect{};
+    }
+    // Where the shape is kept, so are the terms, which the converter would reduce and perhaps round.
+    const PicturePlacement placement = converter.placement();
+    const double across = std::abs(placement.to_destination[0]);
+    return across != 0 && across == std::abs(placement.to_destination[4]) ? given : made;
+}
+
 }  // namespace
 
 int target_depth(const OutputSettings& settings) {
     return settings.image.format.empty() ? 0 : format_info(settings.image.format).depths[0];
 }
 
-ClipInfo converted_part(const ClipInfo& stored, const Crop& area, const Options& options) {
-    ClipInfo part = stored;
-    part.image.width = area.width;
-    part.image.height = area.height;
-    Scan& scan = part.metadata.scan;
-    // A header's field order is that of the stored rows, so it changes where the output starts on an odd one.
-    const int first_row = options.flip ? area.y + area.height - 1 : area.y;
-    if (!options.interlaced) {
-        scan = Scan::progressive;
-    } else if (scan == Scan::progressive) {
-        scan = Scan::top_first;
-    } else if (first_row % 2 != 0) {
-        scan = scan == Scan::top_first ? Scan::bottom_first : Scan::top_first;
-    }
-    return part;
-}
-
-ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input) {
+ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input, const Options& options) {
     ClipInfo output{choose_container(settings, input), settings.image, settings.padding, input.metadata};
     output.image.format = choose_format(settings.image.format, output.container, input);
-    output.image.width = input.image.width;
-    output.image.height = input.image.height;
     if (output.container != Container::raw && !settings.padding.empty()) {
         throw UsageError(text("{} is for raw output; Y4M and PNG have no padding",
                               setting(settings.padding.strides.empty() ? "out-rows" : "out-stride")));
     }
-    checked_frame_bytes(output.image, output.padding);
 
     Metadata& metadata = output.metadata;
+    metadata.scan = output_scan(input, options);
     metadata.cicp.matrix = matrix_code(input, output.image);
     if (settings.rate) metadata.rate = *settings.rate;
     if (settings.field_order && metadata.scan != Scan::progressive) {
@@ -160,6 +167,13 @@ ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input) {
     if (settings.frames != kAllFrames) output.frames = settings.frames;
     if (input.frames) output.frames = std::min(*input.frames, settings.frames);
     return output;
+}
+
+void complete_output(ClipInfo& output, const ClipInfo& input, const Converter& converter) {
+    const PixelAspect asked = output.image.aspect;
+    output.image = converter.destination();
+    output.image.aspect = asked.numerator != 0 ? asked : output_aspect(input, converter);
+    checked_frame_bytes(output.image, output.padding);
 }
 
 Notices output_notices(const OutputSettings& settings, const ClipInfo& input, const ClipInfo& output) {

@@ -12,7 +12,7 @@ constexpr int64_t kAllFrames = std::numeric_limits<int64_t>::max();
 
 struct OutputSettings {
     std::string path{};
-    Image image{};  // The format and tags that were asked for.
+    Image image{};  // The format, size and tags that were asked for.
     Padding padding{};
     std::optional<Container> container{};
     std::optional<Ratio> rate{};
@@ -24,14 +24,14 @@ struct OutputSettings {
 // The bits per sample of the format that was asked for, for InputSettings; 0 if none was.
 int target_depth(const OutputSettings& settings);
 
-// The input as the converter sees it: cropped to `area`, and interlaced or not as `options` say.
-ClipInfo converted_part(const ClipInfo& stored, const Crop& area, const Options& options);
+// `options` are the converter's, with `interlaced` settled. The result's image is what to ask of the converter, so a
+// side of it may be 0.
+ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input, const Options& options);
 
-// `input` is from converted_part. The result's image has only the tags that were asked for; before anything is
-// written, replace it with the converter's destination.
-ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input);
+// Gives a planned output the converter's size and tags, and its pixel aspect where that is known.
+void complete_output(ClipInfo& output, const ClipInfo& input, const Converter& converter);
 
-// What may surprise the user about an output whose image is the converter's destination.
+// What may surprise the user about a completed output.
 Notices output_notices(const OutputSettings& settings, const ClipInfo& input, const ClipInfo& output);
 
 }  // namespace pixmill::apps

@@ -166,6 +166,7 @@ Decoder::Decoder(ByteReader& bytes) : state_(std::make_unique<State>(bytes)) {
 Decoder::~Decoder() = default;
 
 bool Decoder::animated() const { return state_->ancillary.animated; }
+bool Decoder::has_oblong_pixels() const { return state_->ancillary.oblong_pixels; }
 Range Decoder::range() const { return state_->ancillary.range; }
 Cicp Decoder::cicp() const { return state_->ancillary.cicp; }
 

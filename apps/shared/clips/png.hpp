@@ -43,6 +43,7 @@ public:
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] Kind kind() const { return kind_; }
     [[nodiscard]] bool animated() const;
+    [[nodiscard]] bool has_oblong_pixels() const;
 
     // Both from the cICP chunk, and unspecified without one.
     [[nodiscard]] Range range() const;

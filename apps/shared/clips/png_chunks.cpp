@@ -11,6 +11,11 @@ namespace pixmill::apps::png {
 
 void Ancillary::read(std::string_view name, std::span<const uint8_t> data) {
     if (name == "acTL") animated = true;
+    if (name == "pHYs" && data.size() == 9) {
+        const uint32_t across = png_get_uint_32(data.data());
+        const uint32_t down = png_get_uint_32(&data[4]);
+        oblong_pixels = across != 0 && down != 0 && across != down;
+    }
     if (name == "cICP" && data.size() == 4) {
         cicp = {.primaries = data[0], .transfer = data[1]};
         range = data[3] == 0 ? Range::limited : Range::full;

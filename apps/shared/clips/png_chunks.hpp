@@ -11,6 +11,7 @@ namespace pixmill::apps::png {
 // What the ancillary chunks say. libpng hands them over undecoded, since only its latest releases know cICP.
 struct Ancillary {
     bool animated = false;
+    bool oblong_pixels = false;  // Their aspect is not kept: FFmpeg writes the inverse of what the standard defines.
     Cicp cicp;
     Range range = Range::unspecified;
     std::array<uint8_t, 4> significant_bits{};  // As the file orders its channels; 0 if it does not say.

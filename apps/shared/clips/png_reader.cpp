@@ -33,6 +33,11 @@ protected:
         clip_.image = merge_with_header(header, settings, name);
         clip_.metadata.cicp = first.cicp();
         clip_.target_depth = settings.target_depth;
+        if (first.has_oblong_pixels() && clip_.image.aspect.numerator == 0) {
+            notices_.push_back({Notice::note, text("the pixels of {} count as square, although its pHYs chunk says "
+                                                   "otherwise; {} gives their shape",
+                                                   name, setting("in-aspect"))});
+        }
         range_given_ = settings.image.range != Range::unspecified;
         frame_bytes_ = checked_frame_bytes(clip_.image);
     }

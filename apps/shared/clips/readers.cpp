@@ -19,7 +19,7 @@ Image merge_with_header(const Image& header, const InputSettings& settings, cons
     const FormatInfo named = format_info(image.format);
     if (named.name != header.format) throw contradicted(setting("from"));
     if (flags.width != 0 && (flags.width != header.width || flags.height != header.height)) {
-        throw contradicted(setting("size") + " (pixmill does not resize)");
+        throw contradicted(text("{} (the output's size is {})", setting("size"), setting("resize")));
     }
     if (!settings.padding.strides.empty()) throw contradicted(setting("in-stride"));
     if (!settings.padding.rows.empty()) throw contradicted(setting("in-rows"));
@@ -28,6 +28,7 @@ Image merge_with_header(const Image& header, const InputSettings& settings, cons
     if (image.matrix == Matrix::unspecified) image.matrix = header.matrix;
     if (image.range == Range::unspecified && !name_gives_range) image.range = header.range;
     if (image.siting == Siting::unspecified) image.siting = header.siting;
+    if (image.aspect.numerator == 0) image.aspect = header.aspect;
     return image;
 }
 

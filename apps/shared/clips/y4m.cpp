@@ -13,7 +13,6 @@ namespace {
 
 // FFmpeg 5 reads no longer header, its line feed included.
 constexpr size_t kMostWrittenBytes = 96;
-constexpr Ratio kDefaultRate{25, 1};
 
 struct Colourspace {
     std::string tag;
@@ -75,14 +74,15 @@ int read_side(std::string_view tag) {
     return static_cast<int>(side);
 }
 
-Ratio read_ratio(std::string_view tag) {
+template <class Terms>
+Terms read_ratio(std::string_view tag) {
     const auto parts = split(tag.substr(1), ':');
     const int64_t top = read_digits(parts[0]).value_or(-1);
     const int64_t bottom = parts.size() == 1 ? 1 : read_digits(parts[1]).value_or(-1);
     if (parts.size() > 2 || std::min(top, bottom) < 0 || std::max(top, bottom) > std::numeric_limits<int>::max()) {
         reject(tag, text("is not a ratio such as {}", tag[0] == 'F' ? "F30000:1001" : "A1:1"));
     }
-    return top == 0 || bottom == 0 ? Ratio{} : Ratio{static_cast<int>(top), static_cast<int>(bottom)};
+    return top == 0 || bottom == 0 ? Terms{} : Terms{static_cast<int>(top), static_cast<int>(bottom)};
 }
 
 void read_scan(std::string_view tag, Header& header) {
@@ -208,8 +208,8 @@ Header parse_header(std::string_view line) {
             switch (tag[0]) {
             case 'W': header.image.width = read_side(tag); break;
             case 'H': header.image.height = read_side(tag); break;
-            case 'F': header.metadata.rate = read_ratio(tag); break;
-            case 'A': header.metadata.aspect = read_ratio(tag); break;
+            case 'F': header.metadata.rate = read_ratio<Ratio>(tag); break;
+            case 'A': header.image.aspect = read_ratio<PixelAspect>(tag); break;
             case 'I': read_scan(tag, header); break;
             case 'C': colourspace = tag; break;
             case 'X': keep_extension(tag, header); break;
@@ -257,7 +257,7 @@ std::string header_line(const Image& image, const Metadata& metadata) {
     // Only ratios with very large terms can make the line too long, and halving both terms barely changes those.
     constexpr int kLargestUsualAspectTerm = 999;
     Ratio rate = metadata.rate.numerator > 0 ? metadata.rate : kDefaultRate;
-    Ratio aspect = metadata.aspect;
+    Ratio aspect{image.aspect.numerator, image.aspect.denominator};
     std::string line;
     while (true) {
         line = text("{} W{} H{} F{}:{} I{} A{}:{} {}", kSignature, image.width, image.height, rate.numerator,

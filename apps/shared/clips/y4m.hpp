@@ -11,6 +11,7 @@ namespace pixmill::apps::y4m {
 constexpr std::string_view kSignature = "YUV4MPEG2";
 constexpr std::string_view kFrameMarker = "FRAME";
 constexpr size_t kMostLineBytes = 65536;
+constexpr Ratio kDefaultRate{25, 1};
 
 struct Header {
     Image image;

@@ -1,5 +1,6 @@
 #include "flags/conversion_flags.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "messages/errors.hpp"
@@ -12,7 +13,7 @@ namespace {
 // Users of other programs expect --scale to resize.
 void refuse_size_for_channels(const OptionInfo& option, const std::string& typed) {
     if (option.kind != PIXMILL_OPTION_CHANNELS || lower_case(typed).find_first_of("x:p") == std::string::npos) return;
-    throw UsageError("this takes numbers for the samples' values, not a size; pixmill does not resize");
+    throw UsageError("this takes numbers for the samples' values, not a size; did you mean --resize?");
 }
 
 // The library's table has each option's name, help and parser. `target` is the Image or the Options that hold it.
@@ -26,7 +27,8 @@ Flags table_flags(pixmill_option_owner owner, pixmill_option_group group, Target
                   is_switch ? option.help : text("{} Default: {}.", option.help, option.default_text),
                   [option, &target](const std::string& typed) {
                       refuse_size_for_channels(option, typed);
-                      set_option(target, option.name, typed);
+                      const bool is_rectangle = option.kind == PIXMILL_OPTION_RECT;
+                      set_option(target, option.name, is_rectangle ? with_plain_size(typed) : typed);
                   }};
         for (const char* const* choice = option.choices; *choice != nullptr; ++choice)
             flag.choices.emplace_back(*choice);
@@ -105,6 +107,41 @@ Flags tag_flags(const std::string& side, Image& image) {
 
 Flags option_flags(Options& options) {
     return table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_PICTURE, options) + rounding_flags(options);
+}
+
+Flags geometry_flags(Image& source, Image& destination, Options& options) {
+    const auto set_size = [&destination](const std::string& typed) {
+        const Size size = parse_new_size(typed);
+        destination.width = size.width;
+        destination.height = size.height;
+    };
+    Flags flags = Flags{{"--resize",
+                         "WxH",
+                         "The output's size, or a name such as 720p. 1280x or x720 keeps the shape. Default: the "
+                         "input's, cropped and turned.",
+                         set_size,
+                         {"360p", "720p", "1080p", "2160p", "pal", "ntsc"}}} +
+                  table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_GEOMETRY, options) +
+                  table_flags(PIXMILL_OWNER_SOURCE, PIXMILL_GROUP_GEOMETRY, source) +
+                  table_flags(PIXMILL_OWNER_DESTINATION, PIXMILL_GROUP_GEOMETRY, destination);
+    const auto rotate = std::ranges::find(flags, "--rotate", &Flag::name);
+    flags.insert(rotate + 1, {"--turn", rotate->value, "The same as --rotate.", rotate->set, rotate->choices});
+    return flags;
+}
+
+Flag progressive_flag(bool& target) {
+    return switch_flag("--progressive", "Ignore the interlacing in a Y4M header.", target);
+}
+
+Options with_interlacing(Options options, bool progressive, const ClipInfo& input) {
+    if (progressive && options.interlaced) throw UsageError("--interlaced and --progressive contradict each other");
+    options.interlaced |= !progressive && input.metadata.scan != Scan::progressive;
+    if (options.interlaced && options.field == SourceField::both && options.rotate % 180 != 0) {
+        throw UsageError(
+            "a quarter turn would make columns of the input's fields; add --field top to keep one, or "
+            "--progressive if both show the same moment");
+    }
+    return options;
 }
 
 Flags rounding_flags(Options& options) { return table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_ROUNDING, options); }

@@ -34,6 +34,13 @@ Flags option_flags(Options& options);  // What is done to the picture, then the 
 Flags rounding_flags(Options& options);
 Flags backend_flags(Options& options);
 
+// --resize, the table's geometry, and --turn for --rotate.
+Flags geometry_flags(Image& source, Image& destination, Options& options);
+
+// --progressive, and the options with `interlaced` as that flag and the input's header leave it.
+Flag progressive_flag(bool& target);
+Options with_interlacing(Options options, bool progressive, const ClipInfo& input);
+
 Flag required(Flag flag);
 Flags operator+(Flags first, const Flags& second);
 

@@ -21,7 +21,7 @@ struct OtherFlag {
     std::string_view caveat{};
 };
 
-constexpr std::string_view kNoResize = " That states the frames' size; pixmill does not resize.";
+constexpr std::string_view kNoResize = " That states the frames' size; --resize changes it.";
 
 constexpr auto kOtherFlags = std::to_array<OtherFlag>({
     {"-y", "--force"},
@@ -36,6 +36,18 @@ constexpr auto kOtherFlags = std::to_array<OtherFlag>({
     {"-n", "--frames"},
     {"--seek", "--start"},
     {"--vflip", "--flip"},
+    {"--hflip", "--mirror"},
+    {"--flop", "--mirror"},
+    {"--rescale", "--resize"},
+    {"--to-size", "--resize"},
+    {"--out-size", "--resize"},
+    {"--output-size", "--resize"},
+    {"--interpolation", "--filter"},
+    {"--letterbox", "--fit", " --fit contain adds the border."},
+    {"--pad", "--fit", " --fit contain adds a border, and --place sets where the picture goes."},
+    {"--deinterlace", "--bob or --field", " They make a picture of a field, with no regard to motion."},
+    {"--sar", "--in-aspect or --out-aspect"},
+    {"--aspect", "--in-aspect or --out-aspect", " They give the shape of a pixel, not of the picture."},
     {"-pix_fmt", "--from or --to"},
     {"--format", "--from or --to"},
     {"--matrix", "--in-matrix or --out-matrix"},

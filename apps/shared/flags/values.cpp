@@ -37,6 +37,32 @@ std::string without_separators(std::string_view word) {
     return bare;
 }
 
+// A side that is left out is 0.
+std::optional<Size> read_size(std::string_view typed) {
+    const std::string lower = lower_case(trimmed(typed));
+    for (const NamedSize& named : named_sizes()) {
+        if (without_separators(lower) == named.name) return named.size;
+    }
+    const auto read_side = [&](std::string_view digits) -> std::optional<int> {
+        if (digits.empty() || digits == "-1" || digits == "-2") return 0;
+        const auto side = read_digits(digits);
+        if (!side) return std::nullopt;
+        if (*side < 1 || *side > PIXMILL_MAX_SIDE)
+            reject(typed, text("a size with sides from 1 to {}", PIXMILL_MAX_SIDE));
+        return static_cast<int>(*side);
+    };
+    for (const std::string_view cross : {"x", "\xc3\x97", "*", ":", ","}) {
+        const size_t at = lower.find(cross);
+        if (at == std::string::npos) continue;
+        std::string_view rows = trimmed(std::string_view(lower).substr(at + cross.size()));
+        if (rows.size() > 1 && (rows.ends_with('p') || rows.ends_with('i'))) rows.remove_suffix(1);
+        const auto width = read_side(trimmed(std::string_view(lower).substr(0, at)));
+        const auto height = read_side(rows);
+        return width && height ? std::optional(Size{*width, *height}) : std::nullopt;
+    }
+    return std::nullopt;
+}
+
 // Two neighbours swapped, a letter doubled, one after the first left out, or a plural. A letter that is changed or
 // added is no such slip: --flop and --hflip are not --flip.
 bool is_slip_for(const std::string& typed, const std::string& word) {
@@ -61,32 +87,25 @@ int64_t parse_integer(std::string_view typed, int64_t least, int64_t most) {
 }
 
 Size parse_size(std::string_view typed) {
-    const std::string lower = lower_case(trimmed(typed));
-    for (const NamedSize& named : named_sizes()) {
-        if (without_separators(lower) == named.name) return named.size;
-    }
-    for (const std::string_view cross : {"x", "\xc3\x97", "*", ":", ","}) {
-        const size_t at = lower.find(cross);
-        if (at == std::string::npos) continue;
-        const auto width = read_digits(trimmed(std::string_view(lower).substr(0, at)));
-        std::string_view rows = trimmed(std::string_view(lower).substr(at + cross.size()));
-        if (rows.ends_with('p') || rows.ends_with('i')) rows.remove_suffix(1);
-        const auto height = read_digits(rows);
-        if (!width || !height) break;
-        if (std::min(*width, *height) < 1 || std::max(*width, *height) > PIXMILL_MAX_SIDE) {
-            reject(typed, text("a size with sides from 1 to {}", PIXMILL_MAX_SIDE));
-        }
-        return {static_cast<int>(*width), static_cast<int>(*height)};
-    }
-    reject(typed, "a size such as 1920x1080, 720p, 1080p or uhd");
+    const auto size = read_size(typed);
+    if (!size || size->width == 0 || size->height == 0) reject(typed, "a size such as 1920x1080, 720p, 1080p or uhd");
+    return *size;
 }
 
-Crop parse_crop(std::string_view typed) {
-    const auto parts = split(typed, ',');
-    if (parts.size() != 3) reject(typed, "a rectangle X,Y,WxH such as 0,140,1920x800");
-    const Size size = parse_size(parts[2]);
-    return {static_cast<int>(parse_integer(parts[0], 0, PIXMILL_MAX_SIDE - 1)),
-            static_cast<int>(parse_integer(parts[1], 0, PIXMILL_MAX_SIDE - 1)), size.width, size.height};
+Size parse_new_size(std::string_view typed) {
+    const auto size = read_size(typed);
+    if (!size || *size == Size{}) reject(typed, "a size such as 1280x720 or 720p, or 1280x or x720 to keep the shape");
+    return *size;
+}
+
+std::string with_plain_size(const std::string& rectangle) {
+    const size_t start = rectangle.rfind(',') + 1;
+    try {
+        const Size size = parse_size(rectangle.substr(start));
+        return start == 0 ? rectangle : text("{}{}x{}", rectangle.substr(0, start), size.width, size.height);
+    } catch (const UsageError&) {
+        return rectangle;
+    }
 }
 
 Ratio parse_rate(std::string_view typed) {

@@ -17,8 +17,11 @@ int64_t parse_integer(std::string_view typed, int64_t least, int64_t most);
 // 1920x1080, 1920X1080, 1920*1080, 1920:1080, 1080p, uhd
 Size parse_size(std::string_view typed);
 
-// X,Y,WxH
-Crop parse_crop(std::string_view typed);
+// The same, or Wx or xH, where the side that is left out is 0. FFmpeg's -1 and -2 also leave a side out.
+Size parse_new_size(std::string_view typed);
+
+// X,Y,720p as X,Y,1280x720. Any other text stays as it is.
+std::string with_plain_size(const std::string& rectangle);
 
 // 25, 30000/1001, 30000:1001, 12.5; 23.976, 29.97 and their kind mean the NTSC ratios.
 Ratio parse_rate(std::string_view typed);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "flags/conversion_flags.hpp"
 #include "messages/text.hpp"
 #include "player/clip.hpp"
 #include "player/decoder.hpp"
@@ -26,7 +27,7 @@ double value_of(apps::Ratio ratio, double unknown) {
                                                         : unknown;
 }
 
-double aspect_of(const apps::ClipInfo& clip) { return std::clamp(value_of(clip.metadata.aspect, 1), 0.125, 8.0); }
+double aspect_of(const Image& image) { return std::clamp(apps::width_over_height(image.aspect), 0.125, 8.0); }
 
 // Formats with the same frame size come first, since the right one is most likely among them.
 std::vector<std::string> formats_to_try(const Image& image) {
@@ -46,13 +47,14 @@ public:
         : clip_(std::move(clip)),
           name_(settings.path == "-" ? "standard input" : settings.path.substr(settings.path.rfind('/') + 1)),
           image_(clip_->info().image),
-          size_{image_.width, image_.height},
           formats_(formats_to_try(image_)),
-          interlaced_(settings.input.interlaced || clip_->info().metadata.scan != apps::Scan::progressive),
+          asked_(settings.shown),
+          options_(settings.options),
           period_(1 / value_of(settings.rate.value_or(clip_->info().metadata.rate), kDefaultRate)),
           paused_(settings.paused),
-          decoder_(std::make_unique<Decoder>(clip_->info(), interlaced_)),
-          viewport_(size_, aspect_of(clip_->info())),
+          decoder_(std::make_unique<Decoder>(clip_->info(), asked_, options_)),
+          size_{decoder_->shown().width, decoder_->shown().height},
+          viewport_(size_, aspect_of(decoder_->shown())),
           decoded_(make_buffer(gpu, bytes_of(size_), Place::host)),
           pixels_(make_buffer(gpu, bytes_of(size_), Place::device)),
           upload_(gpu) {}
@@ -96,6 +98,7 @@ public:
         std::string meaning = apps::describe(image_);
         if (tagged.matrix != Matrix::unspecified) meaning += apps::text(" {}", name(tagged.matrix));
         if (tagged.range != Range::unspecified) meaning += apps::text(" {}", name(tagged.range));
+        if (size_ != Size{image_.width, image_.height}) meaning += apps::text(", as {}x{}", size_.width, size_.height);
         if (component_) meaning += ", plane " + decoder_->components()[*component_].name;
         const auto count = clip_->count();
         std::vector<std::string> lines{
@@ -162,9 +165,7 @@ private:
         if (!pointer_ || changed_) return {};
         const Point at = viewport_.picture_at({std::floor(pointer_->x) + 0.5, std::floor(pointer_->y) + 0.5});
         if (at.x < 0 || at.y < 0 || at.x >= size_.width || at.y >= size_.height) return {};
-        const auto x = static_cast<int>(at.x);
-        const auto y = static_cast<int>(at.y);
-        return apps::text("at {},{}: {}", x, y, decoder_->values_at(x, y));
+        return decoder_->values_at(static_cast<int>(at.x), static_cast<int>(at.y));
     }
 
     void toggle_pause() {
@@ -195,7 +196,7 @@ private:
         try {
             apps::ClipInfo clip = clip_->info_as(image.format);
             clip.image = image;
-            decoder_ = std::make_unique<Decoder>(clip, interlaced_);
+            decoder_ = std::make_unique<Decoder>(clip, asked_, options_);
         } catch (const std::runtime_error& error) {
             message_ = error.what();
             return false;
@@ -210,7 +211,7 @@ private:
 
     // Tags carry over only to a format of the same kind: a YUV file's limited range would spoil a guess at RGB.
     bool read_as_format(const std::string& format) {
-        Image image{format, image_.width, image_.height};
+        Image image{.format = format, .width = image_.width, .height = image_.height, .aspect = image_.aspect};
         if (apps::is_known_format(format) && format_info(format).model == format_info(image_.format).model) {
             const FormatInfo info = format_info(format);
             image.siting = image_.siting;
@@ -259,14 +260,15 @@ private:
     std::shared_ptr<Clip> clip_;
     std::string name_;
     Image image_;
-    Size size_;
     std::vector<std::string> formats_;
-    bool interlaced_;
+    Image asked_;
+    Options options_;
     double period_;
     bool paused_;
     bool stepping_ = false;  // A pipe's next frame has been asked for.
     double due_ = seconds_now() + period_;
     std::unique_ptr<Decoder> decoder_;
+    Size size_;  // Of the converted picture.
     std::optional<size_t> component_;
     bool changed_ = true;
     Viewport viewport_;
@@ -280,10 +282,13 @@ private:
 
 }  // namespace
 
-SceneFactory prepare_player(const PlayerSettings& settings) {
+SceneFactory prepare_player(PlayerSettings settings) {
     const auto clip = std::make_shared<Clip>(settings.path, settings.input);
-    const Image& image = clip->info().image;
-    return {{static_cast<int>(std::ceil(image.width * aspect_of(clip->info()))), image.height},
+    settings.options.interlaced |= settings.input.interlaced;
+    settings.options = apps::with_interlacing(settings.options, settings.progressive, clip->info());
+    const Image image = Decoder(clip->info(), settings.shown, settings.options).shown();
+    apps::checked_frame_bytes(image);
+    return {{static_cast<int>(std::ceil(image.width * aspect_of(image))), image.height},
             [clip, settings](const Gpu& gpu) { return std::make_unique<Player>(gpu, clip, settings); },
             clip->files()};
 }

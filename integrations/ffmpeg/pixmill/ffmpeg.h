@@ -35,6 +35,7 @@ typedef struct pixmill_av_context {
     const pixmill_options* options; /* Null, or options that outlive the context. Read when a converter is made. */
     char error[320];                /* The cause of a failure. */
     pixmill_av_private_slot private_slots[2]; /* For progressive and interlaced frames, which a stream may mix. */
+    int private_sets_aspect; /* Once it has set one, a destination may be a reused frame that still holds that. */
 } pixmill_av_context;
 
 static inline pixmill_status pixmill_av_private_refuse(pixmill_av_view* view, pixmill_status status, const char* what,
@@ -133,6 +134,10 @@ static inline pixmill_status pixmill_av_describe(const AVFrame* frame, pixmill_a
     view->image.width = frame->width;
     view->image.height = frame->height;
     view->image.range = pixmill_av_private_range(frame, &info);
+    if (frame->sample_aspect_ratio.num > 0 && frame->sample_aspect_ratio.den > 0) {
+        view->image.aspect.numerator = frame->sample_aspect_ratio.num;
+        view->image.aspect.denominator = frame->sample_aspect_ratio.den;
+    }
     view->frame.struct_size = sizeof view->frame;
     for (int plane = 0; plane < info.planes; ++plane) {
         /* To FFmpeg a line size of 0 repeats one row; pixmill would take it for the format's own stride. */
@@ -153,7 +158,8 @@ static inline pixmill_status pixmill_av_describe(const AVFrame* frame, pixmill_a
 
 static inline int pixmill_av_private_same(const pixmill_image* a, const pixmill_image* b) {
     return strcmp(a->format, b->format) == 0 && a->width == b->width && a->height == b->height &&
-           a->matrix == b->matrix && a->range == b->range && a->siting == b->siting;
+           a->matrix == b->matrix && a->range == b->range && a->siting == b->siting &&
+           a->aspect.numerator == b->aspect.numerator && a->aspect.denominator == b->aspect.denominator;
 }
 
 static inline pixmill_status pixmill_av_private_prepare(pixmill_av_private_slot* slot, const pixmill_options* given,
@@ -175,14 +181,7 @@ static inline pixmill_status pixmill_av_private_prepare(pixmill_av_private_slot*
 }
 
 /* Makes the frame's tags describe what was written. `asked` is the matrix that the converter was given. */
-static inline pixmill_status pixmill_av_private_tag(const pixmill_converter* converter, pixmill_matrix asked,
-                                                    AVFrame* frame) {
-    pixmill_converter_info info;
-    memset(&info, 0, sizeof info);
-    info.struct_size = sizeof info;
-    const pixmill_status status = pixmill_converter_describe(converter, &info);
-    if (status != PIXMILL_OK) return status;
-    const pixmill_image* used = info.destination;
+static inline void pixmill_av_private_tag(const pixmill_image* used, pixmill_matrix asked, AVFrame* frame) {
     if (av_pix_fmt_desc_get((enum AVPixelFormat)frame->format)->flags & AV_PIX_FMT_FLAG_RGB) {
         frame->colorspace = AVCOL_SPC_RGB;
     } else if (asked == PIXMILL_MATRIX_DEFAULT) {
@@ -194,11 +193,32 @@ static inline pixmill_status pixmill_av_private_tag(const pixmill_converter* con
         if (used->siting == PIXMILL_SITING_CENTER) frame->chroma_location = AVCHROMA_LOC_CENTER;
         if (used->siting == PIXMILL_SITING_TOPLEFT) frame->chroma_location = AVCHROMA_LOC_TOPLEFT;
     }
-    return PIXMILL_OK;
 }
 
-/* Converts into a writable frame of the same size, as both frames' tags say, and sets those that the destination
- * leaves unspecified. The converter is kept for as long as formats, sizes and tags stay the same. */
+/* An unknown aspect stays unknown, and a frame's own stays for as long as the context changes only formats. */
+static inline void pixmill_av_private_set_aspect(pixmill_av_context* context, const pixmill_image* source,
+                                                 const pixmill_image* used, AVFrame* frame) {
+    const int known = source->aspect.numerator != 0;
+    const AVRational before = av_make_q(source->aspect.numerator, source->aspect.denominator);
+    const AVRational after = known ? av_make_q(used->aspect.numerator, used->aspect.denominator) : av_make_q(0, 1);
+    if (source->width != used->width || source->height != used->height ||
+        (known && (frame->sample_aspect_ratio.num <= 0 || av_cmp_q(before, after) != 0))) {
+        context->private_sets_aspect = 1;
+    }
+    if (context->private_sets_aspect) frame->sample_aspect_ratio = after;
+}
+
+static inline void pixmill_av_private_set_progressive(AVFrame* frame) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+    frame->flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+#else
+    frame->interlaced_frame = 0;
+    frame->top_field_first = 0;
+#endif
+}
+
+/* Converts into a writable frame of any size, as both frames' tags say, and sets those that the destination leaves
+ * unspecified. The converter is kept for as long as formats, sizes and tags stay the same. */
 static inline pixmill_status pixmill_av_convert(pixmill_av_context* context, const AVFrame* source,
                                                 AVFrame* destination) {
     pixmill_av_view from;
@@ -217,12 +237,25 @@ static inline pixmill_status pixmill_av_convert(pixmill_av_context* context, con
     if (source->colorspace == AVCOL_SPC_RGB && to.image.matrix == PIXMILL_MATRIX_IDENTITY) {
         to.image.matrix = PIXMILL_MATRIX_DEFAULT;
     }
+    /* Stretching decides the aspect, whatever av_frame_copy_props or an earlier conversion left in the frame. */
+    const pixmill_options* options = context->options;
+    if (!options || options->fit == PIXMILL_FIT_STRETCH) memset(&to.image.aspect, 0, sizeof to.image.aspect);
+
+    pixmill_converter_info info;
+    memset(&info, 0, sizeof info);
+    info.struct_size = sizeof info;
     pixmill_av_private_slot* slot = &context->private_slots[from.interlaced];
-    status = pixmill_av_private_prepare(slot, context->options, &from, &to);
+    status = pixmill_av_private_prepare(slot, options, &from, &to);
     if (status == PIXMILL_OK) status = pixmill_convert(slot->converter, &from.frame, &to.frame);
-    if (status == PIXMILL_OK) status = pixmill_av_private_tag(slot->converter, to.image.matrix, destination);
+    if (status == PIXMILL_OK) status = pixmill_converter_describe(slot->converter, &info);
     snprintf(context->error, sizeof context->error, "%s", status == PIXMILL_OK ? "" : pixmill_last_error());
-    return status;
+    if (status != PIXMILL_OK) return status;
+
+    pixmill_av_private_tag(info.destination, to.image.matrix, destination);
+    if (to.image.aspect.numerator == 0)
+        pixmill_av_private_set_aspect(context, &from.image, info.destination, destination);
+    if (options && options->field != PIXMILL_FIELD_BOTH) pixmill_av_private_set_progressive(destination);
+    return PIXMILL_OK;
 }
 
 /* Frees the converters. The context may be used again. */
@@ -231,6 +264,7 @@ static inline void pixmill_av_close(pixmill_av_context* context) {
         pixmill_converter_destroy(context->private_slots[slot].converter);
         context->private_slots[slot].converter = NULL;
     }
+    context->private_sets_aspect = 0;
 }
 
 #ifdef __cplusplus
