@@ -68,6 +68,21 @@ def test_a_single_plane_shows_its_codes():
     assert "plane Cr" in status
 
 
+def test_the_converted_picture_is_shown():
+    flags = "--crop 1,0,30x20 --field bottom --flip --turn 90 --resize 32x24 --fit contain --border red"
+    picture, status = saved(f"clip.y4m {flags} --keys fF")
+    assert picture.rgb == decoded(FRAMES[0], f"--from yuv420p --size {SIZE} {flags}")
+    assert "as 32x24" in status
+
+
+def test_a_plane_is_turned_and_placed_with_the_picture():
+    flags = "--crop 3,1,30x20 --mirror --rotate 90 --resize 50x64 --place 4,2,40x60"
+    wanted = decoded(FRAMES[0][: 38 * 22], f"--from gray --size {SIZE} {flags} --filter nearest")
+    assert saved(f"{RAW} {flags} --keys p")[0].rgb == wanted
+    luma = saved(f"{RAW} --field bottom --keys p")[0].rgb[::3]
+    assert luma == b"".join(FRAMES[0][38 * (y | 1) :][:38] for y in range(22))
+
+
 def test_zooming_in_repeats_pixels_and_out_averages_them():
     Path("two.raw").write_bytes(bytes([0, 200, 100, 60]))
     picture, _ = saved("two.raw --from gray --size 2x2 --window 10x6")
