@@ -1,4 +1,4 @@
-add_library(pixmill_test_model STATIC model.cpp)
+add_library(pixmill_test_model STATIC model.cpp model_geometry.cpp)
 target_link_libraries(pixmill_test_model PUBLIC pixmill_test_support)
 
 pixmill_add_test(conversion_test

@@ -5,15 +5,16 @@
 #include <vector>
 
 #include "common/text.hpp"
+#include "conversion/model_geometry.hpp"
 #include "format/names.hpp"
 #include "support/half.hpp"
 
 namespace pixmill::test {
 namespace {
 
-constexpr double kCodeBound = 0.5 + 1.0 / 32;
-constexpr double kDitheredCodeBound = 1 + 1.0 / 32;
-constexpr double kFloatBound = 0x1p-18;
+// Beyond the half code of rounding, or the whole code of dither.
+constexpr double kCodeMargin = 1.0 / 32;
+constexpr double kFloatMargin = 0x1p-18;
 
 // The bounds are promised for inputs within -1..2. Larger ones may add this much of their size.
 constexpr double kLargeInputError = 0x1p-20;
@@ -107,172 +108,185 @@ double coefficient(const End& from, int source, const End& to, int destination) 
     return std::abs(sum - std::round(sum)) < 1e-12 ? std::round(sum) : sum;
 }
 
-// Along one axis, sample i sits at i * step + shift.
-struct Grid {
-    int step;
-    double shift;
-};
-
-Grid sited(int step, bool centred) { return {step, centred ? (step - 1) / 2.0 : 0}; }
-
-struct Tap {
-    int index;
-    double weight;
-};
-using Taps = std::vector<Tap>;
-
-// For a destination sample that covers `width` pixels around `centre`, of which `pixel` comes first.
-Taps taps(Grid from, int count, int width, double centre, int pixel, ChromaUp chroma_up) {
-    if (chroma_up == ChromaUp::nearest && from.step > width) return {{std::min(pixel / from.step, count - 1), 1}};
-    width = std::max(from.step, width);
-    const int near = pixel / from.step;
-    Taps all;
-    for (int at = near - 4; at <= near + 4; ++at) {
-        const double position = at * from.step + from.shift;
-        const double overlap = std::min(position + from.step / 2.0, centre + width / 2.0) -
-                               std::max(position - from.step / 2.0, centre - width / 2.0);
-        if (overlap > 0) all.push_back({std::clamp(at, 0, count - 1), overlap / width});
-    }
-    return all;
-}
-
-// Where a destination sample lies in the source. A flip mirrors it about the middle of `mirrored` rows, if not 0.
-struct Site {
-    int step;
-    double centre;
-    int pixel;
-};
-
-Site site(Grid grid, int index, int mirrored = 0) {
-    const Site own{grid.step, index * grid.step + grid.shift, index * grid.step};
-    return mirrored == 0 ? own : Site{grid.step, mirrored - 1 - own.centre, mirrored - 1 - own.pixel};
-}
-
-Taps taps(Grid from, int count, Site to, ChromaUp chroma_up) {
-    return taps(from, count, to.step, to.centre, to.pixel, chroma_up);
-}
-
-// `to` counts the frame's rows, and `field` is the source's.
-Taps field_taps(int from_step, int rows, Site to, int field, ChromaUp chroma_up) {
-    const int field_rows = (rows + 1 - field) / 2;
-    if (field_rows == 0) return {{0, 1}};
-    const Grid from{from_step, from_step == 1 ? 0 : field == 0 ? 0.25 : 0.75};
-    Taps all = taps(from, field_rows, to.step, (to.centre - field) / 2, to.pixel / 2, chroma_up);
-    for (Tap& tap : all) tap.index = 2 * tap.index + field;
-    return all;
-}
-
 // What one source component adds to one destination component.
 struct Term {
     int component;
     double coefficient;
-    int columns;
-    std::vector<double> values{};
-    std::vector<Taps> across{};
-    std::vector<Taps> down{};
+    std::array<AxisTaps, 2> axes;     // Across and down the destination.
+    std::vector<double> values{};     // Row by row in the source, like the next.
+    std::vector<double> opacities{};  // Empty without alpha weighting.
 };
 
 struct Exact {
-    double value;
-    double slack;  // What large inputs add to the bound.
+    double value = 0;
+    double slack = 0;   // What large inputs add to the bound.
+    double growth = 1;  // Of the margin, by alpha weighting.
+    double taps = 0;    // Across plus down, or 0 where the narrower bounds of a conversion with no filter hold.
 };
 
 class Checker {
 public:
-    Checker(const Case& c, const TestFrame& source, const TestFrame& destination)
+    Checker(const Case& c, const TestFrame& source, const std::optional<SourceBox>& box)
         : case_(c),
           options_(c.options),
           source_(source),
-          destination_(destination),
           from_(source_end(c.source)),
-          to_(destination_end(c.destination, from_)) {}
+          to_(destination_end(c.destination, from_)),
+          geometry_(c, from_.siting, to_.siting, box) {}
 
-    [[nodiscard]] std::string check(int component) const {
-        const Component& grid = to_.format.components[component];
-        std::vector<Term> terms;
-        for (int source = 0; source < kComponents; ++source) {
-            const double weight = coefficient(from_, source, to_, component);
-            if (weight != 0) terms.push_back(make_term(source, weight, grid));
+    [[nodiscard]] std::string check(const TestFrame& destination) const {
+        for (int component = 0; component < kComponents; ++component) {
+            if (!to_.format.components[component].present()) continue;
+            if (std::string fault = check(destination, component); !fault.empty()) return fault;
         }
+        return {};
+    }
+
+    void provoke_overshoot(TestFrame& source, Random& random) const {
+        const int component = random.below(kComponents);
+        if (!to_.format.components[component].present()) return;
+        const std::vector<Term> terms = terms_of(component);
+        const Component& grid = to_.format.components[component];
+        const int x = random.below(grid.columns(case_.destination.width));
+        const int y = random.below(grid.rows(case_.destination.height));
+        const double sign = random.pick({-1, 1});
+        for (const Term& term : terms) {
+            const double most = from_.format.is_float() ? 2 : from_.format.largest_code(term.component);
+            const double least = from_.format.is_float() ? -1 : 0;
+            for_each_tap(term.axes[0].taps[x], term.axes[1].taps[y], [&](int column, int row, double weight) {
+                source.set_number(term.component, column, row, sign * term.coefficient * weight > 0 ? most : least);
+            });
+        }
+    }
+
+private:
+    [[nodiscard]] std::string check(const TestFrame& destination, int component) const {
+        const Component& grid = to_.format.components[component];
+        const std::vector<Term> terms = terms_of(component);
         const bool moved = is_moved_float(terms, component);
+        const std::array outline{geometry_.taps(0, {}, grid), geometry_.taps(1, {}, grid)};
+        const TestFrame untouched(case_.destination);
         for (int y = grid.rows(case_.first_row); y < grid.rows(case_.first_row + case_.rows); ++y) {
             for (int x = 0; x < grid.columns(case_.destination.width); ++x) {
-                const double got = destination_.number(component, x, y);
-                const Exact exact = sum(terms, component, x, y);
-                const bool right = moved ? destination_.bits(component, x, y) ==
-                                               source_.bits(terms[0].component, x, terms[0].down[y][0].index)
-                                   : to_.format.is_float() ? float_fits(got, exact, component)
-                                                           : code_fits(got, exact, component);
+                const bool is_border = outline[0].taps[x].empty() || outline[1].taps[y].empty();
+                const Exact exact = is_border ? border(component) : sum(terms, component, x, y);
+                const double got = destination.number(component, x, y);
+                const uint32_t bits = destination.bits(component, x, y);
+                const bool right = is_border && !options_.border ? bits == untouched.bits(component, x, y)
+                                   : moved && !is_border         ? bits == moved_bits(terms[0], x, y)
+                                   : to_.format.is_float()
+                                       ? float_fits(got, exact, terms, component)
+                                       : code_fits(got, exact, component, !is_border && !case_.fill);
                 if (right) continue;
                 const Coding code = coding(to_, component);
                 return concat("component ", component, " at ", x, ",", y, " is ", got,
                               ", but before any clipping the model has ", code.gain * exact.value + code.offset,
-                              moved ? ", with the source's bits" : "");
+                              is_border ? ", in the border"
+                              : moved   ? ", with the source's bits"
+                                        : "");
             }
         }
         return {};
     }
 
-private:
-    [[nodiscard]] double read(int component, int x, int y) const {
+    [[nodiscard]] double value_at(int component, int x, int y) const {
         const double stored = source_.number(component, x, y);
         if (from_.format.is_float()) return std::isnan(stored) ? 0 : std::clamp(stored, -kLargestHalf, kLargestHalf);
-        return from_.format.sample == Sample::premiere_16u ? std::min(stored, 32768.0) : stored;
-    }
-
-    [[nodiscard]] bool only_reverses_planes() const {
-        const bool mixes_fields = options_.interlaced && from_.format.step_y() == 2 && case_.source.height % 4 >= 2;
-        return from_.format.step_x() == to_.format.step_x() && from_.format.step_y() == to_.format.step_y() &&
-               (from_.siting == to_.siting || !from_.format.subsampled()) && !mixes_fields;
-    }
-
-    [[nodiscard]] Term make_term(int component, double weight, const Component& to) const {
-        const Component& from = from_.format.components[component];
-        const int rows = from.rows(case_.source.height);
         const Coding code = coding(from_, component);
-        Term term{component, weight, from.columns(case_.source.width)};
-        for (int y = 0; y < rows; ++y) {
-            for (int x = 0; x < term.columns; ++x)
-                term.values.push_back((read(component, x, y) - code.offset) / code.gain);
-        }
-        for (int x = 0; x < to.columns(case_.destination.width); ++x) {
-            term.across.push_back(taps(sited(from.step_x, from_.siting == Siting::center), term.columns,
-                                       site(sited(to.step_x, to_.siting == Siting::center), x), options_.chroma_up));
-        }
-        for (int y = 0; y < to.rows(case_.destination.height); ++y) {
-            const int mirrored = options_.flip && !only_reverses_planes() ? case_.source.height : 0;
-            const Site place =
-                site(sited(to.step_y, options_.interlaced || to_.siting != Siting::topleft), y, mirrored);
-            const int field = (mirrored == 0 ? y : mirrored - 1 - y) % 2;
-            Taps down = options_.interlaced ? field_taps(from.step_y, rows, place, field, options_.chroma_up)
-                                            : taps(sited(from.step_y, from_.siting != Siting::topleft), rows, place,
-                                                   options_.chroma_up);
-            for (Tap& tap : down) tap.index = options_.flip && mirrored == 0 ? rows - 1 - tap.index : tap.index;
-            term.down.push_back(down);
-        }
-        return term;
+        return (std::min<double>(stored, from_.format.largest_code(component)) - code.offset) / code.gain;
     }
 
-    static Exact sum(const std::vector<Term>& terms, int component, int x, int y) {
-        Exact exact{component == kAlpha && terms.empty() ? 1.0 : 0.0, 0};
-        for (const Term& term : terms) {
-            for (const Tap& row : term.down[y]) {
-                for (const Tap& column : term.across[x]) {
-                    const double value = term.values[row.index * term.columns + column.index];
-                    const double part = term.coefficient * row.weight * column.weight * value;
-                    exact.value += part;
-                    if (value < -1 || value > 2) exact.slack += std::abs(part) * kLargeInputError;
+    // Visits the source's column and row, and the weight.
+    template <class Visit>
+    void for_each_tap(const Taps& across, const Taps& down, Visit visit) const {
+        const bool transposes = geometry_.transposes();
+        for (const Tap& row : transposes ? across : down) {
+            for (const Tap& column : transposes ? down : across)
+                visit(column.index, row.index, column.weight * row.weight);
+        }
+    }
+
+    [[nodiscard]] bool weighs_by_alpha(int component) const {
+        return component != kAlpha && geometry_.resizes() && !options_.no_alpha_weighting &&
+               from_.format.components[kAlpha].present() && to_.format.components[kAlpha].present();
+    }
+
+    [[nodiscard]] double opacity_at(const Component& grid, int x, int y) const {
+        if (geometry_.transposes()) std::swap(x, y);
+        double opacity = 0x1p-16;
+        for_each_tap(geometry_.alpha_taps(0, grid, x), geometry_.alpha_taps(1, grid, y),
+                     [&](int column, int row, double weight) {
+                         opacity += weight * std::clamp(value_at(kAlpha, column, row), 0.0, 1.0);
+                     });
+        return opacity;
+    }
+
+    [[nodiscard]] std::vector<Term> terms_of(int component) const {
+        std::vector<Term> terms;
+        for (int source = 0; source < kComponents; ++source) {
+            const double weight = coefficient(from_, source, to_, component);
+            if (weight == 0) continue;
+            const Component& from = from_.format.components[source];
+            const Component& to = to_.format.components[component];
+            Term term{source, weight, {geometry_.taps(0, from, to), geometry_.taps(1, from, to)}};
+            const auto reads = [](const AxisTaps& axis) { return !std::ranges::all_of(axis.taps, &Taps::empty); };
+            const bool weighs = weighs_by_alpha(source) && std::ranges::all_of(term.axes, reads);
+            for (int y = 0; y < from.rows(case_.source.height); ++y) {
+                for (int x = 0; x < from.columns(case_.source.width); ++x) {
+                    term.values.push_back(value_at(source, x, y));
+                    if (weighs) term.opacities.push_back(opacity_at(from, x, y));
                 }
             }
+            terms.push_back(std::move(term));
+        }
+        return terms;
+    }
+
+    [[nodiscard]] Exact sum(const std::vector<Term>& terms, int component, int x, int y) const {
+        Exact exact{component == kAlpha && terms.empty() ? 1.0 : 0.0};
+        for (const Term& term : terms) {
+            const auto& [across, down] = term.axes;
+            const bool filtered = across.filtered || down.filtered;
+            const int columns = from_.format.components[term.component].columns(case_.source.width);
+            double total = 0;
+            double large = 0;
+            double divisor = 0;
+            double most_opaque = 0;
+            for_each_tap(across.taps[x], down.taps[y], [&](int column, int row, double weight) {
+                const double value = term.values[row * columns + column];
+                const double opacity = term.opacities.empty() ? 1 : term.opacities[row * columns + column];
+                total += weight * opacity * value;
+                divisor += weight * opacity;
+                most_opaque = std::max(most_opaque, opacity);
+                if (value < -1 || value > 2) large += std::abs((filtered ? 1 : weight) * opacity * value);
+            });
+            if (std::abs(divisor) < 0x1p-17) divisor = 0x1p-17;
+            exact.value += term.coefficient * total / divisor;
+            exact.slack += std::abs(term.coefficient * large / divisor) * kLargeInputError;
+            exact.growth = std::max(exact.growth, most_opaque / std::abs(divisor));
+            if (filtered) exact.taps = std::max<double>(exact.taps, across.taps[x].size() + down.taps[y].size());
         }
         return exact;
     }
 
-    // Float formats are all 4:4:4, so a lone term of 1 is never resampled.
+    [[nodiscard]] Exact border(int component) const {
+        const Colour colour = options_.border.value_or(Colour{});
+        if (component == kAlpha) return {colour.alpha};
+        const auto [red, green, blue] = from_rgb(to_)[component];
+        return {red * colour.red + green * colour.green + blue * colour.blue};
+    }
+
     [[nodiscard]] bool is_moved_float(const std::vector<Term>& terms, int component) const {
         return to_.format.is_float() && to_.format.sample == from_.format.sample && !case_.fill && terms.size() == 1 &&
-               terms[0].coefficient == 1 && options_.clip != Clip::nominal && options_.scale[component] == 1 &&
-               options_.bias[component] == 0;
+               terms[0].coefficient == 1 && terms[0].axes[0].moves && terms[0].axes[1].moves &&
+               options_.clip != Clip::nominal && options_.scale[component] == 1 && options_.bias[component] == 0;
+    }
+
+    [[nodiscard]] uint32_t moved_bits(const Term& term, int x, int y) const {
+        uint32_t bits = 0;
+        for_each_tap(term.axes[0].taps[x], term.axes[1].taps[y],
+                     [&](int column, int row, double) { bits = source_.bits(term.component, column, row); });
+        return bits;
     }
 
     // Whether the result lies between what the two ends of the exact value's margin become.
@@ -288,7 +302,7 @@ private:
         return to_.is_chroma(component) ? std::clamp(value, -0.5, 0.5) : std::clamp(value, 0.0, 1.0);
     }
 
-    [[nodiscard]] bool code_fits(double got, const Exact& exact, int component) const {
+    [[nodiscard]] bool code_fits(double got, const Exact& exact, int component, bool may_dither) const {
         const Coding code = coding(to_, component);
         const int depth = to_.format.components[component].depth;
         double least = 0;
@@ -301,20 +315,31 @@ private:
             return std::clamp(code.gain * clip_nominal(value, component) + code.offset, least, most);
         };
         const double wanted = finish(exact.value);
-        const bool is_whole = exact.slack == 0 && std::abs(wanted - std::round(wanted)) < 1e-9;
-        const bool dithered = options_.dither == Dither::ordered && !case_.fill && !is_whole;
+        const bool is_whole = exact.slack == 0 && exact.taps == 0 && std::abs(wanted - std::round(wanted)) < 1e-9;
+        const bool dithered = options_.dither == Dither::ordered && may_dither && !is_whole;
         const bool in_range = got >= std::floor(finish(-1e9)) && got <= std::ceil(finish(1e9));
-        return in_range && between(got, exact, exact.slack, dithered ? kDitheredCodeBound : kCodeBound, finish);
+        const double margin =
+            exact.taps == 0 ? kCodeMargin : std::max(0.25, std::ldexp(exact.taps, depth - 25)) * exact.growth;
+        return in_range && between(got, exact, exact.slack, (dithered ? 1 : 0.5) + margin, finish);
     }
 
-    [[nodiscard]] bool float_fits(double got, const Exact& exact, int component) const {
+    [[nodiscard]] double float_margin(const Exact& exact, const std::vector<Term>& terms) const {
+        if (exact.taps == 0) return kFloatMargin;
+        double margin = std::max(0x1p-17, 0x1p-24 * exact.taps);
+        for (const Term& term : terms) {
+            if (!from_.format.is_float()) margin = std::max(margin, 0.5 / coding(from_, term.component).gain);
+        }
+        return margin * exact.growth;
+    }
+
+    [[nodiscard]] bool float_fits(double got, const Exact& exact, const std::vector<Term>& terms, int component) const {
         const double scale = options_.scale[component];
         const double bias = options_.bias[component];
         const auto scaled = [&](double value) { return clip_nominal(value, component) * scale + bias; };
         // Scale and bias bring a few float32 roundings at their own size.
         const double rounding =
             scale == 1 && bias == 0 ? 0 : (std::abs(exact.value * scale) + std::abs(bias)) * 0x1p-22;
-        const double margin = kFloatBound + exact.slack;
+        const double margin = float_margin(exact, terms) + exact.slack;
         if (to_.format.sample == Sample::float32) return between(got, exact, margin, rounding, scaled);
         return between(got, exact, margin, 0, [&](double value) {
             const double outward = (value > exact.value) == (scale >= 0) ? rounding : -rounding;
@@ -325,31 +350,41 @@ private:
     const Case& case_;
     const Options& options_;
     const TestFrame& source_;
-    const TestFrame& destination_;
     End from_;
     End to_;
+    GeometryModel geometry_;
 };
-
-std::string check_components(const Case& c, const TestFrame& source, const TestFrame& destination) {
-    const Checker checker(c, source, destination);
-    for (int component = 0; component < kComponents; ++component) {
-        if (!destination.format().components[component].present()) continue;
-        if (std::string fault = checker.check(component); !fault.empty()) return fault;
-    }
-    return {};
-}
 
 }  // namespace
 
 std::string departure_from_model(const Case& c, const TestFrame& source, const TestFrame& destination) {
-    if (!c.fill) return check_components(c, source, destination);
+    if (!c.fill) return Checker(c, source, {}).check(destination);
     // A fill is the conversion of a float RGBA frame of one colour.
     Case flat = c;
     flat.source = {"rgbaf32le", c.destination.width, c.destination.height};
     TestFrame colour(flat.source);
     const std::array levels{c.fill->red, c.fill->green, c.fill->blue, c.fill->alpha};
     for (int component = 0; component < kComponents; ++component) colour.set_numbers(component, {levels[component]});
-    return check_components(flat, colour, destination);
+    return Checker(flat, colour, {}).check(destination);
+}
+
+std::string departure_from_model(const BoxCase& c, const BoxFrames& frames) {
+    for (size_t index = 0; index < c.boxes.size(); ++index) {
+        const bool has_frame = c.boxes[index].frame >= 0 && c.boxes[index].frame < c.source_count;
+        const SourceBox box = has_frame ? c.boxes[index] : SourceBox{};
+        const TestFrame& source = frames.sources[box.frame];
+        Case one = c.each;
+        one.source = source.image();
+        const std::string fault = Checker(one, source, box).check(frames.destination(index));
+        if (!fault.empty()) return concat("box ", index, ": ", fault);
+    }
+    return {};
+}
+
+void provoke_overshoot(const Case& c, TestFrame& source, const std::optional<SourceBox>& box) {
+    Random random(c.content_seed);
+    const Checker checker(c, source, box);
+    for (int round = 0; round < 8; ++round) checker.provoke_overshoot(source, random);
 }
 
 }  // namespace pixmill::test
