@@ -108,7 +108,8 @@ private:
         const Format& from = *stage_.source.format;
         const Input& input = stage_.inputs[exact.terms[0].input];
         const double factor = exact.terms[0].factor;
-        if (exact.terms.size() > 1 || input.resamples() || exact.bias != factor * input.offset) return false;
+        if (!exact.may_move || exact.terms.size() > 1 || input.resamples() || exact.bias != factor * input.offset)
+            return false;
         Channel& channel = stage_.channels[index];
         if (from.is_float() || to_.is_float()) {
             if (from.sample != to_.sample || factor != 1 || std::isfinite(exact.bounds.low)) return false;

@@ -69,11 +69,15 @@ public:
         radius_ = is_area ? (width + 1) * 0.5F : rules.kernel.filter.kind == ResizeFilter::cubic ? width * 2 : width;
     }
 
-    // Narrows a run of destination samples to those whose sites lie in the frame.
+    // Narrows a run of destination samples to those whose sites lie in the frame. A chroma site beyond the picture
+    // counts as at its outermost pixel, so that a box within the frame has no border inside the picture.
     [[nodiscard]] std::pair<int, int> within_frame(int first, int end) const {
         if (count_ == 0) return {first, first};
-        while (first < end && start_ + position(first).first < 0) ++first;
-        while (first < end && start_ + position(end - 1).first >= frame_) --end;
+        const auto in_frame = [&](int sample) {
+            return start_ + position(std::clamp<int64_t>(half_pixels(sample), 1, 2 * picture_.length - 1)).first;
+        };
+        while (first < end && in_frame(first) < 0) ++first;
+        while (first < end && in_frame(end - 1) >= frame_) --end;
         return {first, end};
     }
 
@@ -121,16 +125,20 @@ private:
         int last;
     };
 
+    // From the picture's start to a destination sample's site.
+    [[nodiscard]] int64_t half_pixels(int sample) const {
+        return 2 * (int64_t{sample} * to_.step - picture_.start) + (to_.centred ? to_.step : 1);
+    }
+
     // From the box's start: whole units, and the rest in units over twice the picture's length.
-    [[nodiscard]] std::pair<int, int> position(int sample) const {
-        const int64_t top =
-            (2 * (int64_t{sample} * to_.step - picture_.start) + (to_.centred ? to_.step : 1)) * length_;
+    [[nodiscard]] std::pair<int, int> position(int64_t halves) const {
+        const int64_t top = halves * length_;
         const int64_t whole = divide_down(top, 2 * picture_.length);
         return {static_cast<int>(whole), static_cast<int>(top - whole * 2 * picture_.length)};
     }
 
     [[nodiscard]] Site site_of(int sample) const {
-        const auto [whole, rest] = position(sample);
+        const auto [whole, rest] = position(half_pixels(sample));
         const int units = whole - origin_;
         const int cell = 1 << cell_bits_;
         if (rules_.kernel.filter.kind == ResizeFilter::nearest) {
@@ -153,7 +161,8 @@ private:
         const float t = distance * per_width_;
         if (rules_.kernel.filter.kind != ResizeFilter::cubic) return std::max(1 - t, 0.0F);
         const auto& piece = rules_.cubic[t < 1 ? 0 : 1];
-        return t < 2 ? ((piece[3] * t + piece[2]) * t + piece[1]) * t + piece[0] : 0;
+        const float x = t < 1 ? t : std::max(2 - t, 0.0F);
+        return (piece[3] * x + piece[2]) * x * x + piece[0];
     }
 
     [[nodiscard]] int inside(int index) const { return std::clamp(index, 0, count_ - 1); }

@@ -21,7 +21,8 @@ struct ExactChannel {
     std::vector<ExactTerm> terms;
     double bias = 0;
     Bounds bounds;
-    double scale = 1;  // Codes from black to white.
+    double scale = 1;      // Codes from black to white.
+    bool may_move = true;  // False for inputs that were computed in float32, whose denormals and -0 must not show.
 };
 
 using ExactChannels = std::array<ExactChannel, kComponents>;

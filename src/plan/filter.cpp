@@ -96,7 +96,7 @@ Filter make_filter(Grid from, Grid to, bool nearest, int flipped_height) {
 
 Filter make_field_filter(int from_step, int to_step, bool nearest, int flipped_height) {
     const bool swaps = flip_swaps_fields(from_step, flipped_height);
-    if (from_step == to_step && !swaps) return {};
+    if (from_step == to_step && !swaps && missing_rows(from_step, flipped_height) == 0) return {};
     Filter woven{.phases = {}, .by_field = true};
     for (int field = 0; field < 2; ++field) {
         // In the frame, chroma row i lies at row 2 i + 0.5. A quarter of a field's row is half of a frame's.

@@ -193,6 +193,7 @@ void choose_real_method(const Side& source, Resampling& resampling, ExactChannel
     if (from.components[kAlpha].present())
         resampling.alpha_scale = static_cast<float>(1 / (scale_of(kAlpha) * coding(source, kAlpha).scale));
     for (ExactChannel& channel : exact) {
+        channel.may_move = false;
         for (ExactTerm& term : channel.terms) term.factor /= resampling.planes[term.input].scale;
     }
 }
@@ -200,7 +201,6 @@ void choose_real_method(const Side& source, Resampling& resampling, ExactChannel
 double choose_method(const Side& source, bool resizes, Dither dither, Resampling& resampling, ExactChannels& exact,
                      Stage& stage) {
     if (std::ranges::all_of(resampling.tables, [](const AxisTable& table) { return table.taps == 1; })) {
-        for (ResampledPlane& plane : resampling.planes) plane.weighted = false;
         set_result_format(
             source, source.format->sample, [&](int index) { return source.format->components[index].depth; },
             resampling, stage);

@@ -56,7 +56,7 @@ int find_or_add_input(Stage& stage, int source_component, int destination_compon
 }
 
 // Keeps the mark only on the assumed tags that shaped the result.
-void forget_idle_assumptions(Plan& plan) {
+void forget_idle_assumptions(Plan& plan, const Options& options) {
     Stage& stage = plan.stages.front();
     int mattered = 0;
     bool reads_source_chroma = false;
@@ -73,7 +73,11 @@ void forget_idle_assumptions(Plan& plan) {
         reads_source_chroma = reads_source_chroma || (input.component != 0 && plan.source.format->subsampled());
     }
     const int in_source = reads_source_chroma ? mattered : mattered & ~PIXMILL_TAG_SITING;
-    if (plan.has_border()) mattered |= PIXMILL_TAG_RANGE;
+    if (plan.has_border()) {
+        const Colour colour = options.border.value_or(Colour{});
+        mattered |= PIXMILL_TAG_RANGE;
+        if (colour.red != colour.green || colour.blue != colour.green) mattered |= PIXMILL_TAG_MATRIX;
+    }
     for (Side* side : {&plan.whole_source, &plan.source, &stage.source}) side->assumed &= in_source;
     for (Side* side : {&plan.whole_destination, &plan.destination, &stage.destination}) side->assumed &= mattered;
 }
@@ -122,6 +126,16 @@ void add_periodic_stage(Plan& plan, Options options) {
     choose_arithmetic(exact_channels(stage.source, stage, options, input_for), options.dither, stage);
 }
 
+void add_resampling(Plan& plan, Matrix given_matrix, const Options& options) {
+    add_tabled_steps(plan, options);
+    // From gray to gray, only the border needs a matrix, so the side has none.
+    Side side = plan.destination;
+    if (side.format->model == Model::gray && given_matrix != Matrix::identity && side.matrix == Matrix::unspecified)
+        side.matrix = given_matrix;
+    const Stage fill = fill_stage(side, options.border.value_or(Colour{}), options);
+    std::ranges::transform(fill.channels, plan.resampling->border.begin(), &Channel::constant);
+}
+
 BoxRules box_rules(const Plan& plan, const Options& options) {
     BoxRules rules{{resolve_filter(options.filter, ResizeFilter::bicubic, "filter"), !options.no_antialias},
                    options.fit};
@@ -155,11 +169,11 @@ Plan make_plan(const Image& source, const Image& destination, const Options& opt
     plan.geometry = make_geometry(plan.whole_source, plan.whole_destination, options);
     set_destination_view(plan, options);
     if (needs_tables(plan, options)) {
-        add_tabled_steps(plan, options);
+        add_resampling(plan, destination.matrix, options);
     } else {
         add_periodic_stage(plan, options);
     }
-    forget_idle_assumptions(plan);
+    forget_idle_assumptions(plan, options);
     return plan;
 }
 
@@ -172,8 +186,8 @@ Plan make_box_plan(Image source, const Image& destination, const Options& option
     plan.boxes = box_rules(plan, options);
     plan.boxes->has_source_size = has_source_size;
     set_destination_view(plan, options);
-    add_tabled_steps(plan, options);
-    forget_idle_assumptions(plan);
+    add_resampling(plan, destination.matrix, options);
+    forget_idle_assumptions(plan, options);
     return plan;
 }
 

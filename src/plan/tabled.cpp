@@ -56,8 +56,7 @@ public:
             resampling_.picture = regions_of(to_, visible_);
         }
         choose_arithmetic(exact, options_.dither, stage_, allowed);
-        const Stage fill = fill_stage(plan_.destination, options_.border.value_or(Colour{}), options_);
-        std::ranges::transform(fill.channels, resampling_.border.begin(), &Channel::constant);
+
         plan_.stages = {std::move(stage_)};
         plan_.resampling = std::move(resampling_);
     }
@@ -122,7 +121,7 @@ private:
             to_axis == kAcross ? std::pair{samples.left, samples.right} : std::pair{samples.top, samples.bottom};
         AxisRequest request = request_for(table);
         if (!geometry_.resizes(table.axis) && request.kernel.filter.kind != ResizeFilter::area &&
-            table.from.step == table.to.step) {
+            table.from.step * (request.field == SourceField::both ? 1 : 2) == table.to.step) {
             // A chroma filter leaves equal grids alone, even if it would blur them.
             AxisTable plain = table;
             fill_table(plain, geometry_,
@@ -146,8 +145,11 @@ private:
         if (const auto found = std::ranges::find_if(planes, same); found != planes.end())
             return static_cast<int>(found - planes.begin());
         ResampledPlane& plane = planes.emplace_back(wanted);
-        plane.weighted = resizes_ && !options_.no_alpha_weighting && options_.filter.kind != ResizeFilter::nearest &&
-                         read != kAlpha && from_.components[kAlpha].present() && to_.components[kAlpha].present();
+        const bool only_moves =
+            plan_.boxes ? options_.filter.kind == ResizeFilter::nearest
+                        : resampling_.table(plane, kAcross).taps == 1 && resampling_.table(plane, kDown).taps == 1;
+        plane.weighted = resizes_ && !options_.no_alpha_weighting && !only_moves && read != kAlpha &&
+                         from_.components[kAlpha].present() && to_.components[kAlpha].present();
         if (plane.weighted) {
             plane.alpha_filters = {make_filter({}, grid_of(plan_.source, read, kAcross), false),
                                    by_field_ ? make_field_filter(1, from_.components[read].step_y, false)

@@ -8,7 +8,8 @@ namespace pixmill {
 // Whether views of the two frames and a periodic stage can do it instead.
 bool needs_tables(const Plan& plan, const Options& options);
 
-// Adds the resampling and the stage that follows it. The plan has its sides, its geometry and any rules for boxes.
+// Adds the resampling, less its border, and the stage that follows it. The plan has its sides, its geometry and any
+// rules for boxes.
 void add_tabled_steps(Plan& plan, const Options& options);
 
 }  // namespace pixmill

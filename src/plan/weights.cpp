@@ -41,7 +41,8 @@ public:
             return t == 0 ? std::numbers::pi * std::numbers::pi / 3 : sin_pi(t) * sin_pi(t / 3) / (t * t);
         if (kind_ != ResizeFilter::cubic) return 1 - t;
         const auto& piece = pieces_[t < 1 ? 0 : 1];
-        return ((piece[3] * t + piece[2]) * t + piece[1]) * t + piece[0];
+        const double x = t < 1 ? t : 2 - t;
+        return (piece[3] * x + piece[2]) * x * x + piece[0];
     }
 
 private:
@@ -266,8 +267,7 @@ ResizeFilter resolve_filter(ResizeFilter given, ResizeFilter::Kind usual, std::s
 std::array<std::array<double, 4>, 2> cubic_pieces(const ResizeFilter& filter) {
     const double b = filter.b;
     const double c = filter.c;
-    return {
-        {{1 - b / 3, 0, 2 * b + c - 3, 2 - 1.5 * b - c}, {4 * b / 3 + 4 * c, -2 * b - 8 * c, b + 5 * c, -b / 6 - c}}};
+    return {{{1 - b / 3, 0, 2 * b + c - 3, 2 - 1.5 * b - c}, {0, 0, -c, b / 6 + c}}};
 }
 
 void fill_table(AxisTable& table, const Geometry& geometry, const AxisRequest& request, int first, int end) {

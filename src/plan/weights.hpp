@@ -17,7 +17,8 @@ struct FilterKernel {
 // Throws Error for an unknown kind, or a B or C outside 0 to 1.
 ResizeFilter resolve_filter(ResizeFilter given, ResizeFilter::Kind usual, std::string_view role);
 
-// The cubic for t below 1 and from 1 to 2, each as factors of 1, t, t^2 and t^3.
+// The cubic as factors of 1, x, x^2 and x^3, of which the second is 0. For t below 1, x is t. From 1 to 2 it is 2 - t,
+// which keeps small weights accurate.
 std::array<std::array<double, 4>, 2> cubic_pieces(const ResizeFilter& filter);
 
 struct AxisRequest {

@@ -115,6 +115,7 @@ struct Term {
     std::array<AxisTaps, 2> axes;     // Across and down the destination.
     std::vector<double> values{};     // Row by row in the source, like the next.
     std::vector<double> opacities{};  // Empty without alpha weighting.
+    double most_opaque = 0;           // In the window.
 };
 
 struct Exact {
@@ -163,7 +164,8 @@ private:
     [[nodiscard]] std::string check(const TestFrame& destination, int component) const {
         const Component& grid = to_.format.components[component];
         const std::vector<Term> terms = terms_of(component);
-        const bool moved = is_moved_float(terms, component);
+        const bool may_move = keeps_floats(terms, component);
+        const bool must_move = may_move && terms[0].axes[0].moves && terms[0].axes[1].moves;
         const std::array outline{geometry_.taps(0, {}, grid), geometry_.taps(1, {}, grid)};
         const TestFrame untouched(case_.destination);
         for (int y = grid.rows(case_.first_row); y < grid.rows(case_.first_row + case_.rows); ++y) {
@@ -172,18 +174,20 @@ private:
                 const Exact exact = is_border ? border(component) : sum(terms, component, x, y);
                 const double got = destination.number(component, x, y);
                 const uint32_t bits = destination.bits(component, x, y);
-                const bool right = is_border && !options_.border ? bits == untouched.bits(component, x, y)
-                                   : moved && !is_border         ? bits == moved_bits(terms[0], x, y)
-                                   : to_.format.is_float()
-                                       ? float_fits(got, exact, terms, component)
-                                       : code_fits(got, exact, component, !is_border && !case_.fill);
-                if (right) continue;
+                const bool fits = to_.format.is_float() ? float_fits(got, exact, terms, component)
+                                                        : code_fits(got, exact, component, !is_border && !case_.fill);
+                if (is_border && !options_.border) {
+                    if (bits == untouched.bits(component, x, y)) continue;
+                } else if (is_border ? fits
+                                     : (may_move && bits == lone_sample(terms[0], x, y)) || (fits && !must_move)) {
+                    continue;
+                }
                 const Coding code = coding(to_, component);
                 return concat("component ", component, " at ", x, ",", y, " is ", got,
                               ", but before any clipping the model has ", code.gain * exact.value + code.offset,
-                              is_border ? ", in the border"
-                              : moved   ? ", with the source's bits"
-                                        : "");
+                              is_border   ? ", in the border"
+                              : must_move ? ", with the source's bits"
+                                          : "");
             }
         }
         return {};
@@ -234,7 +238,10 @@ private:
             for (int y = 0; y < from.rows(case_.source.height); ++y) {
                 for (int x = 0; x < from.columns(case_.source.width); ++x) {
                     term.values.push_back(value_at(source, x, y));
-                    if (weighs) term.opacities.push_back(opacity_at(from, x, y));
+                    if (!weighs) continue;
+                    term.opacities.push_back(opacity_at(from, x, y));
+                    if (geometry_.is_in_window(from, x, y))
+                        term.most_opaque = std::max(term.most_opaque, term.opacities.back());
                 }
             }
             terms.push_back(std::move(term));
@@ -251,19 +258,22 @@ private:
             double total = 0;
             double large = 0;
             double divisor = 0;
-            double most_opaque = 0;
+
             for_each_tap(across.taps[x], down.taps[y], [&](int column, int row, double weight) {
                 const double value = term.values[row * columns + column];
                 const double opacity = term.opacities.empty() ? 1 : term.opacities[row * columns + column];
                 total += weight * opacity * value;
                 divisor += weight * opacity;
-                most_opaque = std::max(most_opaque, opacity);
+
                 if (value < -1 || value > 2) large += std::abs((filtered ? 1 : weight) * opacity * value);
             });
             if (std::abs(divisor) < 0x1p-17) divisor = 0x1p-17;
-            exact.value += term.coefficient * total / divisor;
+            exact.value += term.coefficient * std::clamp(total / divisor, -kLargestHalf, kLargestHalf);
             exact.slack += std::abs(term.coefficient * large / divisor) * kLargeInputError;
-            exact.growth = std::max(exact.growth, most_opaque / std::abs(divisor));
+            // A divisor near 0 can give a colour far out of range, and the divisor's own error grows with that.
+            const double excess = std::max(1.0, std::abs(total / divisor) / 2);
+            if (!term.opacities.empty())
+                exact.growth = std::max(exact.growth, excess * term.most_opaque / std::abs(divisor));
             if (filtered) exact.taps = std::max<double>(exact.taps, across.taps[x].size() + down.taps[y].size());
         }
         return exact;
@@ -276,16 +286,19 @@ private:
         return {red * colour.red + green * colour.green + blue * colour.blue};
     }
 
-    [[nodiscard]] bool is_moved_float(const std::vector<Term>& terms, int component) const {
+    // Whether a sample that is only moved keeps its bits.
+    [[nodiscard]] bool keeps_floats(const std::vector<Term>& terms, int component) const {
         return to_.format.is_float() && to_.format.sample == from_.format.sample && !case_.fill && terms.size() == 1 &&
-               terms[0].coefficient == 1 && terms[0].axes[0].moves && terms[0].axes[1].moves &&
-               options_.clip != Clip::nominal && options_.scale[component] == 1 && options_.bias[component] == 0;
+               terms[0].coefficient == 1 && options_.clip != Clip::nominal && options_.scale[component] == 1 &&
+               options_.bias[component] == 0;
     }
 
-    [[nodiscard]] uint32_t moved_bits(const Term& term, int x, int y) const {
-        uint32_t bits = 0;
-        for_each_tap(term.axes[0].taps[x], term.axes[1].taps[y],
-                     [&](int column, int row, double) { bits = source_.bits(term.component, column, row); });
+    // The bits of the source sample that has all the weight, if one does.
+    [[nodiscard]] std::optional<uint32_t> lone_sample(const Term& term, int x, int y) const {
+        std::optional<uint32_t> bits;
+        for_each_tap(term.axes[0].taps[x], term.axes[1].taps[y], [&](int column, int row, double weight) {
+            if (std::abs(weight - 1) < 1e-9) bits = source_.bits(term.component, column, row);
+        });
         return bits;
     }
 

@@ -10,6 +10,7 @@ namespace pixmill::test {
 namespace {
 
 constexpr int64_t kPixel = 1 << 16;
+constexpr int64_t kLongestPicture = 1 << 24;
 
 int64_t floor_of(int64_t numerator, int64_t denominator) {
     return numerator / denominator - (numerator % denominator < 0 ? 1 : 0);
@@ -29,6 +30,11 @@ bool is_centred(Siting siting, int axis) { return axis == 0 ? siting == Siting::
 
 int64_t site_of(Grid grid, int index) {
     return kPixel * index * grid.step + kPixel / 2 * (grid.centred ? grid.step : 1);
+}
+
+// From the picture's start to a destination sample's site.
+int64_t half_pixels(int64_t picture_start, Grid to, int index) {
+    return site_of(to, index) / (kPixel / 2) - 2 * picture_start;
 }
 
 double sinc(double t) { return t == 0 ? 1 : std::sin(std::numbers::pi * t) / (std::numbers::pi * t); }
@@ -115,8 +121,8 @@ void GeometryModel::set_window(const std::optional<SourceBox>& box) {
         axis.size = index == 0 ? case_.destination.width : case_.destination.height;
         if (!box) {
             axis.window_start = std::llrint((source_axis == 0 ? crop.x : crop.y) * kPixel);
-            axis.window_length = std::llrint((source_axis == 0 ? crop.width : crop.height) * kPixel);
-            axis.window_length = std::min(axis.window_length, axis.source_size * kPixel - axis.window_start);
+            const double end = source_axis == 0 ? crop.x + crop.width : crop.y + crop.height;
+            axis.window_length = std::llrint(end * kPixel) - axis.window_start;
             continue;
         }
         const double start = source_axis == 0 ? box->x0 : box->y0;
@@ -138,10 +144,14 @@ void GeometryModel::set_picture() {
     const auto sides_of = [](PixelAspect aspect) {
         return aspect.numerator == 0 ? std::array{1, 1} : std::array{aspect.numerator, aspect.denominator};
     };
+    const auto factor = [&](int index) {
+        return sides_of(case_.source.aspect)[axes_[index].source_axis] * sides_of(case_.destination.aspect)[1 - index];
+    };
     std::array<int64_t, 2> shape{};
     for (int index = 0; index < 2; ++index) {
-        shape[index] = axes_[index].window_length * sides_of(case_.source.aspect)[axes_[index].source_axis] *
-                       sides_of(case_.destination.aspect)[1 - index];
+        shape[index] = axes_[index].window_length * factor(index);
+        // A box's shortened side is rounded down to the 2^-8 pixels of its edges.
+        if (is_box_) shape[index] = std::max<int64_t>(shape[index] / 256 / std::max(factor(0), factor(1)), 1);
     }
     for (int index = 0; index < 2; ++index) {
         Axis& axis = axes_[index];
@@ -157,7 +167,7 @@ void GeometryModel::set_picture() {
             n = std::min(a, std::max(g, g * nearest_to(scaled, other * g)));
             offset = g * floor_of(a - n, 2 * g);
         } else if (options.fit == Fit::cover && scaled > a * other) {
-            n = scaled / other;
+            n = std::min<int64_t>(scaled / other, kLongestPicture);
             offset = -g * nearest_to(n - a, 2 * g);
         }
         axis.picture_start = area_start[index] + offset;
@@ -223,11 +233,13 @@ bool GeometryModel::is_border(const Axis& axis, Grid to, int index) const {
         std::min<int64_t>((index + 1) * to.step, axis.visible_end))
         return true;
     if (!is_box_) return false;
-    // The cell's centre in the source, times twice the picture's length.
-    const int64_t along = ((2 * index + 1) * to.step - 2 * axis.picture_start) * axis.window_length;
+    // The site, held to the picture's outermost pixels, in the turned frame and times twice the picture's length.
     const int64_t scale = 2 * axis.picture_length;
-    const int64_t centre = axis.window_start * scale + (axis.reversed ? axis.window_length * scale - along : along);
-    return centre < 0 || centre >= axis.source_size * kPixel * scale;
+    const int64_t frame = axis.source_size * kPixel;
+    const int64_t start = axis.reversed ? frame - axis.window_start - axis.window_length : axis.window_start;
+    const int64_t site = start * scale + std::clamp<int64_t>(half_pixels(axis.picture_start, to, index), 1, scale - 1) *
+                                             axis.window_length;
+    return site < 0 || site >= frame * scale;
 }
 
 AxisTaps GeometryModel::taps(int axis_index, const Component& from_component, const Component& to_component) const {
@@ -236,19 +248,20 @@ AxisTaps GeometryModel::taps(int axis_index, const Component& from_component, co
     const Grid from = source_grid(axis_index, from_component);
     const Grid to{step_of(to_component, axis_index),
                   (interlaced_ && axis_index == 1) || is_centred(to_siting_, axis_index)};
-    AxisTaps result;
+    AxisTaps result{.moves = !is_box_};
     for (int index = 0; index < divide_up(axis.size, to.step); ++index) {
         Taps& taps = result.taps.emplace_back();
         if (is_border(axis, to, index)) continue;
         const Line samples = line(axis, from, parity_read(axis, index));
         if (samples.count <= 0) continue;
         // u is numerator / denominator, exactly.
-        const int64_t half_pixels = (site_of(to, index) - axis.picture_start * kPixel) / (kPixel / 2);
-        const int64_t numerator = half_pixels * axis.window_length - 2 * samples.first_site * axis.picture_length;
+        const int64_t numerator = half_pixels(axis.picture_start, to, index) * axis.window_length -
+                                  2 * samples.first_site * axis.picture_length;
         const int64_t denominator = 2 * samples.spacing * axis.picture_length;
         const double factors = quotient(to.step * kPixel * (interlaced_ && axis_index == 1 ? 2 : 1), samples.spacing);
         const bool grids_differ = factors != 1 || numerator % denominator != 0;
-        const bool has_chroma_filter = grids_differ && options.chroma_filter != ResizeFilter::unspecified &&
+        const bool has_chroma_filter = grids_differ && std::max(from.step, to.step) > 1 &&
+                                       options.chroma_filter != ResizeFilter::unspecified &&
                                        options.chroma_filter != ResizeFilter::area;
         const ResizeFilter filter = axis.resized        ? options.filter
                                     : has_chroma_filter ? options.chroma_filter
@@ -290,6 +303,14 @@ Taps GeometryModel::alpha_taps(int axis_index, const Component& from, int index)
     Taps taps = filter_taps(ResizeFilter::area, u, grid.step, samples.count, false);
     for (Tap& tap : taps) tap.index = samples.first + tap.index * samples.stride;
     return taps;
+}
+
+bool GeometryModel::is_in_window(const Component& from, int x, int y) const {
+    return std::ranges::all_of(axes_, [&](const Axis& axis) {
+        const int64_t cell = step_of(from, axis.source_axis) * kPixel;
+        const int64_t start = (axis.source_axis == 0 ? x : y) * cell;
+        return start + cell > axis.window_start && start < axis.window_start + axis.window_length;
+    });
 }
 
 PixelRect GeometryModel::picture() const {

@@ -27,7 +27,7 @@ struct Grid {
 struct AxisTaps {
     std::vector<Taps> taps{};
     bool filtered = false;  // By the filter or the chroma filter, which have the wider error bound.
-    bool moves = true;      // Each sample is a copy of one of the source's.
+    bool moves = true;      // Each sample must be a copy of one of the source's.
 };
 
 class GeometryModel {
@@ -43,6 +43,9 @@ public:
 
     // Along the same axis: what brings the source's alpha to sample `index` of another of its components.
     [[nodiscard]] Taps alpha_taps(int axis, const Component& from, int index) const;
+
+    // For a column and a row of the source.
+    [[nodiscard]] bool is_in_window(const Component& from, int x, int y) const;
 
     [[nodiscard]] PixelRect picture() const;
     [[nodiscard]] PixelRect visible() const;
