@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "format/planar.hpp"
-#include "plan/weights.hpp"
+#include "plan/fixed_weights.hpp"
 
 namespace pixmill {
 namespace {
@@ -17,6 +17,7 @@ constexpr double kResizedError = 1.0 / 4 - 1.0 / 4096;
 constexpr int kWordBits = 16;
 constexpr int kDeepestFixedSource = 14;
 constexpr int kLongestFraction = 12;
+constexpr int kLongestPassShift = 28;   // FixedWeights leaves room for the half that rounds it.
 constexpr int kCoarsestFirstPass = 11;  // Bits. Each one that it gives up lets the second pass's weights have one more.
 
 // `depth_of` gives that of a component's results.
@@ -51,13 +52,14 @@ int bits_with_headroom(double gain) { return gain <= 1 ? kWordBits : gain < 1.99
 class FixedMethod {
 public:
     FixedMethod(const Side& source, Resampling& resampling, ExactChannels& exact, Stage& stage)
-        : source_(source), resampling_(resampling), exact_(exact), stage_(stage), tables_(resampling.tables.size()) {}
+        : source_(source), resampling_(resampling), exact_(exact), stage_(stage) {}
 
     // Gives the error that is left for the stage.
     std::optional<double> attempt(bool resizes, Dither dither) {
         int deepest = 0;
         for (const ResampledPlane& plane : resampling_.planes) deepest = std::max(deepest, depth_of(plane.component));
         if (source_.format->sample != Sample::integer || deepest > kDeepestFixedSource) return std::nullopt;
+        for (AxisTable& table : resampling_.tables) tables_.emplace_back(table);
         const double first_gain = quantize_axis(kDown, std::ldexp(1, deepest));
         const auto shifts = dither == Dither::none ? shifts_to_destination() : std::nullopt;
         for (int bits = bits_with_headroom(first_gain); bits >= kCoarsestFirstPass; --bits) {
@@ -69,9 +71,17 @@ public:
                 plane.fraction_bits = {fraction(bits),
                                        shifts ? (*shifts)[plane.component] : fraction(bits_with_headroom(gain))};
             }
+            const auto shifts_too_far = [&](const ResampledPlane& plane) {
+                return resampling_.shift(plane, 1) > kLongestPassShift;
+            };
             const double error = largest_error(shifts.has_value());
             const double left = (resizes ? kResizedError : kAllowedError) - error;
-            if (gain > 3.9 || left < (shifts && resizes ? 0 : kAllowedError)) continue;
+            // With no axis resized, the tighter bounds of a plain conversion hold, so the passes must be exact.
+            if (gain > 3.9 || std::ranges::any_of(resampling_.planes, shifts_too_far) ||
+                left < (!resizes ? kAllowedError
+                        : shifts ? 0
+                                 : float_stage_error()))
+                continue;
             adopt(shifts);
             return left;
         }
@@ -83,12 +93,19 @@ private:
 
     [[nodiscard]] int depth_of(int component) const { return source_.format->components[component].depth; }
 
+    // The most that the stage needs, which is when its arithmetic is float32.
+    [[nodiscard]] double float_stage_error() const {
+        const Format& to = *stage_.destination.format;
+        return std::min(std::ldexp(1, (to.is_float() ? kDeepestFixedSource : to.components[0].depth) - 20),
+                        kAllowedError);
+    }
+
     double quantize_axis(int axis, double largest_input) {
         double gain = 1;
         for (size_t index = 0; index < tables_.size(); ++index) {
             if (resampling_.tables[index].axis != axis) continue;
-            tables_[index] = quantize(resampling_.tables[index], largest_input);
-            gain = std::max(gain, tables_[index].gain);
+            tables_[index].quantize(largest_input);
+            gain = std::max(gain, tables_[index].gain());
         }
         return gain;
     }
@@ -113,15 +130,15 @@ private:
 
     // In source codes. The weights' errors add up to 0, so they act only on the distance from the middle of the range.
     [[nodiscard]] double error_of(const ResampledPlane& plane, bool is_last_rounding) const {
-        const Quantized& first = tables_[plane.tables[kDown]];
-        const Quantized& second = tables_[plane.tables[kAcross]];
+        const FixedWeights& first = tables_[plane.tables[kDown]];
+        const FixedWeights& second = tables_[plane.tables[kAcross]];
         const double half_range = std::ldexp(1, depth_of(plane.component) - 1);
         const auto rounding = [&](int pass, int needed) {
             return plane.fraction_bits[pass] >= needed ? 0 : std::ldexp(0.5, -plane.fraction_bits[pass]);
         };
-        return (first.error * half_range + rounding(0, first.exact_bits)) * second.gain +
-               second.error * half_range * (first.gain + first.error) +
-               (is_last_rounding ? 0 : rounding(1, first.exact_bits + second.exact_bits));
+        return (first.error() * half_range + rounding(0, first.exact_bits())) * second.gain() +
+               second.error() * half_range * (first.gain() + first.error()) +
+               (is_last_rounding ? 0 : rounding(1, first.exact_bits() + second.exact_bits()));
     }
 
     // In the destination's codes. For float output, half of a source code counts as kResizedError.
@@ -170,7 +187,7 @@ private:
     Resampling& resampling_;
     ExactChannels& exact_;
     Stage& stage_;
-    std::vector<Quantized> tables_;
+    std::vector<FixedWeights> tables_;
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "plan/weights.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -11,15 +10,20 @@
 namespace pixmill {
 namespace {
 
-// sin(pi x) for x of 0 or more, to 1e-11. It is exactly 0 at whole numbers.
-double sin_pi(double x) {
-    const auto whole = static_cast<int>(x + 0.5);  // NOLINT(bugprone-incorrect-roundings): x is small and not negative
-    const double angle = (x - whole) * std::numbers::pi;
-    constexpr std::array kTerms{-1 / 1307674368000.0, 1 / 6227020800.0, -1 / 39916800.0, 1 / 362880.0,
-                                -1 / 5040.0,          1 / 120.0,        -1 / 6.0,        1.0};
-    double sum = 0;
-    for (const double term : kTerms) sum = sum * (angle * angle) + term;
-    return whole % 2 == 0 ? sum * angle : -sum * angle;
+// In proportion to sinc(t) sinc(t / 3), for t up to 3. It is within 1e-12 of 0 at whole numbers.
+double lanczos(double t) {
+    // The Taylor series of sin(a) / a. With s for sin(a), sin(3 a) is 3 s - 4 s^3.
+    constexpr std::array kTerms = [] {
+        std::array<double, 10> terms{1};
+        for (int at = 1; at < std::ssize(terms); ++at) terms[at] = -terms[at - 1] / (2 * at * (2 * at + 1));
+        return terms;
+    }();
+    const double x = t * t * (std::numbers::pi * std::numbers::pi / 9);
+    const double x2 = x * x;
+    const double x4 = x2 * x2;
+    const auto pair = [&](int at) { return kTerms[at] + kTerms[at + 1] * x; };
+    const double sinc = pair(0) + pair(2) * x2 + (pair(4) + pair(6) * x2 + pair(8) * x4) * x4;
+    return sinc * sinc * (3 - 4 * x * (sinc * sinc));
 }
 
 // A kernel that is `width` source samples to a unit.
@@ -34,18 +38,28 @@ public:
         return width_ * (kind_ == ResizeFilter::lanczos ? 3 : kind_ == ResizeFilter::cubic ? 2 : 1);
     }
 
-    double operator()(double distance) const {
-        const double t = distance / width_;
-        if (kind_ == ResizeFilter::area) return std::min(radius() - distance, 1.0);
-        if (kind_ == ResizeFilter::lanczos)
-            return t == 0 ? std::numbers::pi * std::numbers::pi / 3 : sin_pi(t) * sin_pi(t / 3) / (t * t);
-        if (kind_ != ResizeFilter::cubic) return 1 - t;
-        const auto& piece = pieces_[t < 1 ? 0 : 1];
-        const double x = t < 1 ? t : 2 - t;
-        return (piece[3] * x + piece[2]) * x * x + piece[0];
+    // The weights of a run of samples, of which the first lies at `offset` from the centre and each next one at 1 more.
+    void weigh(double offset, std::span<double> weights) const {
+        const auto for_each = [&](const auto& weight_at) {
+            for (int at = 0; at < std::ssize(weights); ++at) weights[at] = weight_at(std::abs(offset + at));
+        };
+        const double per_width = 1 / width_;
+        switch (kind_) {
+        case ResizeFilter::area:
+            return for_each([reach = radius()](double distance) { return std::min(reach - distance, 1.0); });
+        case ResizeFilter::lanczos: return for_each([&](double distance) { return lanczos(distance * per_width); });
+        case ResizeFilter::cubic: return for_each([&](double distance) { return cubic(distance * per_width); });
+        default: return for_each([&](double distance) { return 1 - distance * per_width; });
+        }
     }
 
 private:
+    [[nodiscard]] double cubic(double t) const {
+        const auto& piece = pieces_[t < 1 ? 0 : 1];
+        const double x = std::min(t, 2 - t);
+        return (piece[3] * x + piece[2]) * x * x + piece[0];
+    }
+
     ResizeFilter::Kind kind_;
     std::array<std::array<double, 4>, 2> pieces_;
     double width_;
@@ -95,12 +109,18 @@ public:
         const int64_t samples = picture_.length * pitch_ * cell_;
         const int64_t period = std::lcm(samples / std::gcd(table_.to.step * window_.length, samples),
                                         int64_t{request_.interlaced ? 2 : 1});
+        std::vector<int> first_users;  // By phase: an entry.
+        table_.firsts.resize(ranges.size());
+        table_.phases.resize(ranges.size());
         for (int entry = 0; entry < end - first; ++entry) {
             const TapRange& range = ranges[entry];
             const bool repeats = entry >= period && is_interior(range) && is_interior(ranges[entry - period]);
-            table_.firsts.push_back(first_source(range));
-            table_.phases.push_back(repeats ? table_.phases[entry - period] : add_phase(range));
+            table_.firsts[entry] = first_source(range);
+            table_.phases[entry] = repeats ? table_.phases[entry - period] : static_cast<int>(first_users.size());
+            if (!repeats) first_users.push_back(entry);
         }
+        table_.weights.resize(first_users.size() * table_.taps);
+        for (const int entry : first_users) fill_phase(entry, ranges[entry]);
     }
 
 private:
@@ -185,22 +205,30 @@ private:
         return std::max(std::min(wanted, highest(*range.run) - (table_.taps - 1) * pitch_), range.run->lowest);
     }
 
-    int add_phase(const TapRange& range) {
-        sums_.assign(table_.taps, 0);
-        const int first = first_source(range);
-        const bool drops = request_.kernel.drops_edges() && range.first != range.last;
-        for (int index = range.first; index <= range.last; ++index) {
-            if (drops && index != inside(range, index)) continue;
-            const double weight =
-                range.first == range.last ? 1 : kernel_(std::abs(index - range.centre - range.fraction));
-            sums_[(to_source(range, inside(range, index)) - first) / pitch_] += weight;
+    void fill_phase(int entry, const TapRange& range) {
+        const int first = inside(range, range.first);
+        const int last = inside(range, range.last);
+        float* const run = &table_.weights[table_.run_of(entry)];
+        int tap = (to_source(range, first) - table_.firsts[entry]) / pitch_;
+        if (first == last) {
+            run[tap] = 1;
+            return;
         }
-        const double total = std::accumulate(sums_.begin(), sums_.end(), 0.0);
-        for (const double sum : sums_) {
-            const double weight = sum / total;
-            table_.weights.push_back(std::abs(weight) < 0x1p-40 ? 0.0F : static_cast<float>(weight));
+        const bool drops = request_.kernel.drops_edges();
+        const int start = drops ? first : range.first;
+        raw_.resize((drops ? last : range.last) - start + 1);
+        kernel_.weigh(start - range.centre - range.fraction, raw_);
+        const double per_total = 1 / std::accumulate(raw_.begin(), raw_.end(), 0.0);
+
+        // The samples beyond an edge add to its weight.
+        const std::span kept = std::span(raw_).subspan(first - start, last - first + 1);
+        kept.front() = std::accumulate(raw_.data(), kept.data(), kept.front());
+        kept.back() = std::accumulate(&kept.back(), raw_.data() + raw_.size(), 0.0);
+        for (const double raw : kept) {
+            const double weight = raw * per_total;
+            run[tap] = std::abs(weight) < 0x1p-36 ? 0.0F : static_cast<float>(weight);
+            tap += reversed_ ? -1 : 1;
         }
-        return static_cast<int>(table_.weights.size() / table_.taps) - 1;
     }
 
     AxisTable& table_;
@@ -212,13 +240,12 @@ private:
     int64_t cell_;
     WideKernel kernel_;
     std::array<SampleRun, 2> runs_;
-    std::vector<double> sums_;
+    std::vector<double> raw_;  // One entry's weights, before they are divided by their sum.
 };
 
 // Where every site falls on a source sample, the other taps of an interpolating kernel have no weight.
 void drop_idle_taps(AxisTable& table) {
-    const auto phases = std::ssize(table.weights) / table.taps;
-    if (std::ssize(table.weights) - std::ranges::count(table.weights, 0.0F) != phases) return;
+    if (!std::ranges::all_of(table.weights, [](float weight) { return weight == 0 || weight == 1; })) return;
     for (int entry = 0; entry < table.size(); ++entry) {
         const std::span run = std::span(table.weights).subspan(table.run_of(entry), table.taps);
         table.firsts[entry] += static_cast<int>(std::ranges::max_element(run) - run.begin()) * table.pitch;
@@ -226,30 +253,6 @@ void drop_idle_taps(AxisTable& table) {
     }
     table.taps = 1;
     table.weights = {1};
-}
-
-// To nearest, except for those that it costs least to round the other way so that the sum is right.
-void round_run(std::span<const float> weights, int bits, std::span<int16_t> fixed,
-               std::vector<std::pair<float, int>>& rests) {
-    const auto one = static_cast<float>(1 << bits);
-    int missing = 1 << bits;
-    rests.clear();
-    for (size_t tap = 0; tap < weights.size(); ++tap) {
-        constexpr float kRounder = 0x1.8p23F;  // Adding it leaves no fraction.
-        const float rounded = weights[tap] * one + kRounder - kRounder;
-        fixed[tap] = static_cast<int16_t>(rounded);
-        missing -= fixed[tap];
-        rests.emplace_back(weights[tap] * one - rounded, static_cast<int>(tap));
-    }
-    if (missing == 0) return;
-    const int direction = missing > 0 ? 1 : -1;
-    const auto count = std::min<ptrdiff_t>(std::abs(missing), std::ssize(rests));
-    const auto is_cheaper = [&](const auto& a, const auto& b) { return direction > 0 ? a > b : a < b; };
-    std::nth_element(rests.begin(), rests.begin() + count - 1, rests.end(), is_cheaper);
-    for (int at = 0; at < std::abs(missing); ++at) {
-        int16_t& weight = fixed[rests[at % count].second];
-        weight = static_cast<int16_t>(weight + direction);
-    }
 }
 
 }  // namespace
@@ -273,46 +276,6 @@ std::array<std::array<double, 4>, 2> cubic_pieces(const ResizeFilter& filter) {
 void fill_table(AxisTable& table, const Geometry& geometry, const AxisRequest& request, int first, int end) {
     TableMaker(table, geometry, request).fill(first, end);
     drop_idle_taps(table);
-}
-
-Quantized quantize(AxisTable& table, double largest_input) {
-    const std::span<const float> weights = table.weights;
-    const size_t taps = table.taps;
-    double largest = 0;
-    double gain = 0;
-    for (size_t run = 0; run < weights.size(); run += taps) {
-        double sum = 0;
-        for (const float weight : weights.subspan(run, taps)) {
-            largest = std::max<double>(largest, std::abs(weight));
-            sum += std::abs(weight);
-        }
-        gain = std::max(gain, sum);
-    }
-    // Rounding can add 1 to each weight, and a sixteenth of the sum's range is left for the half that rounds it.
-    const auto fits = [&](int bits) {
-        return std::ldexp(largest, bits) < INT16_MAX - 1 &&
-               (std::ldexp(gain, bits) + static_cast<double>(taps)) * largest_input < 0x1.Ep30;
-    };
-    table.bits = 24;
-    while (table.bits > 1 && !fits(table.bits)) --table.bits;
-
-    table.fixed.resize(weights.size());
-    const double unit = std::ldexp(1, -table.bits);
-    Quantized worst;
-    unsigned all_bits = 0;
-    std::vector<std::pair<float, int>> rests;
-    for (size_t run = 0; run < weights.size(); run += taps) {
-        round_run(weights.subspan(run, taps), table.bits, std::span(table.fixed).subspan(run, taps), rests);
-        Quantized own{.gain = 0};
-        for (size_t tap = run; tap < run + taps; ++tap) {
-            own.error += std::abs(table.fixed[tap] * unit - weights[tap]);
-            own.gain += std::abs(table.fixed[tap] * unit);
-            all_bits |= static_cast<unsigned>(table.fixed[tap]);
-        }
-        worst = {std::max(worst.error, own.error), std::max(worst.gain, own.gain)};
-    }
-    worst.exact_bits = table.bits - std::countr_zero(all_bits);
-    return worst;
 }
 
 }  // namespace pixmill

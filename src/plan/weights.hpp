@@ -32,14 +32,4 @@ struct AxisRequest {
 // The table has its axis and its grids. `first` and `end` are the destination samples to make.
 void fill_table(AxisTable& table, const Geometry& geometry, const AxisRequest& request, int first, int end);
 
-// What quantize did to the worst run of weights.
-struct Quantized {
-    double error = 0;    // The sum of the changes' magnitudes.
-    double gain = 1;     // The sum of the weights' magnitudes.
-    int exact_bits = 0;  // The fraction that a weighted sum of whole numbers can have.
-};
-
-// With as many bits as int16 holds, and as keep a weighted sum of magnitudes up to `largest_input` within int32.
-Quantized quantize(AxisTable& table, double largest_input);
-
 }  // namespace pixmill
