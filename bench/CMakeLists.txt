@@ -1,5 +1,5 @@
 # pixmill-peers compares pixmill with whichever other converters are found. Nothing else depends on them.
-add_executable(pixmill_peers accuracy.cpp comparison.cpp jobs.cpp libraries.cpp listing.cpp main.cpp)
+add_executable(pixmill_peers accuracy.cpp comparison.cpp jobs.cpp libraries.cpp listing.cpp main.cpp resizing.cpp)
 set_target_properties(pixmill_peers PROPERTIES OUTPUT_NAME pixmill-peers)
 target_link_libraries(pixmill_peers PRIVATE pixmill_bench)
 pixmill_build_quickly(pixmill_peers)

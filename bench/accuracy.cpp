@@ -119,4 +119,15 @@ double checked_error(Platform& platform, const Implementation& implementation) {
     return error;
 }
 
+void check_resizer(Platform& platform, const Implementation& implementation) {
+    const Case& job = implementation.job;
+    const Image coarse{"rgba64le", 3, 2};
+    Bytes smooth(frame_bytes(job.source));
+    Converter(coarse, job.source, {.filter = ResizeFilter::bilinear})(random_squares(coarse, 1, 0.35), smooth);
+    Bytes expected(frame_bytes(job.destination));
+    Converter(job.source, job.destination, job.options)(smooth, expected);
+    const auto floats = [&](const Bytes& output) { return to_floats(job.destination, output, job.destination); };
+    largest_distance(implementation, floats(expected), floats(output_of(platform, implementation, smooth)), false);
+}
+
 }  // namespace pixmill::bench

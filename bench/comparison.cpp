@@ -7,6 +7,7 @@
 #include "bench/workload.hpp"
 #include "jobs.hpp"
 #include "messages/text.hpp"
+#include "resizing.hpp"
 
 namespace pixmill::bench {
 namespace {
@@ -53,7 +54,7 @@ Comparison Comparer::run(const Case& job) {
     }
 
     std::map<std::string, double> errors;
-    if (!job.is_fill()) {
+    if (!job.is_fill() && !has_geometry(job)) {
         for (const Implementation& small : implementations(with_size(job, kCheckWidth, kCheckHeight))) {
             errors[small.program + small.settings] = checked_error(platform_, small);
         }
@@ -63,6 +64,7 @@ Comparison Comparer::run(const Case& job) {
     std::vector<Step> steps;
     for (const Implementation& implementation : all) {
         steps.push_back(conversion_step(implementation));
+        if (has_geometry(job) && !is_own(implementation)) check_resizer(platform_, implementation);
         if (!is_own(implementation)) continue;
         const std::string mismatch =
             Workload(platform_, implementation.job, sources(job.source.format), destinations_).find_mismatch();
@@ -79,7 +81,7 @@ Comparison Comparer::run(const Case& job) {
         const Implementation& timed = all[index];
         Measurement measurement{timed.program, timed.version, timed.settings,
                                 is_own(timed) ? "" : nearby_job(job, timed.job), ms(timings[index])};
-        if (!job.is_fill()) measurement.largest_error = errors.at(timed.program + timed.settings);
+        if (!errors.empty()) measurement.largest_error = errors.at(timed.program + timed.settings);
         if (index == 0) result.own = measurement;
         if (is_own(timed)) {
             result.own_default = measurement;

@@ -38,6 +38,8 @@ struct Library {
     Implementations (*implementations)(const Case& job, InstructionSet limit);
     // The pairs that it has a function for, with the tags and the chroma filter of that function. May be null.
     std::vector<Case> (*pairs)() = nullptr;
+    // The same as `implementations` for a case that resizes or turns, with the same filter. May be null.
+    Implementations (*resizers)(const Case& job, InstructionSet limit) = nullptr;
 };
 
 Library libyuv_library();

@@ -2,6 +2,7 @@
 
 #include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
+#include "resizing.hpp"
 
 namespace pixmill::bench {
 namespace {
@@ -64,6 +65,7 @@ Case with_size(Case job, int width, int height) {
 }
 
 std::optional<Case> with_default_chroma(const Case& job) {
+    if (has_geometry(job)) return std::nullopt;
     const bool centred = job.source.siting == Siting::center || job.destination.siting == Siting::center;
     if (!centred && job.options.chroma_up == ChromaUp::linear) return std::nullopt;
     Case result = job;
@@ -87,6 +89,7 @@ std::string pair_name(const Case& job) {
 }
 
 std::string tag_names(const Case& job) {
+    if (has_geometry(job)) return geometry_name(job);
     const Tags tags = tags_of(job);
     std::vector<std::string> words;
     if (Steps(job).matrix) words.emplace_back(name(tags.matrix));

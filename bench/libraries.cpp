@@ -4,6 +4,7 @@
 
 #include "jobs.hpp"
 #include "pixmill/pixmill.hpp"
+#include "resizing.hpp"
 
 namespace pixmill::bench {
 namespace {
@@ -55,6 +56,24 @@ Implementations two_step_peers(const std::vector<Library>& libraries, const Case
     return chains;
 }
 
+Implementations resizing_peers(const std::vector<Library>& libraries, const Case& job) {
+    Case unconverted = job;
+    unconverted.destination = job.source;
+    unconverted.destination.width = job.destination.width;
+    unconverted.destination.height = job.destination.height;
+    Implementations all;
+    for (const Library& library : libraries) {
+        if (library.resizers == nullptr) continue;
+        const InstructionSet limit = instruction_set(job.options.cpu_target);
+        const Implementations whole = library.resizers(job, limit);
+        all.insert(all.end(), whole.begin(), whole.end());
+        if (!whole.empty()) continue;
+        for (const Implementation& resizer : library.resizers(unconverted, limit))
+            all.push_back(then_convert(job, resizer));
+    }
+    return all;
+}
+
 }  // namespace
 
 std::vector<Library> cpu_libraries() {
@@ -91,6 +110,7 @@ std::vector<Case> listed_pairs(const std::vector<Library>& libraries) {
 
 Implementations cpu_peers(const std::vector<Library>& libraries, const Case& job) {
     if (job.is_fill()) return {};
+    if (has_geometry(job)) return resizing_peers(libraries, job);
     Implementations all = one_step_peers(libraries, job);
     for (Implementation& peer : two_step_peers(libraries, job)) all.push_back(std::move(peer));
     return all;

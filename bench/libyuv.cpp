@@ -4,6 +4,7 @@
 
 #include "jobs.hpp"
 #include "libyuv_call.hpp"
+#include "resizing.hpp"
 
 namespace pixmill::bench {
 namespace {
@@ -283,8 +284,46 @@ std::vector<Case> libyuv_pairs() {
     return cases;
 }
 
+void resize_plane(const Options& options, FilterMode mode, const PlaneShape& from, const uint8_t* source,
+                  const PlaneShape& to, uint8_t* destination) {
+    const int in = from.width * from.channels;
+    const int out = to.width * to.channels;
+    const auto turn = static_cast<RotationMode>(options.rotate);
+    if (options.mirror) {
+        MirrorPlane(source, in, destination, out, from.width, from.height);
+    } else if (options.rotate != 0) {
+        (from.channels == 4 ? ARGBRotate : RotatePlane)(source, in, destination, out, from.width, from.height, turn);
+    } else if (from.channels == 1) {
+        ScalePlane(source, in, from.width, from.height, destination, out, to.width, to.height, mode);
+    } else {
+        (from.channels == 4 ? ARGBScale : UVScale)(source, in, from.width, from.height, destination, out, to.width,
+                                                   to.height, mode);
+    }
+}
+
+Implementations libyuv_resizers(const Case& job, InstructionSet limit) {
+    MaskCpuFlags(cpu_flags(limit));
+    const ResizeFilter::Kind kind = job.options.filter.kind;
+    const bool has_filter = kind == ResizeFilter::bilinear
+                                ? !antialiases(job)
+                                : kind != ResizeFilter::bicubic && kind != ResizeFilter::lanczos;
+    const std::vector<PlaneShape> from = plane_shapes(job.source);
+    if (from.empty() || job.source.format != job.destination.format || !has_filter) return {};
+    const int channels = from.back().channels;
+    if (channels == 3 || (channels == 2 && job.options.rotate != 0) || (channels != 1 && job.options.mirror)) return {};
+    const FilterMode mode = kind == ResizeFilter::nearest ? kFilterNone
+                            : kind == ResizeFilter::area  ? kFilterBox
+                                                          : kFilterBilinear;
+    const auto convert = [from, to = plane_shapes(job.destination), mode, options = job.options](
+                             const Frame& source, const Frame& destination) {
+        for (int index = 0; index < std::ssize(from); ++index)
+            resize_plane(options, mode, from[index], plane(source, index), to[index], plane(destination, index));
+    };
+    return {{"libyuv", std::to_string(LIBYUV_VERSION), "", job, convert}};
+}
+
 }  // namespace
 
-Library libyuv_library() { return {"libyuv", libyuv_implementations, libyuv_pairs}; }
+Library libyuv_library() { return {"libyuv", libyuv_implementations, libyuv_pairs, libyuv_resizers}; }
 
 }  // namespace pixmill::bench

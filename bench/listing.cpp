@@ -4,6 +4,7 @@
 
 #include "jobs.hpp"
 #include "messages/text.hpp"
+#include "resizing.hpp"
 
 namespace pixmill::bench {
 namespace {
@@ -20,7 +21,17 @@ std::string size_name(const Comparison& comparison) {
     return text("{}x{}", comparison.job.destination.width, comparison.job.destination.height);
 }
 
+// Cases of one kind are summed up together.
+std::string kind_name(const Comparison& comparison) {
+    const Options& options = comparison.job.options;
+    if (!has_geometry(comparison.job)) return size_name(comparison) + " " + cache_name(comparison);
+    if (options.filter.kind == ResizeFilter::unspecified) return "turned";
+    return options.no_antialias || options.filter.kind == ResizeFilter::nearest ? "not antialiased" : "antialiased";
+}
+
 std::string case_columns(const Comparison& comparison) {
+    if (has_geometry(comparison.job))
+        return text("{:<26} {:>9} {:<42}", pair_name(comparison.job), size_name(comparison), tag_names(comparison.job));
     return text("{:<30} {:<17} {:>9} {}", pair_name(comparison.job), tag_names(comparison.job), size_name(comparison),
                 cache_name(comparison));
 }
@@ -46,10 +57,10 @@ std::string summary_row(const std::string& title, const Selection& selection) {
 
 }  // namespace
 
-std::string listing_head(const Conditions& conditions, const std::string& device,
-                         const std::vector<std::string>& peers) {
+std::string listing_head(const Conditions& conditions, const std::string& device, const std::vector<std::string>& peers,
+                         bool resizes) {
     std::string head = text("machine  {}\ndevice   {}\nmethod   {}\n\n", conditions.machine, device, conditions.method);
-    head += text("{:<63} {:>8} {:>8} {:>8}", "microseconds", "copy", "pixmill", "default");
+    head += text("{:<{}} {:>8} {:>8} {:>8}", "microseconds", resizes ? 79 : 63, "copy", "pixmill", "default");
     for (const std::string& peer : peers) head += text(" {:>10}", peer);
     return head + "  ratio default  quickest peer\n";
 }
@@ -67,12 +78,13 @@ std::string listing_row(const Comparison& comparison, const std::vector<std::str
 
 std::string listing_summary(const std::vector<Comparison>& comparisons) {
     Selection all;
-    std::map<std::pair<bool, int>, Selection> groups;
+    std::vector<Selection> groups;
     for (const Comparison& comparison : comparisons) {
         if (comparison.peers.empty()) continue;
         all.push_back(&comparison);
-        const Image& image = comparison.job.destination;
-        groups[{!comparison.warm, image.width * image.height}].push_back(&comparison);
+        const auto group =
+            std::ranges::find(groups, kind_name(comparison), [](const Selection& one) { return kind_name(*one[0]); });
+        (group == groups.end() ? groups.emplace_back() : *group).push_back(&comparison);
     }
     if (all.empty()) return {};
 
@@ -84,9 +96,7 @@ std::string listing_summary(const std::vector<Comparison>& comparisons) {
         summary += text("{} {}\n", case_columns(*comparison), verdict(*comparison));
     }
     summary += text("\n{:<15} cases ahead {:>14}  worst {:>14}  worst\n", "", "ratio median", "default median");
-    for (const auto& [key, group] : groups) {
-        summary += summary_row(size_name(*group[0]) + " " + cache_name(*group[0]), group);
-    }
+    for (const Selection& group : groups) summary += summary_row(kind_name(*group[0]), group);
     return summary + summary_row("all", all);
 }
 
@@ -106,6 +116,7 @@ std::vector<apps::JsonObject> json_objects(const Comparison& comparison, const C
             {"tags", tag_names(job)},
             {"width", int64_t{job.destination.width}},
             {"height", int64_t{job.destination.height}},
+            {"kind", kind_name(comparison)},
             {"cache", cache_name(comparison)},
             {"backend", std::string(name(job.options.backend))},
             {"cpu_target", text_or_null(job.options.cpu_target)},

@@ -7,8 +7,8 @@
 namespace pixmill::bench {
 
 // Each of these ends with a new line. `peers` names the columns.
-std::string listing_head(const Conditions& conditions, const std::string& device,
-                         const std::vector<std::string>& peers);
+std::string listing_head(const Conditions& conditions, const std::string& device, const std::vector<std::string>& peers,
+                         bool resizes);
 std::string listing_row(const Comparison& comparison, const std::vector<std::string>& peers);
 
 // Every case that a peer wins, then the median and the worst ratio of each size, warm and cold.

@@ -12,12 +12,15 @@
 #include "listing.hpp"
 #include "messages/errors.hpp"
 #include "messages/print.hpp"
+#include "resizing.hpp"
 
 namespace pixmill::bench {
 namespace {
 
+enum class Suite { pairs, headline, resizing };
+
 struct Request {
-    bool headline = false;
+    Suite suite = Suite::pairs;
     std::vector<apps::Size> sizes;  // None leaves each headline case its own.
     std::vector<bool> warm;
     std::vector<Library> libraries = cpu_libraries();
@@ -26,6 +29,9 @@ struct Request {
     Settings settings;
     Slice slice;
     bool json = false;
+
+    [[nodiscard]] bool headline() const { return suite == Suite::headline; }
+    [[nodiscard]] bool resizes() const { return suite == Suite::resizing; }
 };
 
 std::vector<std::string> library_names(const std::vector<Library>& libraries) {
@@ -56,9 +62,9 @@ apps::Flags request_flags(Request& request) {
     apps::Flags flags{
         {"--only", "REGEX", "Run the pairs in whose name, such as `nv12 to bgra`, this is found.",
          [&request](const std::string& typed) { request.filter.assign(typed, std::regex::icase); }},
-        list_flag("--size", request.headline ? "Default: each case's own." : "Default: 360p,720p,1080p.", request.sizes,
-                  parse_even_size),
-        list_flag("--cache", apps::text("warm, cold or both. Default: {}.", request.headline ? "cold" : "warm"),
+        list_flag("--size", request.headline() ? "Default: each case's own." : "Default: 360p,720p,1080p.",
+                  request.sizes, parse_even_size),
+        list_flag("--cache", apps::text("warm, cold or both. Default: {}.", request.headline() ? "cold" : "warm"),
                   request.warm,
                   [](std::string_view word) {
                       return apps::parse_choice(word, {"warm", "cold"}) == 0;
@@ -68,43 +74,48 @@ apps::Flags request_flags(Request& request) {
         slice_flag(request.slice),
         apps::json_flag(request.json),
     };
-    flags = flags + timing_flags(request.settings, request.headline ? "2, or 0.2 on a GPU" : "0.08") +
+    flags = flags + timing_flags(request.settings, request.headline() ? "2, or 0.2 on a GPU" : "0.08") +
             apps::backend_flags(request.options);
-    std::erase_if(flags, [](const apps::Flag& flag) { return flag.name == "--threads"; });
+    std::erase_if(flags, [&](const apps::Flag& flag) {
+        return flag.name == "--threads" || (flag.name == "--size" && request.resizes());
+    });
     return flags;
 }
 
 void complete(Request& request) {
     Options& options = request.options;
-    const bool cuda = request.headline && options.backend == Backend::cuda;
+    const bool cuda = request.headline() && options.backend == Backend::cuda;
     if (options.backend != Backend::cpu && !cuda) {
         throw apps::UsageError("--backend is cpu, or cuda for the headline cases");
     }
     if (!cuda && options.cpu_target.empty()) options.cpu_target = devices(Backend::cpu)[0].name;
-    if (request.settings.seconds == 0) request.settings.seconds = !request.headline ? 0.08 : cuda ? 0.2 : 2;
-    if (request.warm.empty()) request.warm = {!request.headline};
-    if (request.sizes.empty() && !request.headline) request.sizes = {{640, 360}, {1280, 720}, {1920, 1080}};
+    if (request.settings.seconds == 0) request.settings.seconds = !request.headline() ? 0.08 : cuda ? 0.2 : 2;
+    if (request.warm.empty()) request.warm = {!request.headline()};
+    if (request.sizes.empty() && request.suite == Suite::pairs) request.sizes = {{640, 360}, {1280, 720}, {1920, 1080}};
 }
 
 std::vector<Case> chosen_cases(const Request& request) {
     // The list is the same whichever peers are chosen, so that any of them can be timed on all of it.
-    std::vector<Case> jobs = listed_pairs(cpu_libraries());
-    if (request.headline) {
+    std::vector<Case> jobs = request.resizes() ? resizing_jobs() : listed_pairs(cpu_libraries());
+    if (request.headline()) {
         jobs = headline_cases({});
         for (Case& job : jobs) {
             job = with_size(tagged_case(job.source.format, job.destination.format, {}), job.source.width,
                             job.source.height);
         }
     }
-    std::erase_if(jobs, [&](const Case& job) { return !std::regex_search(pair_name(job), request.filter); });
+    std::erase_if(jobs, [&](const Case& job) {
+        return !std::regex_search(pair_name(job) + (request.resizes() ? " " + tag_names(job) : ""), request.filter);
+    });
     if (jobs.empty())
         throw apps::UsageError("there is no such pair; `pairs` has those of libyuv and OpenCV, where built");
 
     std::vector<Case> cases;
     for (Case& job : slice(jobs, request.slice.part, request.slice.parts)) {
-        const ChromaUp chroma_up = job.options.chroma_up;
-        job.options = request.options;
-        job.options.chroma_up = chroma_up;
+        job.options.backend = request.options.backend;
+        job.options.device = request.options.device;
+        job.options.threads = request.options.threads;
+        job.options.cpu_target = request.options.cpu_target;
         if (request.sizes.empty()) cases.push_back(job);
         for (const apps::Size size : request.sizes) cases.push_back(with_size(job, size.width, size.height));
     }
@@ -123,7 +134,8 @@ void compare(const Request& request, Platform& platform, const Comparer::Peers& 
     for (const bool warm : request.warm) {
         Comparer comparer(platform, cases, request.settings, warm, peers);
         const Conditions conditions = comparer.conditions();
-        apps::put(table, listing_head(conditions, cuda ? conditions.card : request.options.cpu_target, columns));
+        apps::put(table, listing_head(conditions, cuda ? conditions.card : request.options.cpu_target, columns,
+                                      request.resizes()));
         for (const Case& job : cases) {
             const Comparison& comparison = comparisons.emplace_back(comparer.run(job));
             apps::put(table, listing_row(comparison, columns));
@@ -146,26 +158,25 @@ int run(Request request) {
     compare(request, platform, [&](const Case& job) {
         Implementations peers = cpu_peers(request.libraries, job);
         // Some headline formats have no peer, so a nearby job is better than none there.
-        if (!request.headline) std::erase_if(peers, [&](const auto& peer) { return !is_same_job(peer.job, job); });
+        if (request.suite == Suite::pairs)
+            std::erase_if(peers, [&](const auto& peer) { return !is_same_job(peer.job, job); });
         return peers;
     });
     return 0;
 }
 
-apps::Command command(bool headline) {
+apps::Command command(Suite suite, const char* name, const char* summary) {
     auto request = std::make_shared<Request>();
-    request->headline = headline;
+    request->suite = suite;
     return {
-        .name = headline ? "headline" : "pairs",
-        .summary = headline ? "Time the headline cases of `pixmill bench`, on one core or on a GPU"
-                            : "Time every pair that libyuv or OpenCV has, on one core",
+        .name = name,
+        .summary = summary,
         .description =
             "`pixmill` has the peers' matrix, range, siting and chroma filter, and `default` has its own siting and "
             "filter. A ratio is pixmill's time over the quickest peer's. --cpu-target limits the peers too.\n"
             "A peer whose output is far from pixmill's is a failure. With --json, the table goes to standard error.",
         .groups = {{"Flags", request_flags(*request)}},
-        .examples = {{"From NV12, with AVX2", apps::text("pixmill-peers {} --only '^nv12 ' --cpu-target avx2",
-                                                         headline ? "headline" : "pairs")}},
+        .examples = {{"From NV12, with AVX2", apps::text("pixmill-peers {} --only '^nv12 ' --cpu-target avx2", name)}},
         .run = [request] { return run(*request); },
     };
 }
@@ -175,10 +186,16 @@ apps::Command command(bool headline) {
 
 int main(int argc, char** argv) {
     using pixmill::bench::command;
+    using pixmill::bench::Suite;
     pixmill::apps::this_program = {"pixmill-peers", "time pixmill beside other converters"};
     return pixmill::apps::run_program(
         [] {
-            return pixmill::apps::Commands{command(false), command(true)};
+            return pixmill::apps::Commands{
+                command(Suite::pairs, "pairs", "Time every pair that libyuv or OpenCV has, on one core"),
+                command(Suite::headline, "headline",
+                        "Time the headline cases of `pixmill bench`, on one core or on a GPU"),
+                command(Suite::resizing, "resizing",
+                        "Time resizing and turning beside the peers with the same filter, on one core")};
         },
         {argv + 1, argv + argc});
 }

@@ -11,6 +11,7 @@
 #include "jobs.hpp"
 #include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
+#include "resizing.hpp"
 
 namespace pixmill::bench {
 namespace {
@@ -162,8 +163,37 @@ std::vector<Case> opencv_pairs() {
     return cases;
 }
 
+Implementations opencv_resizers(const Case& job, InstructionSet limit) {
+    limit_opencv(limit);
+    const ResizeFilter::Kind kind = job.options.filter.kind;
+    const int method = kind == ResizeFilter::nearest   ? cv::INTER_NEAREST
+                       : kind == ResizeFilter::area    ? cv::INTER_AREA
+                       : kind == ResizeFilter::bicubic ? cv::INTER_CUBIC
+                                                       : cv::INTER_LINEAR;
+    const bool lacks_filter = kind == ResizeFilter::lanczos ||
+                              (antialiases(job) && (kind == ResizeFilter::bilinear || kind == ResizeFilter::bicubic));
+    const std::vector<PlaneShape> from = plane_shapes(job.source);
+    if (from.empty() || job.source.format != job.destination.format || lacks_filter) return {};
+    const auto convert = [from, to = plane_shapes(job.destination), method, options = job.options](
+                             const Frame& source, const Frame& destination) {
+        for (size_t index = 0; index < from.size(); ++index) {
+            const cv::Mat input(from[index].height, from[index].width, CV_8UC(from[index].channels),
+                                source.planes[index]);
+            cv::Mat output(to[index].height, to[index].width, CV_8UC(to[index].channels), destination.planes[index]);
+            if (options.rotate != 0) {
+                cv::rotate(input, output, options.rotate / 90 - 1);
+            } else if (options.mirror) {
+                cv::flip(input, output, 1);
+            } else {
+                cv::resize(input, output, output.size(), 0, 0, method);
+            }
+        }
+    };
+    return {{"opencv", cv::getVersionString(), "", job, convert}};
+}
+
 }  // namespace
 
-Library opencv_library() { return {"opencv", opencv_implementations, opencv_pairs}; }
+Library opencv_library() { return {"opencv", opencv_implementations, opencv_pairs, opencv_resizers}; }
 
 }  // namespace pixmill::bench

@@ -91,6 +91,20 @@ def pairs_section(rows: list[Row]) -> str:
     return section(f"{device_title(rows[0])}, beside other converters", rows, body)
 
 
+def resizing_section(rows: list[Row]) -> str:
+    timed = [case for case in cases(rows) if case.peers]
+    by_kind: dict[str, list[Case]] = {}
+    lines = []
+    for case in timed:
+        by_kind.setdefault(case.own["kind"], []).append(case)
+        peer = case.peers[0]
+        name = ", ".join(filter(None, [peer["program"], peer["settings"], peer["nearby"] and "planar"]))
+        lines.append([sized_name(case.own), f"{case.own['ms']:.3g}", name, f"{case.ratio:.2f}"])
+    summary = table(["Kind", ">Cases", ">pixmill ahead", ">Median", ">Worst"], [ratio_line(*group)[:5] for group in by_kind.items()])
+    listing = table(["Case", ">ms", "Quickest peer with the same filter", ">Ratio"], lines)
+    return section(f"{device_title(rows[0])}, resizing", rows, f"{summary}\n\n{listing}")
+
+
 def command_line_section(rows: list[Row]) -> str:
     lines = []
     for case in cases(rows):
@@ -131,6 +145,8 @@ def is_peer_run(rows: list[Row]) -> bool:
 
 
 def markdown(rows: list[Row]) -> str:
+    if is_peer_run(rows) and rows[0]["tags"].startswith("from "):
+        return resizing_section(rows)
     if is_peer_run(rows):
         return pairs_section(rows) if len(cases(rows)) > LONGEST_LISTING else peers_section(rows)
     return command_line_section(rows) if "frames" in rows[0] else own_section(rows)

@@ -1,4 +1,7 @@
+#include <map>
+
 #include "ffmpeg.hpp"
+#include "resizing.hpp"
 
 extern "C" {
 #include <libswscale/swscale.h>
@@ -71,8 +74,24 @@ Implementations swscale_implementations(const Case& job, InstructionSet limit) {
     return all;
 }
 
+Implementations swscale_resizers(const Case& job, InstructionSet limit) {
+    static const std::map<ResizeFilter::Kind, int> kFlags{{ResizeFilter::nearest, SWS_POINT},
+                                                          {ResizeFilter::bilinear, SWS_BILINEAR},
+                                                          {ResizeFilter::bicubic, SWS_BICUBIC},
+                                                          {ResizeFilter::lanczos, SWS_LANCZOS},
+                                                          {ResizeFilter::area, SWS_AREA}};
+    const AvImage from(job.source);
+    const AvImage to(job.destination);
+    const auto flag = kFlags.find(job.options.filter.kind);
+    if (sws_isSupportedInput(from.format) <= 0 || sws_isSupportedOutput(to.format) <= 0 || flag == kFlags.end())
+        return {};
+    limit_ffmpeg(limit);
+    return {{"swscale", ffmpeg_version(), "", job,
+             classic_scaler(from, to, job.options.no_antialias ? SWS_FAST_BILINEAR : flag->second)}};
+}
+
 }  // namespace
 
-Library swscale_library() { return {"swscale", swscale_implementations}; }
+Library swscale_library() { return {"swscale", swscale_implementations, nullptr, swscale_resizers}; }
 
 }  // namespace pixmill::bench

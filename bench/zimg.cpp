@@ -7,6 +7,7 @@
 #include "jobs.hpp"
 #include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
+#include "resizing.hpp"
 
 namespace pixmill::bench {
 namespace {
@@ -70,13 +71,17 @@ void check_zimg(bool succeeded) {
     throw std::runtime_error(std::string("zimg failed: ") + words.data());
 }
 
-Convert zimg_graph(const Case& job, zimg_cpu_type_e cpu, zimg_resample_filter_e chroma) {
+Convert zimg_graph(const Case& job, zimg_cpu_type_e cpu, zimg_resample_filter_e filter) {
     const zimg_image_format from = zimg_format(job.source);
     const zimg_image_format to = zimg_format(job.destination);
     zimg_graph_builder_params parameters;
     zimg_graph_builder_params_default(&parameters, ZIMG_API_VERSION);
     parameters.cpu_type = cpu;
-    parameters.resample_filter_uv = chroma;
+    parameters.resample_filter = parameters.resample_filter_uv = filter;
+    if (filter == ZIMG_RESIZE_BICUBIC) {
+        parameters.filter_param_a = parameters.filter_param_a_uv = 0;
+        parameters.filter_param_b = parameters.filter_param_b_uv = 0.5;
+    }
     const std::shared_ptr<zimg_filter_graph> graph(zimg_filter_graph_build(&from, &to, &parameters),
                                                    zimg_filter_graph_free);
     size_t scratch_bytes = 0;
@@ -128,8 +133,24 @@ Implementations zimg_implementations(const Case& job, InstructionSet limit) {
     return all;
 }
 
+Implementations zimg_resizers(const Case& job, InstructionSet limit) {
+    static const std::map<ResizeFilter::Kind, zimg_resample_filter_e> kFilters{
+        {ResizeFilter::nearest, ZIMG_RESIZE_POINT},
+        {ResizeFilter::bilinear, ZIMG_RESIZE_BILINEAR},
+        {ResizeFilter::bicubic, ZIMG_RESIZE_BICUBIC},
+        {ResizeFilter::lanczos, ZIMG_RESIZE_LANCZOS}};
+    Case planar = job;
+    planar.source.format = planar_twin(job.source.format);
+    planar.destination.format = planar_twin(job.destination.format);
+    const auto filter = kFilters.find(job.options.filter.kind);
+    if (planar.source.format.empty() || planar.destination.format.empty() || filter == kFilters.end() ||
+        job.options.no_antialias)
+        return {};
+    return {{"zimg", zimg_version(), "", planar, zimg_graph(planar, cpu_type(limit), filter->second)}};
+}
+
 }  // namespace
 
-Library zimg_library() { return {"zimg", zimg_implementations}; }
+Library zimg_library() { return {"zimg", zimg_implementations, nullptr, zimg_resizers}; }
 
 }  // namespace pixmill::bench

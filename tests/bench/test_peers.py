@@ -61,6 +61,16 @@ def test_the_headline_cases(tmp_path):
     assert "v210 to p010le" in labels
 
 
+def test_resizing_beside_the_peers_with_the_same_filter(tmp_path):
+    """The program fails if a peer's picture is far from pixmill's."""
+    rows = json.loads(output(PEERS, "resizing", "--json", "--only", "^(bgr24.*720|nv12 to rgbp)", *BRIEF))
+    peers = {(row["from"], row["kind"], row["program"]) for row in rows}
+    assert {("nv12", "antialiased", "zimg"), ("nv12", "not antialiased", "libyuv"), ("bgr24", "not antialiased", "opencv")} < peers
+    assert not {("nv12", "antialiased", "libyuv"), ("nv12", "antialiased", "opencv"), ("nv12", "not antialiased", "zimg")} & peers
+    (tmp_path / "run.json").write_text(json.dumps(rows))
+    assert "| not antialiased | 2 |" in output(sys.executable, REPORT, tmp_path / "run.json")
+
+
 def test_cases_and_peers_can_be_chosen():
     flags = ["--only", "^NV12 to (nv21|gray)$", "--size", "64x2, 32x4", "--cache", "warm,cold", "--peers", "libyuv"]
     rows = json.loads(output(PEERS, "pairs", "--json", "--cpu-target", "portable", *flags, *BRIEF))
