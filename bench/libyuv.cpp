@@ -319,7 +319,8 @@ Implementations libyuv_resizers(const Case& job, InstructionSet limit) {
         for (int index = 0; index < std::ssize(from); ++index)
             resize_plane(options, mode, from[index], plane(source, index), to[index], plane(destination, index));
     };
-    return {{"libyuv", std::to_string(LIBYUV_VERSION), "", job, convert}};
+    // Its weights for pairs of chroma add up to 127/128.
+    return {{"libyuv", std::to_string(LIBYUV_VERSION), "", job, convert, false, channels == 2 ? 0.04 : 0.02}};
 }
 
 }  // namespace

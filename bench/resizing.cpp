@@ -111,7 +111,7 @@ Implementation then_convert(const Case& job, const Implementation& resizer) {
         resize(source, middle);
         converter(middle, destination);
     };
-    return {resizer.program, resizer.version, "then pixmill", job, convert};
+    return {resizer.program, resizer.version, "then pixmill", job, convert, false, resizer.tolerance};
 }
 
 }  // namespace pixmill::bench

@@ -114,7 +114,9 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
     const int threads = threads_for(bytes, tiles);
     // One core cannot fill the memory's bandwidth, and a kernel that stores as it computes hides the wait for each
     // line.
-    const bool streams = bytes >= thresholds_.streaming && (threads > 1 || !computes_in_one_pass_);
+    // A source that is resized passes through without pushing a smaller result out of the cache.
+    const int64_t kept = resizer_ ? 2 * bytes_in(plan_.destination, rows.end - rows.first) : bytes;
+    const bool streams = kept >= thresholds_.streaming && (threads > 1 || !computes_in_one_pass_);
     Stores stores = streams ? Stores::streamed : Stores::direct;
     if (source[0].data == destination[0].data) stores = Stores::staged;
 

@@ -13,9 +13,10 @@ struct RowSum {
     int taps;
     ptrdiff_t first;  // In lanes, like the next two.
     ptrdiff_t end;
-    ptrdiff_t last_turn;  // No turn starts later, so as to stay within the rows.
-    uint8_t* to;          // For the lane `first`. There is room for a turn on either side.
-    bool resumes;         // From the batch before.
+    ptrdiff_t last_turn;                      // No turn starts later, so as to stay within the rows.
+    uint8_t* to;                              // For the lane `first`. There is room for a turn on either side.
+    std::array<const uint8_t*, 2> next_rows;  // That the next call will be the first to read.
+    bool resumes;                             // From the batch before.
 
     // Method::fixed.
     bool finishes;
@@ -27,7 +28,7 @@ struct RowSum {
 
 // Where the taps of one output of Method::fixed lie. They start on a pair of columns, perhaps with a weight of 0.
 struct PairedEntry {
-    int32_t pair;
+    int32_t offset;   // In bytes.
     int32_t weights;  // An index.
 };
 
@@ -35,7 +36,7 @@ struct PairedEntry {
 struct ColumnSum {
     const uint8_t* columns;
     ptrdiff_t column_stride;
-    int first_column;  // That `columns` points to.
+    int first_column;  // That `columns` points to, or its offset.
     int count;
     int taps;  // Or pairs.
     const void* weights;
@@ -74,6 +75,7 @@ struct ResizeKernels {
     RowKernel sum_low_word_rows;
     RowKernel sum_high_word_rows;
     RowKernel sum_float_rows;
+    ColumnKernel sum_byte_columns;  // Each word of a result holds two entries, and one past the last is read.
     ColumnKernel sum_word_columns;
     ColumnKernel sum_float_columns;
 

@@ -138,7 +138,17 @@ HWY_INLINE I32 multiply_pairs(I16 a, I16 b) {
 #endif
 }
 
-// The same in each 16-bit lane, of unsigned bytes and signed weights. No sum leaves int16.
+HWY_INLINE I32 add_pairs(I32 sums, I16 a, I16 b) {
+#if HWY_TARGET == HWY_AVX3_DL && (HWY_COMPILER_GCC || HWY_COMPILER_CLANG)
+    // Highway 1.0.3 does not let the compiler use AVX512-VNNI.
+    asm("vpdpwssd %2, %1, %0" : "+v"(sums.raw) : "v"(b.raw), "vm"(a.raw));
+    return sums;
+#else
+    return hn::Add(sums, multiply_pairs(a, b));
+#endif
+}
+
+// The sum of the two products in each 16-bit lane, of unsigned bytes and signed weights. No sum leaves int16.
 HWY_INLINE I16 multiply_pairs(U8 bytes, U8 weights) {
 #ifdef PIXMILL_X86
     return I16{PIXMILL_X86(maddubs_epi16)(bytes.raw, weights.raw)};

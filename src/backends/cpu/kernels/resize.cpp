@@ -1,5 +1,6 @@
 // Sums of rows and of columns, and the transposition between them. Floats never use MulAdd, which rounds once on some
 // targets.
+#define PIXMILL_AVX512_TARGET (HWY_AVX3 | HWY_AVX3_DL)  // The second multiplies and adds in one instruction.
 #include "backends/cpu/kernels/highway_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -24,45 +25,64 @@ HWY_INLINE I16 load_weight_pair(const int16_t* weights) {
 
 enum class Words { none, low, high };
 
-template <Words kWords>
-void sum_code_rows(const RowSum& job) {
+// A count of 0 stands for any, and only that takes batches.
+template <Words kWords, int kPairs>
+HWY_NOINLINE void sum_row_pairs(const RowSum& job) {
+    constexpr int kLaneBytes = kWords == Words::none ? 1 : 2;
     const RowSum sum = job;  // So that no store can seem to change it.
     const auto* const weights = static_cast<const int16_t*>(sum.weights);
     const I32 bias = hn::Set(kI32, sum.bias);
     const U16 aligner = hn::Set(
         kU16, static_cast<uint16_t>(kWords == Words::low ? UINT16_MAX >> sum.spare_bits : 0x10000 >> sum.spare_bits));
     RightShift shift(sum.shift);
+    std::array<const uint8_t*, size_t{2} * kPairs> rows;
+    std::array<I16, kPairs> pairs;
+    PIXMILL_UNROLL
+    for (ptrdiff_t tap = 0; tap < 2 * kPairs; ++tap) {
+        rows[tap] = sum.rows[tap];
+        pairs[tap / 2] = load_weight_pair(weights + tap / 2 * 2);
+    }
     uint8_t* kept = sum.sums;
     for (ptrdiff_t next = sum.first; next < sum.end; next += kVectorBytes, kept += 4 * kVectorBytes) {
         const ptrdiff_t lane = std::min(next, sum.last_turn);
         std::array sums{bias, bias, bias, bias};
-        if (HWY_UNLIKELY(sum.resumes)) {
-            PIXMILL_UNROLL
-            for (int at = 0; at < 4; ++at) sums[at] = load(kI32, kept + at * kVectorBytes);
-        }
-        for (int tap = 0; tap < sum.taps; tap += 2) {
-            const I16 pair = load_weight_pair(weights + tap);
+        const auto add = [&](const uint8_t* first, const uint8_t* second, I16 pair) PIXMILL_LAMBDA {
             Two<Two<U8>> words;
             if constexpr (kWords == Words::none) {
-                Two<U8> bytes =
-                    zip_blocks<uint8_t>(load(kU8, sum.rows[tap] + lane), load(kU8, sum.rows[tap + 1] + lane));
+                Two<U8> bytes = zip_blocks<uint8_t>(load(kU8, first + lane), load(kU8, second + lane));
                 words = {zip_blocks<uint8_t>(bytes[0], hn::Zero(kU8)), zip_blocks<uint8_t>(bytes[1], hn::Zero(kU8))};
             } else {
-                const auto codes = [&](int row, int half) PIXMILL_LAMBDA {
-                    const U16 stored = load(kU16, sum.rows[row] + 2 * lane + half * kVectorBytes);
+                const auto codes = [&](const uint8_t* row, int half) PIXMILL_LAMBDA {
+                    const U16 stored = load(kU16, row + 2 * lane + half * kVectorBytes);
                     return kWords == Words::low ? hn::And(stored, aligner) : multiply_high(stored, aligner);
                 };
-                words = {zip_blocks<uint16_t>(codes(tap, 0), codes(tap + 1, 0)),
-                         zip_blocks<uint16_t>(codes(tap, 1), codes(tap + 1, 1))};
+                words = {zip_blocks<uint16_t>(codes(first, 0), codes(second, 0)),
+                         zip_blocks<uint16_t>(codes(first, 1), codes(second, 1))};
             }
             PIXMILL_UNROLL
             for (int at = 0; at < 4; ++at)
-                sums[at] = hn::Add(sums[at], multiply_pairs(hn::BitCast(kI16, words[at / 2][at % 2]), pair));
+                sums[at] = opaque(add_pairs(sums[at], hn::BitCast(kI16, words[at / 2][at % 2]), pair));
+        };
+        PIXMILL_UNROLL
+        for (ptrdiff_t at = 0; at < kLaneBytes * kVectorBytes; at += kLineBytes) {
+            for (const uint8_t* row : sum.next_rows) hwy::Prefetch(row + kLaneBytes * lane + at);
         }
-        if (HWY_UNLIKELY(!sum.finishes)) {
+        if constexpr (kPairs != 0) {
             PIXMILL_UNROLL
-            for (int at = 0; at < 4; ++at) store(sums[at], kept + at * kVectorBytes);
-            continue;
+            for (size_t pair = 0; pair < kPairs; ++pair) add(rows[2 * pair], rows[2 * pair + 1], pairs[pair]);
+        } else {
+            if (HWY_UNLIKELY(sum.resumes)) {
+                PIXMILL_UNROLL
+                for (int at = 0; at < 4; ++at) sums[at] = load(kI32, kept + at * kVectorBytes);
+            }
+            PIXMILL_TWICE
+            for (ptrdiff_t tap = 0; tap < sum.taps; tap += 2)
+                add(sum.rows[tap], sum.rows[tap + 1], load_weight_pair(weights + tap));
+            if (HWY_UNLIKELY(!sum.finishes)) {
+                PIXMILL_UNROLL
+                for (int at = 0; at < 4; ++at) store(sums[at], kept + at * kVectorBytes);
+                continue;
+            }
         }
         Two<U8> results{as_bytes(narrow_signed_blocks(shift(sums[0]), shift(sums[1]))),
                         as_bytes(narrow_signed_blocks(shift(sums[2]), shift(sums[3])))};
@@ -72,6 +92,17 @@ void sum_code_rows(const RowSum& job) {
             store_all(results, sum.to + 2 * (lane - sum.first));
         }
     }
+}
+
+template <Words kWords>
+void sum_code_rows(const RowSum& sum) {
+    if constexpr (kFuses) {
+        constexpr std::array kByPairs{sum_row_pairs<kWords, 1>, sum_row_pairs<kWords, 2>, sum_row_pairs<kWords, 3>,
+                                      sum_row_pairs<kWords, 4>};
+        if (!sum.resumes && sum.finishes && sum.taps / 2 <= std::ssize(kByPairs))
+            return kByPairs[sum.taps / 2 - 1](sum);
+    }
+    sum_row_pairs<kWords, 0>(sum);
 }
 
 void sum_float_rows(const RowSum& job) {
@@ -95,34 +126,47 @@ void sum_float_rows(const RowSum& job) {
 }
 
 // A count of 0 stands for any.
-template <int kPairs>
-HWY_NOINLINE void sum_pairs(const ColumnSum& job) {
+template <bool kBytes, int kPairs>
+HWY_NOINLINE void sum_column_pairs(const ColumnSum& job) {
     const ColumnSum sum = job;
     const int pairs = kPairs == 0 ? sum.taps : kPairs;
     const I32 half = hn::Set(kI32, (1 << sum.shift) / 2);
     const I16 lowest = hn::Set(kI16, static_cast<int16_t>(-(1 << (sum.depth - 1))));
     const I16 highest = hn::Not(lowest);
     RightShift shift(sum.shift);
-    uint8_t* to = sum.to;
-    for (const PairedEntry& entry : std::span(sum.entries, sum.count)) {
-        const uint8_t* column = sum.columns + (entry.pair - sum.first_column) * sum.column_stride;
+    const auto result_of = [&](const PairedEntry& entry) PIXMILL_LAMBDA {
+        const uint8_t* column = sum.columns + (entry.offset - sum.first_column);
         const int16_t* const weights = static_cast<const int16_t*>(sum.weights) + entry.weights;
         Two<I32> sums{half, half};
-        HWY_UNROLL(6)
+        HWY_UNROLL(5)
         for (ptrdiff_t pair = 0; pair < pairs; ++pair, column += sum.column_stride) {
             const I16 weight = load_weight_pair(weights + 2 * pair);
-            sums = {hn::Add(sums[0], multiply_pairs(load(kI16, column), weight)),
-                    hn::Add(sums[1], multiply_pairs(load(kI16, column + kVectorBytes), weight))};
+            sums = {add_pairs(sums[0], load(kI16, column), weight),
+                    add_pairs(sums[1], load(kI16, column + kVectorBytes), weight)};
         }
-        const I16 results = narrow_signed_blocks(shift(sums[0]), shift(sums[1]));
-        store(hn::Sub(hn::Min(hn::Max(results, lowest), highest), lowest), to);
-        to += sum.to_stride;
+        return narrow_signed_blocks(shift(sums[0]), shift(sums[1]));
+    };
+    uint8_t* to = sum.to;
+    for (const PairedEntry* entry = sum.entries; entry < sum.entries + sum.count;
+         entry += kBytes ? 2 : 1, to += sum.to_stride) {
+        if constexpr (kBytes) {
+            const U8 bytes = narrow_signed_blocks(result_of(entry[0]), result_of(entry[1]));
+            store(hn::Xor(shuffle(bytes, in_each_block<kZip<1>>()), opaque(hn::Set(kU8, 0x80))), to);
+        } else {
+            store(hn::Sub(hn::Min(hn::Max(result_of(*entry), lowest), highest), lowest), to);
+        }
     }
 }
 
-void sum_word_columns(const ColumnSum& sum) {
-    constexpr std::array kByPairs{sum_pairs<0>, sum_pairs<1>, sum_pairs<2>, sum_pairs<3>, sum_pairs<4>, sum_pairs<5>};
-    kByPairs[sum.taps < std::ssize(kByPairs) ? sum.taps : 0](sum);
+template <bool kBytes>
+void sum_code_columns(const ColumnSum& sum) {
+    if constexpr (kFuses) {
+        constexpr std::array kByPairs{sum_column_pairs<kBytes, 1>, sum_column_pairs<kBytes, 2>,
+                                      sum_column_pairs<kBytes, 3>, sum_column_pairs<kBytes, 4>,
+                                      sum_column_pairs<kBytes, 5>};
+        if (sum.taps <= std::ssize(kByPairs)) return kByPairs[sum.taps - 1](sum);
+    }
+    sum_column_pairs<kBytes, 0>(sum);
 }
 
 // Two outputs at a time, since each sum waits for its own last addition.
@@ -233,7 +277,8 @@ ResizeKernels all_kernels() {
             sum_code_rows<Words::low>,
             sum_code_rows<Words::high>,
             sum_float_rows,
-            sum_word_columns,
+            sum_code_columns<true>,
+            sum_code_columns<false>,
             sum_float_columns,
             {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>},
             {reverse<1>, reverse<2>, reverse<4>, reverse<8>},

@@ -29,13 +29,6 @@ const ResampledPlane& leader_of(const Pass& pass, const Group& group) {
     return pass.resampling.planes[group.planes[0]];
 }
 
-int lanes_of(const Pass& pass, const Group& group) {
-    const int component = leader_of(pass, group).component;
-    if (!group.unpackers.empty()) return 1;
-    return pass.format.planes[pass.format.components[component].plane].block_bytes /
-           lane_bytes_of(pass.format, component);
-}
-
 int streams_of(const Group& group) { return group.unpackers.empty() ? 1 : static_cast<int>(group.planes.size()); }
 
 }  // namespace
@@ -47,7 +40,7 @@ Filterer::Filterer(const Pass& pass, const Group& group, Scratch& scratch)
       down_(pass.resampling.table(leader_of(pass, group), kDown)),
       is_fixed_(pass.resampling.method == Method::fixed),
       lane_bytes_(is_fixed_ ? 2 : 4),
-      lanes_(lanes_of(pass, group)),
+      lanes_(group.lanes),
       rows_(pass.vector_bytes / 2),
       tile_(
           extent_within(ptrdiff_t{rows_} * lanes_ * lane_bytes_ * streams_of(group), kFirstPassBytes, across_.size())),
@@ -56,7 +49,8 @@ Filterer::Filterer(const Pass& pass, const Group& group, Scratch& scratch)
       source_(pass, group, tile_.columns, scratch),
       first_pass_(scratch.rows(ptrdiff_t{rows_} * source_.streams(), ptrdiff_t{tile_.columns} * lanes_ * lane_bytes_)),
       sums_(scratch.bytes(ptrdiff_t{4} * (tile_.columns * lanes_ + pass.vector_bytes))),
-      columns_(scratch.bytes(ptrdiff_t{run_.columns + 16} * (lanes_ == 3 ? 4 : lanes_) * rows_ * lane_bytes_)),
+      columns_(scratch.bytes(ptrdiff_t{run_.columns + 16} *
+                             (is_fixed_ ? group.paired.pair_stride / 2 : 2 * pass.vector_bytes))),
       results_(scratch.bytes(ptrdiff_t{run_.entries} * rows_ * lane_bytes_)) {
     row_kernels_.fill(pass.kernels.sum_float_rows);
     for (int stream = 0; is_fixed_ && stream < source_.streams(); ++stream) {
@@ -77,16 +71,16 @@ Filterer::Filterer(const Pass& pass, const Group& group, Scratch& scratch)
     }
 }
 
-// Whole multiples of the tile's height, which is what the results are transposed in.
+// Whole vectors of results, which is what they are transposed in.
 Filterer::Extent Filterer::extent_within(ptrdiff_t column_bytes, ptrdiff_t most_bytes, int most_entries) const {
     const auto [left, right] = columns_of(0, across_.size());
     const ptrdiff_t fitting = most_bytes / column_bytes * across_.size() / (right - left);
     const int pieces = divide_up(across_.size(), static_cast<int>(std::clamp<ptrdiff_t>(fitting, 1, most_entries)));
-    const int entries = round_up(divide_up(across_.size(), pieces), rows_);
+    const int entries = round_up(divide_up(across_.size(), pieces), 2 * rows_);
     int columns = 0;
     for (int first = 0; first < across_.size(); first += entries) {
         // A piece may start anywhere, so it lies within two of these.
-        const auto [start, end] = columns_of(first, std::min(first + 2 * entries, across_.size()));
+        const auto [start, end] = columns_of(first, std::min(first + 2 * entries + 1, across_.size()));
         columns = std::max(columns, end - start);
     }
     return {entries, columns};
@@ -126,6 +120,12 @@ void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
     for (int first_tap = 0; first_tap < down_.taps; first_tap += source_.most_taps()) {
         int taps = std::min(source_.most_taps(), down_.taps - first_tap);
         for (int tap = 0; tap < taps; ++tap) rows[tap] = source_.row(down_.source_index(entry, first_tap + tap));
+        std::array next_rows{rows[0], rows[0]};
+        if (const int next = std::min(entry + 1, down_.size() - 1); group_.unpackers.empty()) {
+            const int newest = down_.firsts[next] < down_.firsts[entry] ? 0 : std::max(down_.taps - 2, 0);
+            next_rows = {source_.row(down_.source_index(next, newest)),
+                         source_.row(down_.source_index(next, newest + 1))};
+        }
         const size_t run = down_.run_of(entry) + first_tap;
         const void* weights = is_fixed_ ? static_cast<const void*>(&down_.fixed[run]) : &down_.weights[run];
         if (is_fixed_ && taps % 2 != 0) {
@@ -142,6 +142,7 @@ void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
             sum.first = ptrdiff_t{first_column - source_.first_column()} * lanes_;
             sum.end = ptrdiff_t{end_column - source_.first_column()} * lanes_;
             sum.to = first_pass_.row(stream * rows_ + slot);
+            sum.next_rows = next_rows;
             sum.resumes = first_tap != 0;
             sum.finishes = first_tap + taps >= down_.taps;
             row_kernels_[stream](sum);
@@ -152,35 +153,29 @@ void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
 
 void Filterer::sum_columns(int stream, int first_column, Region run, Region all, const Outputs& outputs) {
     const ptrdiff_t vector_bytes = pass_.vector_bytes;
-    const int slots = lanes_ == 3 ? 4 : lanes_;  // Of a pair of columns, in a window of four.
+    const PairedTable& paired = group_.paired;
     auto [left, right] = columns_of(run.left, run.right);
     ColumnSum sum{};
     sum.columns = columns_;
     sum.count = run.right - run.left;
-    Columns columns{.from = nullptr,
-                    .from_stride = first_pass_.stride,
-                    .windows = divide_up(right - left, 4),
-                    .to = nullptr,
-                    .to_stride = 2 * vector_bytes};
+    Columns columns{nullptr, first_pass_.stride, divide_up(right - left, 4), nullptr, 2 * vector_bytes};
     if (is_fixed_) {
-        const PairedTable& paired = group_.paired;
+        const int first_pair = (left - paired.first_column) / 2;
         sum.entries = &paired.entries[run.left];
         sum.weights = paired.weights.data();
-        sum.column_stride = 2 * vector_bytes * slots;
-        int any_odd = 0;
-        for (int entry = run.left; entry < run.right && any_odd == 0; ++entry)
-            any_odd = (across_.firsts[entry] - paired.first_column) & 1;
-        sum.taps = (across_.taps + any_odd + 1) / 2;
-        sum.first_column = (left - paired.first_column) / 2;
-        left = 2 * sum.first_column + paired.first_column;
-        columns.windows = divide_up((right - left) / 2 + 1, 4 / slots);
+        sum.column_stride = paired.pair_stride;
+        sum.taps = (across_.taps + (paired.padded_before[run.right] > paired.padded_before[run.left] ? 2 : 1)) / 2;
+        sum.first_column = first_pair * paired.pair_stride;
+        left = 2 * first_pair + paired.first_column;
+        columns.windows = divide_up((right - left) / 2 + 1, 4 * paired.vector_stride / paired.pair_stride);
+        columns.to_stride = paired.vector_stride;
         columns.order = lanes_ == 1 ? nullptr : &kPairOrders[lanes_];
         columns.advance = lanes_ == 3 ? 12 : 16;
     }
-    for (const ptrdiff_t half : {0, 1}) {
-        columns.from = first_pass_.row(ptrdiff_t{stream} * rows_ + half * rows_ / 2) +
-                       ptrdiff_t{left - first_column} * lanes_ * lane_bytes_;
-        columns.to = columns_ + half * vector_bytes;
+    for (ptrdiff_t vector = 0; vector < (paired.has_both ? 4 : 2); ++vector) {
+        columns.from = first_pass_.row(ptrdiff_t{stream} * rows_ + vector % 2 * rows_ / 2) +
+                       (left + vector / 2 - first_column) * lanes_ * lane_bytes_;
+        columns.to = columns_ + vector * vector_bytes;
         pass_.kernels.transpose[2](columns);
     }
     if (!is_fixed_) {
@@ -189,22 +184,22 @@ void Filterer::sum_columns(int stream, int first_column, Region run, Region all,
         sum.weights = across_.weights.data();
         sum.firsts = &across_.firsts[run.left];
         sum.phases = &across_.phases[run.left];
-        return deliver(sum, outputs[stream], run, all);
+        return deliver(sum, 4, outputs[stream], run, all);
     }
     const bool is_direct = group_.unpackers.empty();
     for (size_t at = is_direct ? 0 : stream; at < (is_direct ? group_.planes.size() : stream + 1U); ++at) {
         const ResampledPlane& plane = pass_.resampling.planes[group_.planes[at]];
         const int lane =
             is_direct ? byte_of(pass_.format, plane.component) / lane_bytes_of(pass_.format, plane.component) : 0;
-        sum.columns = columns_ + 2 * vector_bytes * lane;
+        sum.columns = columns_ + ptrdiff_t{paired.vector_stride} * lane;
         sum.shift = pass_.resampling.shift(plane, 1);
         sum.depth = pass_.resampling.format->components[plane.component].depth;
-        deliver(sum, outputs[at], run, all);
+        deliver(sum, makes_bytes(pass_.resampling, plane) ? 1 : 2, outputs[at], run, all);
     }
 }
 
 // Each sum is a column of the source's kind, which is a row of the destination where the picture is transposed.
-void Filterer::deliver(ColumnSum sum, ScratchRows output, Region run, Region all) const {
+void Filterer::deliver(ColumnSum sum, int bytes, ScratchRows output, Region run, Region all) const {
     const ptrdiff_t across = run.left - all.left;
     const ptrdiff_t down = run.top - all.top;
     const ptrdiff_t column_bytes = ptrdiff_t{rows_} * lane_bytes_;
@@ -215,12 +210,14 @@ void Filterer::deliver(ColumnSum sum, ScratchRows output, Region run, Region all
         for (int entry = 0; entry < sum.count; ++entry)
             std::memcpy(sum.to + entry * sum.to_stride, sum.columns + entry * column_bytes, column_bytes);
     } else {
-        (is_fixed_ ? pass_.kernels.sum_word_columns : pass_.kernels.sum_float_columns)(sum);
+        (bytes == 1   ? pass_.kernels.sum_byte_columns
+         : bytes == 2 ? pass_.kernels.sum_word_columns
+                      : pass_.kernels.sum_float_columns)(sum);
     }
     const int windows = divide_up((run.bottom - run.top) * lane_bytes_, 16);
-    for (ptrdiff_t entry = 0; !transposes && entry < sum.count; entry += pass_.vector_bytes / lane_bytes_) {
-        pass_.kernels.transpose[lane_bytes_ / 2]({results_ + entry * column_bytes, column_bytes, windows,
-                                                  output.row(down) + (across + entry) * lane_bytes_, output.stride});
+    for (ptrdiff_t byte = 0; !transposes && byte < ptrdiff_t{sum.count} * bytes; byte += pass_.vector_bytes) {
+        pass_.kernels.transpose[lane_bytes_ / 2](
+            {results_ + byte * rows_, column_bytes, windows, output.row(down) + across * bytes + byte, output.stride});
     }
 }
 

@@ -26,7 +26,7 @@ private:
     [[nodiscard]] std::pair<int, int> columns_of(int first_entry, int end_entry) const;
     void sum_rows(int entry, int slot, int first_column, int end_column);
     void sum_columns(int stream, int first_column, Region run, Region all, const Outputs& outputs);
-    void deliver(ColumnSum sum, ScratchRows output, Region run, Region all) const;
+    void deliver(ColumnSum sum, int bytes, ScratchRows output, Region run, Region all) const;
     void divide(Region entries, const Outputs& outputs) const;
 
     const Pass& pass_;

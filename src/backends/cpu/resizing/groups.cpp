@@ -23,18 +23,27 @@ bool is_readable(const Side& source, int index, Method method, const Target& tar
                                       plane.row_bytes(source.width) >= target.vector_bytes * bytes);
 }
 
-PairedTable pair_up(const AxisTable& table) {
-    PairedTable paired{.first_column = -(table.firsts[table.size() / 2] & 1), .entries = {}, .weights = {}};
+PairedTable pair_up(const AxisTable& table, int lanes, const Target& target) {
+    const auto [left, right] = table.reach(0, table.size());
+    PairedTable paired{.first_column = -(table.firsts[table.size() / 2] & 1),
+                       .has_both = table.taps % 2 == 0 && right - left < table.size()};
+    paired.vector_stride = (paired.has_both ? 4 : 2) * target.vector_bytes;
+    paired.pair_stride = paired.vector_stride * (lanes == 3 ? 4 : lanes);
     const int run = table.taps + 3;
     const auto phases = static_cast<int>(table.fixed.size() / table.taps);
     paired.weights.resize(static_cast<size_t>(phases) * run);
     for (ptrdiff_t phase = 0; phase < phases; ++phase)
         std::copy_n(&table.fixed[phase * table.taps], table.taps, &paired.weights[phase * run + 1]);
-    paired.entries.reserve(table.size());
+    paired.entries.resize(table.size() + 1);
+    paired.padded_before.resize(table.size() + 1);
     for (int entry = 0; entry < table.size(); ++entry) {
         const int column = table.firsts[entry] - paired.first_column;
-        paired.entries.push_back({column / 2, table.phases[entry] * run + 1 - column % 2});
+        const int padding = paired.has_both ? 0 : column % 2;
+        paired.entries[entry] = {column / 2 * paired.pair_stride + (column % 2 - padding) * 2 * target.vector_bytes,
+                                 table.phases[entry] * run + 1 - padding};
+        paired.padded_before[entry + 1] = paired.padded_before[entry] + padding;
     }
+    paired.entries.back() = paired.entries[table.size() - 1];
     return paired;
 }
 
@@ -59,7 +68,7 @@ void add_unpackers(const Format& format, const Resampling& resampling, const Tar
 ResultPlace place_of(const Format& format, const Resampling& resampling, const ResampledPlane& plane, bool is_whole,
                      int buffer) {
     const int depth = resampling.format->components[plane.component].depth;
-    const int bytes = resampling.method == Method::fixed ? 2 : planar_bytes(depth);
+    const int bytes = resampling.method == Method::fixed && !makes_bytes(resampling, plane) ? 2 : planar_bytes(depth);
     ResultPlace place{buffer, {.block_bytes = bytes, .word_bytes = bytes}, {.depth = depth, .block_samples = 1}};
     if (is_whole) {
         place.component = format.components[plane.component];
@@ -94,7 +103,12 @@ Groups make_groups(const Side& source, const Resampling& resampling, const Targe
     for (Group& group : all.groups) {
         const ResampledPlane& first = resampling.planes[group.planes[0]];
         if (!readable(first)) add_unpackers(format, resampling, target, group);
-        if (resampling.method == Method::fixed) group.paired = pair_up(resampling.table(first, kAcross));
+        if (resampling.method == Method::fixed) {
+            if (readable(first))
+                group.lanes = format.planes[format.components[first.component].plane].block_bytes /
+                              lane_bytes_of(format, first.component);
+            group.paired = pair_up(resampling.table(first, kAcross), group.lanes, target);
+        }
         const bool is_whole = resampling.method == Method::move && readable(first);
         for (const int plane : group.planes)
             all.results[plane] = place_of(format, resampling, resampling.planes[plane], is_whole,

@@ -12,9 +12,13 @@ constexpr int kMostPlanes = 7;
 
 // A table across, for Method::fixed. A pair is an even column and the next, counted from `first_column`.
 struct PairedTable {
-    int first_column = 0;  // 0 or -1.
-    std::vector<PairedEntry> entries;
-    std::vector<int16_t> weights;
+    int first_column = 0;   // 0 or -1.
+    bool has_both = false;  // The pairs that start on odd columns are made too, which pays where the picture grows.
+    int vector_stride = 0;  // From a pair of one component to that of the next.
+    int pair_stride = 0;
+    std::vector<PairedEntry> entries{};
+    std::vector<int> padded_before{};  // By entry: how many before it start with a weight of 0.
+    std::vector<int16_t> weights{};
 };
 
 // Planes with the same tables.
@@ -25,6 +29,7 @@ struct Group {
     std::vector<Unpacker> unpackers{};
     std::optional<Unpacker> alpha{};  // Where colours are weighted, and alpha is not among the planes.
     bool weighted = false;
+    int lanes = 1;  // For each column of a row that the kernels read.
     PairedTable paired{};
 };
 
@@ -40,6 +45,11 @@ struct Groups {
     std::vector<ResultPlace> results;  // By plane of the resampling.
     int buffers = 0;
 };
+
+// Under Method::fixed, where results are otherwise words.
+inline bool makes_bytes(const Resampling& resampling, const ResampledPlane& plane) {
+    return resampling.format->components[plane.component].depth == 8 && !resampling.transposes;
+}
 
 Groups make_groups(const Side& source, const Resampling& resampling, const Target& target);
 
