@@ -36,6 +36,17 @@ TEST(CpuResizing, EveryLayoutOfLanesInEveryTurn) {
     });
 }
 
+TEST(CpuResizing, NearestAndMirroredPixelsOfEverySize) {
+    const std::array formats{"nv12", "rgb24", "bgra", "rgb48le", "rgbaf32le"};
+    const std::array widths{7, 33, 60, 101, 200, 333};
+    check_cases(static_cast<int>(formats.size() * widths.size()) * 2, [&](int index) {
+        const char* format = formats[index / 12];
+        const Options options{.mirror = index % 2 == 1, .filter = ResizeFilter::nearest};
+        return beside_guards(plain_case({format, 200, 3}, {format, widths[index / 2 % 6], 4}, options),
+                             index % 3 == 0 ? Guard::row_start : Guard::row_end);
+    });
+}
+
 TEST(CpuResizing, RowsOfSeveralTilesAndMoreTapsThanOneBatch) {
     const std::vector<Case> cases{
         plain_case({"nv12", 9000, 4}, {"rgb24", 7001, 3}),

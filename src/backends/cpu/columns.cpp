@@ -8,8 +8,10 @@ namespace {
 
 // Making more pixels twice costs more than copying the end of the row.
 constexpr int kLongestOverlap = 256;
-// Long enough to pay for the calls, and short enough to leave few rows over.
+// Long enough to pay for the calls, and short enough that each step finds its source in the first-level cache.
 constexpr int kJoinedPixels = 4096;
+// Of a program with one step. The C library may write a longer copy past the cache.
+constexpr int kLongestJoinedCall = 1 << 17;
 
 const Plane& plane_of(const Side& side, const FrameRow& row) { return side.format->planes[row.plane]; }
 
@@ -118,7 +120,7 @@ std::vector<Column> cut_row(const Program& program, const TileWidths& widths, bo
     return columns;
 }
 
-std::optional<Column> joined_column(const Program& program, const TileWidths& widths) {
+std::optional<JoinedRows> join_rows(const Program& program, const TileWidths& widths) {
     const auto is_whole_tile = [&](const FrameRow& row) {
         return row.row == 0 && 1 << row.row_shift == program.tile_rows;
     };
@@ -130,10 +132,16 @@ std::optional<Column> joined_column(const Program& program, const TileWidths& wi
         width_of(program) % widths.start != 0) {
         return std::nullopt;
     }
-    const int pixels = std::min(widths.direct, round_up(kJoinedPixels, widths.unit));
-    Column column = make_column(program, 0, pixels, 0);
+    Column column = make_column(program, 0, widths.unit, 0);
     if (std::ranges::any_of(column.sources, [](const Span& span) { return span.low < 0; })) return std::nullopt;
-    return column;
+    const auto in_whole_turns = [&](const Step& step) {
+        return widths.unit % step.turn_pixels == 0 && step.margin_pixels == 0;
+    };
+    const int pixels = program.has_intermediates   ? widths.direct
+                       : program.steps.size() == 1 ? kLongestJoinedCall
+                                                   : kJoinedPixels;
+    return JoinedRows{std::move(column),
+                      std::ranges::all_of(program.steps, in_whole_turns) ? std::max(pixels / widths.unit, 1) : 1};
 }
 
 }  // namespace pixmill::cpu

@@ -27,6 +27,6 @@ struct TileWidths {
 std::vector<Column> cut_row(const Program& program, const TileWidths& widths, bool overlaps);
 
 // A tile that does not end with its row. Empty unless rows that follow each other in memory can be taken as one.
-std::optional<Column> joined_column(const Program& program, const TileWidths& widths);
+std::optional<JoinedRows> join_rows(const Program& program, const TileWidths& widths);
 
 }  // namespace pixmill::cpu

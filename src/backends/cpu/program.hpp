@@ -124,6 +124,12 @@ struct Column {
     std::vector<Span> destinations{};
 };
 
+// Rows with no gaps between them, taken as one.
+struct JoinedRows {
+    Column unit;
+    int most_units;  // In one call of each step.
+};
+
 struct Program {
     std::shared_ptr<const Stage> stage;  // With only the channels that this program makes.
     std::vector<Step> steps;
@@ -135,9 +141,9 @@ struct Program {
     bool has_intermediates = false;
     std::vector<Column> direct_columns;  // For Stores::direct, while all of a tile's rows are wanted.
     std::vector<Column> staged_columns;  // Otherwise. Scratch can hold every row of these.
-    std::optional<Column> joined;        // For rows with no gaps between them.
-    int prefetch_lines = 0;              // Before each step.
-    int stream_lines = 0;                // After each.
+    std::optional<JoinedRows> joined;
+    int prefetch_lines = 0;  // Before each step.
+    int stream_lines = 0;    // After each.
 
     // By source plane: a filter that only repeats the top and bottom rows outwards.
     std::array<Filter, kMaxPlanes> row_edges;

@@ -16,6 +16,7 @@ struct RowSum {
     ptrdiff_t last_turn;                      // No turn starts later, so as to stay within the rows.
     uint8_t* to;                              // For the lane `first`. There is room for a turn on either side.
     std::array<const uint8_t*, 2> next_rows;  // That the next call will be the first to read.
+    int next_advance;                         // Through those in a turn, for floats.
     bool resumes;                             // From the batch before.
 
     // Method::fixed.
@@ -66,10 +67,19 @@ struct Columns {
     int advance = 16;                   // From one window to the next.
 };
 
+// Any choice of a row's bytes, as long as each 16 come from a few windows side by side.
+struct Picks {
+    static constexpr int kMostWindows = 6;
+
+    int windows = 0;
+    int bytes = 0;                     // At least 16. The last 16 may overlap those before.
+    std::vector<int32_t> starts{};     // For each 16.
+    std::vector<BlockTable> tables{};  // For each of their windows.
+};
+
 struct ResizeKernels {
     using RowKernel = void (*)(const RowSum&);
     using ColumnKernel = void (*)(const ColumnSum&);
-    using Reverser = void (*)(const uint8_t* from, ptrdiff_t bytes, uint8_t* to);
 
     RowKernel sum_byte_rows;
     RowKernel sum_low_word_rows;
@@ -79,9 +89,9 @@ struct ResizeKernels {
     ColumnKernel sum_word_columns;
     ColumnKernel sum_float_columns;
 
-    // For elements of 1, 2, 4 and 8 bytes. A reverser needs at least a vector of them.
+    // For elements of 1, 2, 4 and 8 bytes.
     std::array<void (*)(const Columns&), 4> transpose;
-    std::array<Reverser, 4> reverse;
+    void (*pick)(const Picks& picks, const uint8_t* from, uint8_t* to);
 
     // These go on to the end of a vector. The first makes q from alpha.
     void (*to_opacity)(const uint8_t* alpha, float scale, ptrdiff_t count, uint8_t* to);

@@ -194,7 +194,7 @@ Program lay_out_tiles(Program program) {
     program.tile_pixels = widths.copied;
     program.has_intermediates = !buffers.empty();
     program.direct_columns = cut_row(program, widths, true);
-    program.joined = joined_column(program, widths);
+    program.joined = join_rows(program, widths);
     widths.direct = widths.copied;
     program.staged_columns = cut_row(program, widths, false);
 

@@ -108,8 +108,12 @@ void sum_code_rows(const RowSum& sum) {
 void sum_float_rows(const RowSum& job) {
     const RowSum sum = job;
     const auto* const weights = static_cast<const float*>(sum.weights);
+    ptrdiff_t ahead = 0;
     for (ptrdiff_t lane = sum.first; lane < sum.end; lane += kVectorBytes) {
         uint8_t* const to = sum.to + 4 * (lane - sum.first);
+        for (; ahead < (lane / kVectorBytes + 1) * sum.next_advance; ahead += kLineBytes) {
+            for (const uint8_t* row : sum.next_rows) prefetch(reinterpret_cast<const std::byte*>(row + ahead));
+        }
         const auto product = [&](int tap, int at) PIXMILL_LAMBDA {
             return hn::Mul(load(kF32, sum.rows[tap] + 4 * lane + at * kVectorBytes), hn::Set(kF32, weights[tap]));
         };
@@ -233,18 +237,30 @@ void transpose(const Columns& job) {
     });
 }
 
-template <int kBytes>
-void reverse(const uint8_t* from, ptrdiff_t bytes, uint8_t* to) {
-    constexpr auto kInBlock =
-        tabulate<uint8_t, 16>([](int at) { return 16 - kBytes - at / kBytes * kBytes + at % kBytes; });
-    static constexpr auto kOfBlocks =
-        tabulate<int32_t, kVectorBytes / 4>([](int at) { return (kBlocks - 1 - at / 4) * 4 + at % 4; });
-    const U8 in_block = in_each_block<kInBlock>();
-    for (ptrdiff_t next = 0; next < bytes; next += kVectorBytes) {
-        const ptrdiff_t at = std::min(next, bytes - kVectorBytes);
-        const U8 blocks = shuffle(load(kU8, from + at), in_block);
-        store(kBlocks == 1 ? blocks : permute(blocks, kOfBlocks), to + bytes - kVectorBytes - at);
-    }
+// A count of 0 stands for any.
+template <int kWindows>
+HWY_NOINLINE void pick_from_windows(const Picks& picks, const uint8_t* from, uint8_t* to) {
+    const hn::Full128<uint8_t> block;
+    const ptrdiff_t windows = kWindows == 0 ? picks.windows : kWindows;
+    const BlockTable* table = picks.tables.data();
+    const auto picked = [&](int32_t start) PIXMILL_LAMBDA {
+        auto bytes = hn::TableLookupBytesOr0(load(block, from + start), load(block, table++));
+        for (ptrdiff_t window = 1; window < windows; ++window)
+            bytes =
+                hn::Or(bytes, hn::TableLookupBytesOr0(load(block, from + start + 16 * window), load(block, table++)));
+        return bytes;
+    };
+    uint8_t* const last = to + picks.bytes - 16;
+    const int32_t* start = picks.starts.data();
+    PIXMILL_TWICE
+    for (; to < last; to += 16) store(picked(*start++), to);
+    store(picked(*start), last);
+}
+
+void pick(const Picks& picks, const uint8_t* from, uint8_t* to) {
+    constexpr std::array kByWindows{pick_from_windows<0>, pick_from_windows<1>, pick_from_windows<2>,
+                                    pick_from_windows<3>};
+    kByWindows[picks.windows < std::ssize(kByWindows) ? picks.windows : 0](picks, from, to);
 }
 
 void to_opacity(const uint8_t* alpha, float scale, ptrdiff_t count, uint8_t* to) {
@@ -281,7 +297,7 @@ ResizeKernels all_kernels() {
             sum_code_columns<false>,
             sum_float_columns,
             {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>},
-            {reverse<1>, reverse<2>, reverse<4>, reverse<8>},
+            pick,
             to_opacity,
             invert,
             multiply};

@@ -69,9 +69,6 @@ struct PrefetchLine {
 
 constexpr ptrdiff_t kAllLines = PTRDIFF_MAX;
 
-// In one call of a kernel. The C library may write a longer copy past the cache.
-constexpr int64_t kMostJoinedTiles = 32;
-
 class Band {
 public:
     Band(const Program& program, const FrameView& source, const FrameView& destination, RowRange rows, Stores stores)
@@ -113,7 +110,8 @@ private:
     };
 
     // Runs over the ends of rows where no plane has gaps between them, and leaves the last few rows to do.
-    void run_joined(const Column& column) {
+    void run_joined(const JoinedRows& joined) {
+        const Column& column = joined.unit;
         const int first = divide_up(rows_.first, program_.tile_rows);
         if (first * program_.tile_rows != rows_.first) return;
         const int rows = rows_.end / program_.tile_rows - first;
@@ -130,7 +128,7 @@ private:
         for (int at = 0; at < destinations; ++at) {
             place(destination_, program_.destinations[at], column.destinations[at], kFirstDestinationPlace + at);
         }
-        const int64_t at_once = program_.steps.size() == 1 && !program_.has_intermediates ? kMostJoinedTiles : 1;
+        const int64_t at_once = joined.most_units;
         for (int64_t left = tiles; left > 0; left -= at_once) {
             const auto count = static_cast<int>(std::min(left, at_once));
             const int* turns = column.turns.data();

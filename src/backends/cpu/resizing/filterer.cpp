@@ -9,7 +9,7 @@
 namespace pixmill::cpu {
 namespace {
 
-constexpr ptrdiff_t kFirstPassBytes = 128 << 10;
+constexpr ptrdiff_t kFirstPassBytes = 256 << 10;
 constexpr ptrdiff_t kColumnBytes = 8 << 10;
 
 // By the lanes of a pixel: puts each component's samples of two neighbouring pixels side by side.
@@ -53,6 +53,10 @@ Filterer::Filterer(const Pass& pass, const Group& group, Scratch& scratch)
                              (is_fixed_ ? group.paired.pair_stride / 2 : 2 * pass.vector_bytes))),
       results_(scratch.bytes(ptrdiff_t{run_.entries} * rows_ * lane_bytes_)) {
     row_kernels_.fill(pass.kernels.sum_float_rows);
+    const Component& first = pass.format.components[leader_of(pass, group).component];
+    if (!pass.resampling.across_first)
+        row_sums_[0].next_advance =
+            pass.format.planes[first.plane].block_bytes * pass.vector_bytes / first.block_samples;
     for (int stream = 0; is_fixed_ && stream < source_.streams(); ++stream) {
         const ResampledPlane& plane = pass.resampling.planes[group.planes[stream]];
         const Component& component = pass.format.components[plane.component];
@@ -117,15 +121,13 @@ void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
     std::array<const uint8_t*, SourceRows::kMostTaps> rows;
     std::array<int16_t, SourceRows::kMostTaps> padded;
     // NOLINTEND(cppcoreguidelines-pro-type-member-init)
+    const int next = std::min(entry + 1, down_.size() - 1);
+    const int newest = down_.firsts[next] < down_.firsts[entry] ? 0 : std::max(down_.taps - 2, 0);
+    const std::array next_rows{source_.stored(down_.source_index(next, newest)),
+                               source_.stored(down_.source_index(next, newest + 1))};
     for (int first_tap = 0; first_tap < down_.taps; first_tap += source_.most_taps()) {
         int taps = std::min(source_.most_taps(), down_.taps - first_tap);
         for (int tap = 0; tap < taps; ++tap) rows[tap] = source_.row(down_.source_index(entry, first_tap + tap));
-        std::array next_rows{rows[0], rows[0]};
-        if (const int next = std::min(entry + 1, down_.size() - 1); group_.unpackers.empty()) {
-            const int newest = down_.firsts[next] < down_.firsts[entry] ? 0 : std::max(down_.taps - 2, 0);
-            next_rows = {source_.row(down_.source_index(next, newest)),
-                         source_.row(down_.source_index(next, newest + 1))};
-        }
         const size_t run = down_.run_of(entry) + first_tap;
         const void* weights = is_fixed_ ? static_cast<const void*>(&down_.fixed[run]) : &down_.weights[run];
         if (is_fixed_ && taps % 2 != 0) {
@@ -189,8 +191,9 @@ void Filterer::sum_columns(int stream, int first_column, Region run, Region all,
     const bool is_direct = group_.unpackers.empty();
     for (size_t at = is_direct ? 0 : stream; at < (is_direct ? group_.planes.size() : stream + 1U); ++at) {
         const ResampledPlane& plane = pass_.resampling.planes[group_.planes[at]];
-        const int lane =
-            is_direct ? byte_of(pass_.format, plane.component) / lane_bytes_of(pass_.format, plane.component) : 0;
+        const int lane = is_direct ? byte_of(pass_.format, plane.component) /
+                                         planar_bytes(pass_.format.components[plane.component].depth)
+                                   : 0;
         sum.columns = columns_ + ptrdiff_t{paired.vector_stride} * lane;
         sum.shift = pass_.resampling.shift(plane, 1);
         sum.depth = pass_.resampling.format->components[plane.component].depth;

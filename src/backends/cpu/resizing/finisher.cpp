@@ -70,7 +70,7 @@ Finisher::Finisher(const Stage& stage, Region cells, const Groups& groups, const
 Stage Finisher::stage_for(const Stage& whole, unsigned channels, const Groups& groups, Part& part) {
     Stage stage = whole;
     Format& format = formats_.emplace_back(empty_format(whole.source.format->model, whole.source.format->sample));
-    stage.source.format = &format;
+    part.source = stage.source.format = &format;
     for (int index = 0; index < kComponents; ++index) {
         if ((channels >> index & 1) == 0) stage.channels[index] = {};
     }
@@ -91,6 +91,21 @@ Stage Finisher::stage_for(const Stage& whole, unsigned channels, const Groups& g
     return stage;
 }
 
+std::optional<int> Finisher::bypass(int buffer) {
+    if (parts_.size() != 1) return std::nullopt;
+    Part& part = parts_.front();
+    const auto reads = [&](const Program& program) {
+        return std::ranges::any_of(program.sources,
+                                   [&](const SourceRow& row) { return part.buffers[row.plane] == buffer; });
+    };
+    const auto found = std::ranges::find_if(part.programs, reads);
+    if (found == part.programs.end() || found->steps.size() != 1 || std::string_view(found->steps[0].name) != "copy")
+        return std::nullopt;
+    const int plane = found->destinations[0].plane;
+    part.programs.erase(found);
+    return plane;
+}
+
 FrameView Finisher::take_scratch(int rows, Scratch& scratch) const {
     FrameView view{};
     for (int plane = 0; between_.format != nullptr && plane < between_.format->plane_count; ++plane)
@@ -106,8 +121,7 @@ void Finisher::run(std::span<const ScratchRows> buffers, const FrameView& scratc
     for (const Part& part : parts_) {
         FrameView source{};
         for (size_t plane = 0; plane < part.buffers.size(); ++plane)
-            source[plane] = view_of(buffers[part.buffers[plane]],
-                                    part.programs[0].stage->source.format->planes[plane].rows(rows.first));
+            source[plane] = view_of(buffers[part.buffers[plane]], part.source->planes[plane].rows(rows.first));
         for (const Program& program : part.programs)
             runner_(program, source, packing_.empty() ? destination : between, rows,
                     packing_.empty() ? stores : Stores::direct);

@@ -24,12 +24,16 @@ public:
     void run(std::span<const ScratchRows> buffers, const FrameView& scratch, const FrameView& destination,
              RowRange rows, Stores stores) const;
 
+    // Drops the program that would only copy a buffer, if there is one, and gives the plane that it would write.
+    std::optional<int> bypass(int buffer);
+
     [[nodiscard]] std::vector<const Program*> programs() const;
 
 private:
     struct Part {
         std::vector<int> buffers;  // By plane of its source.
         std::vector<Program> programs;
+        const Format* source = nullptr;
     };
 
     Stage stage_for(const Stage& whole, unsigned channels, const Groups& groups, Part& part);

@@ -47,6 +47,37 @@ PairedTable pair_up(const AxisTable& table, int lanes, const Target& target) {
     return paired;
 }
 
+std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes) {
+    constexpr int kBlock = sizeof(BlockTable);
+    Picks picks{.bytes = table.size() * pixel_bytes};
+    std::vector<int> sources;
+    sources.reserve(picks.bytes);
+    for (const int first : table.firsts) {
+        for (int byte = 0; byte < pixel_bytes; ++byte) sources.push_back(first * pixel_bytes + byte);
+    }
+    const int blocks = picks.bytes < kBlock ? 0 : divide_up(picks.bytes, kBlock);
+    const auto sources_of = [&](int block) {
+        return std::span(sources).subspan(std::min(block * kBlock, picks.bytes - kBlock), kBlock);
+    };
+    for (int block = 0; block < blocks; ++block) {
+        const auto [lowest, highest] = std::ranges::minmax(sources_of(block));
+        picks.windows = std::max(picks.windows, (highest - lowest) / kBlock + 1);
+        picks.starts.push_back(lowest);
+    }
+    if (blocks == 0 || picks.windows > Picks::kMostWindows || picks.windows * kBlock > row_bytes) return std::nullopt;
+    BlockTable none{};
+    none.fill(kNoByte);
+    picks.tables.assign(static_cast<size_t>(blocks) * picks.windows, none);
+    for (int block = 0; block < blocks; ++block) {
+        const int start = picks.starts[block] = std::min(picks.starts[block], row_bytes - picks.windows * kBlock);
+        for (int at = 0; at < kBlock; ++at) {
+            const int place = sources_of(block)[at] - start;
+            picks.tables[block * picks.windows + place / kBlock][at] = static_cast<uint8_t>(place % kBlock);
+        }
+    }
+    return picks;
+}
+
 void add_unpackers(const Format& format, const Resampling& resampling, const Target& target, Group& group) {
     const auto source_plane = [&](int plane) { return format.components[resampling.planes[plane].component].plane; };
     std::ranges::stable_sort(group.planes, {}, source_plane);
@@ -110,6 +141,11 @@ Groups make_groups(const Side& source, const Resampling& resampling, const Targe
             group.paired = pair_up(resampling.table(first, kAcross), group.lanes, target);
         }
         const bool is_whole = resampling.method == Method::move && readable(first);
+        if (is_whole && !resampling.transposes) {
+            const Plane& stored = format.planes[format.components[first.component].plane];
+            group.picks =
+                make_picks(resampling.table(first, kAcross), stored.block_bytes, stored.row_bytes(source.width));
+        }
         for (const int plane : group.planes)
             all.results[plane] = place_of(format, resampling, resampling.planes[plane], is_whole,
                                           is_whole ? all.buffers : all.buffers++);

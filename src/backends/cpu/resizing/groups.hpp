@@ -31,6 +31,7 @@ struct Group {
     bool weighted = false;
     int lanes = 1;  // For each column of a row that the kernels read.
     PairedTable paired{};
+    std::optional<Picks> picks{};  // For pixels that are moved whole along their rows.
 };
 
 // Where a plane's results lie. Each has a buffer of its own, except that pixels which are moved whole share one.

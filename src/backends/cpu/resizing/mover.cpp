@@ -45,7 +45,7 @@ auto* picker_for(int bytes) {
     }
 }
 
-// For ResizeKernels::transpose and reverse.
+// For ResizeKernels::transpose.
 std::optional<int> kernel_index(int bytes) {
     if (bytes > 8 || !std::has_single_bit(static_cast<unsigned>(bytes))) return std::nullopt;
     return std::countr_zero(static_cast<unsigned>(bytes));
@@ -106,14 +106,11 @@ void Mover::run(Region entries, const Outputs& outputs) {
 void Mover::move_rows(const Rows& rows, Region entries, ScratchRows to) const {
     const std::span columns = std::span(across_.firsts).subspan(entries.left, entries.right - entries.left);
     const ptrdiff_t bytes = std::ssize(columns) * rows.bytes;
-    const ptrdiff_t start = ptrdiff_t{std::min(columns.front(), columns.back()) - rows.column} * rows.bytes;
-    const std::optional<int> kernel =
-        across_step_ == -1 && bytes >= pass_.vector_bytes ? kernel_index(rows.bytes) : std::nullopt;
     for (int row = 0; row < entries.bottom - entries.top; ++row) {
         if (across_step_ == 1) {
-            std::memcpy(to.row(row), rows.row(row) + start, bytes);
-        } else if (kernel) {
-            pass_.kernels.reverse[*kernel](rows.row(row) + start, bytes, to.row(row));
+            std::memcpy(to.row(row), rows.row(row) + ptrdiff_t{columns.front() - rows.column} * rows.bytes, bytes);
+        } else if (group_.picks) {
+            pass_.kernels.pick(*group_.picks, rows.row(row), to.row(row));
         } else if (row > 0 && rows.row(row) == rows.row(row - 1)) {
             std::memcpy(to.row(row), to.row(row - 1), bytes);
         } else {

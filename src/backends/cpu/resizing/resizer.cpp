@@ -37,6 +37,9 @@ Resizer::Resizer(const Plan& plan, const Target& target)
       groups_(make_groups(plan.source, resampling_of(plan), target)),
       finisher_(plan.stages.front(), cells_, groups_, target) {
     if (plan.has_border()) border_.emplace(plan.destination, resampling_of(plan).border);
+    // Only moves write nothing beyond their samples.
+    for (int buffer = 0; resampling_of(plan).method == Method::move && buffer < groups_.buffers; ++buffer)
+        own_planes_[buffer] = finisher_.bypass(buffer);
 }
 
 void Resizer::run(const Resampling& resampling, const FrameView& source, int source_width, const FrameView& destination,
@@ -99,7 +102,11 @@ void Resizer::run_strips(const Pass& pass, const FrameView& destination, RowRang
             Outputs outputs{};
             for (size_t at = 0; at < group.planes.size(); ++at) {
                 const ResultPlace& place = groups_.results[group.planes[at]];
-                const ScratchRows& buffer = buffers[place.buffer];
+                ScratchRows buffer = buffers[place.buffer];
+                if (const std::optional<int>& own = own_planes_[place.buffer]) {
+                    const int row = (top - cells_.top) / plane.step_y;
+                    buffer = {reinterpret_cast<uint8_t*>(cells[*own].row(row)), cells[*own].stride};
+                }
                 outputs[at] = {
                     buffer.row(made.top - wanted.top) + ptrdiff_t{made.left - wanted.left} * place.plane.block_bytes,
                     buffer.stride};

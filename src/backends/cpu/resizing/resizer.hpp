@@ -32,6 +32,7 @@ private:
     Groups groups_;
     Finisher finisher_;
     std::optional<Border> border_;
+    std::array<std::optional<int>, kMostPlanes> own_planes_{};  // By buffer: the destination's plane that serves as it.
 };
 
 }  // namespace pixmill::cpu

@@ -40,6 +40,9 @@ void SourceRows::select(int first, int end) {
     if (group_.unpackers.empty() || selected_ == std::pair{first, end}) return;
     selected_ = {first, end};
     first_column_ = pass_.resampling.across_first ? first : first - first % group_.unpackers[0].block_samples();
+    const Component& component = pass_.format.components[leader_.component];
+    if (!pass_.resampling.across_first)
+        first_byte_ = first_column_ / component.block_samples * pass_.format.planes[component.plane].block_bytes;
     std::fill_n(held_.begin(), slots_, -1);
 }
 

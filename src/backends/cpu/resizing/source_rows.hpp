@@ -24,10 +24,14 @@ public:
 
     // Of stream 0. The others follow at `stream_stride`.
     const uint8_t* row(int index) {
-        if (group_.unpackers.empty()) return reinterpret_cast<const uint8_t*>(plane_.row(index));
+        if (group_.unpackers.empty()) return stored(index);
         const int slot = index & (slots_ - 1);
         if (held_[slot] != index) fetch(index, slot);
         return ring_.row(ptrdiff_t{slot} * streams_);
+    }
+    // Where the same starts in the frame, for prefetching.
+    [[nodiscard]] const uint8_t* stored(int index) const {
+        return reinterpret_cast<const uint8_t*>(plane_.row(index)) + first_byte_;
     }
     [[nodiscard]] ptrdiff_t stream_stride() const { return ring_.stride; }
 
@@ -48,6 +52,7 @@ private:
     std::array<int, 4 * kMostTaps> held_;  // By slot: the source row.
     std::pair<int, int> selected_{};
     int first_column_ = 0;
+    int first_byte_ = 0;
     ScratchRows ring_;
     ScratchRows unfiltered_;  // Where the pass across comes first.
     ScratchRows alpha_;       // A row as it is stored, and the sums down.
