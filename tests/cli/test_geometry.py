@@ -152,6 +152,12 @@ def test_bob_gives_the_fields_in_their_order(order, flags, wanted):
     assert stream.split(b"FRAME\n")[1:] == [bytes([code] * 2) for code in wanted]
 
 
+def test_a_picture_that_moves_keeps_its_format_unless_told():
+    assert {"W4", "Cmono"} <= set(tags_of(convert("--resize x2", gray_clip(""))))
+    assert convert("--from bgr24 --size 2x1 --mirror", b"abcdef") == b"defabc"
+    assert "--to FORMAT is needed" in refusal("convert - - --from bgr24 --size 2x1 --fit cover", 2, b"abcdef")
+
+
 def test_no_border_leaves_zeros_in_every_frame():
     done = run(f"convert - - {GRAY} --size 1x1 --resize 3x1 --fit contain --border none", bytes(range(1, 41)))
     assert done.stdout == b"".join(bytes([0, code, 0]) for code in range(1, 41))
@@ -180,6 +186,7 @@ def test_png_has_square_pixels():
         ("8x4", "A1:1", "o.y4m --resize 6x4 --out-aspect 4:3 --quiet", "shape of one pixel"),
         ("8x4", "A3:2 It", "o.y4m --resize 12x4", None),
         ("8x4", "It", "o.y4m --resize 4x2", "each field is resized alone"),
+        ("8x4", "A1:1", "o.y4m --resize 4x2i", "output is progressive"),
         ("8x4", "A1:1", "o.y4m --resize 6x4", "labelled with the pixel aspect 4:3"),
         ("8x4", "A1:1", "o.raw --resize 6x4", "^the picture becomes 25% narrower"),
         ("8x4", "", "o.y4m --resize 12x4", "^if the input's pixels are square, the picture becomes 50% wider"),

@@ -1,4 +1,5 @@
 // pixmill convert, and pixmill explain, which takes the same flags and only tells what they would do.
+#include <algorithm>
 #include <limits>
 #include <memory>
 #include <numeric>
@@ -21,6 +22,7 @@ struct ConvertSettings {
     Options options;
     bool progressive = false;
     bool bobs = false;
+    bool resizes_to_interlaced = false;  // As --resize 1080i suggests.
     bool emit_ptx = false;
 };
 
@@ -55,6 +57,12 @@ void warn_of_picture_shape(std::string_view flag, PixelAspect typed, int width, 
               across, down, across * height / common, down * width / common));
 }
 
+// Without any of these a missing --to is surely a mistake, since nothing else would change.
+bool moves_pixels(const Image& destination, const Options& options) {
+    return destination.width != 0 || destination.height != 0 || options.crop.width != 0 || options.place.width != 0 ||
+           options.flip || options.mirror || options.rotate != 0 || options.field != SourceField::both;
+}
+
 int convert(const ConvertSettings& settings) {
     InputSettings reading = settings.input;
     reading.target_depth = target_depth(settings.output);
@@ -69,8 +77,15 @@ int convert(const ConvertSettings& settings) {
         writing.field_order.reset();
     }
     options = with_interlacing(options, settings.progressive, input);
+    if (writing.image.format.empty() && moves_pixels(writing.image, options) &&
+        choose_container(writing, input) != Container::png) {
+        writing.image.format = input.image.format;
+    }
     ClipInfo output = plan_output(writing, input, options);
     if (settings.bobs) double_pictures(output, writing);
+    if (settings.resizes_to_interlaced && output.metadata.scan == Scan::progressive) {
+        note("warning: the output is progressive; --resize gives only a size, and makes no fields");
+    }
     warn_of_picture_shape("--in-aspect", reading.image.aspect, input.image.width, input.image.height);
     if (const Image& to = output.image; to.width != 0 && to.height != 0) {
         warn_of_picture_shape("--out-aspect", to.aspect, to.width, to.height);
@@ -113,7 +128,13 @@ Flags conversion_flags(ConvertSettings& settings) {
 }
 
 Flags shape_flags(ConvertSettings& settings) {
-    return geometry_flags(settings.input.image, settings.output.image, settings.options);
+    Flags flags = geometry_flags(settings.input.image, settings.output.image, settings.options);
+    Flag& resize = *std::ranges::find(flags, "--resize", &Flag::name);
+    resize.set = [&settings, set_size = resize.set](const std::string& typed) {
+        set_size(typed);
+        settings.resizes_to_interlaced = is_interlaced_size(typed);
+    };
+    return flags;
 }
 
 }  // namespace
@@ -152,7 +173,7 @@ Command convert_command() {
                 {"Look at a raw frame", "pixmill convert dump.raw look.png --from nv12 --size 1080p"},
                 {"Turn an SDI capture into 10-bit Y4M",
                  "pixmill convert capture.v210 clip.y4m --from v210 --size 1920x1080 --to yuv420p10le --fps 50"},
-                {"Make a proxy that keeps the shape", "pixmill convert clip.y4m proxy.y4m --to yuv420p --resize x360"},
+                {"Make a proxy that keeps the shape", "pixmill convert clip.y4m proxy.y4m --resize x360"},
                 {"Sit between two programs",
                  "ffmpeg -i in.mp4 -strict -1 -f yuv4mpegpipe - | pixmill convert - - --to yuv420p10le | x265 --y4m - "
                  "-o "

@@ -41,7 +41,10 @@ void print_stats(const StageTimes& times, const Stats& stats, size_t output_byte
 }  // namespace
 
 Flags output_flags(OutputSettings& settings) {
-    return Flags{format_flag("--to", "The output's pixel format. PNG needs none.", settings.image.format)} +
+    return Flags{format_flag("--to",
+                             "The output's pixel format. PNG needs none, and a picture that is resized, cropped or "
+                             "turned keeps its own.",
+                             settings.image.format)} +
            tag_flags("out", settings.image) + padding_flags("out", settings.padding) +
            Flags{
                choice_flag("--container", "How the output is stored, whatever its name.", {"raw", "y4m", "png"},

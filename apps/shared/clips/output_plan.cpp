@@ -20,14 +20,6 @@ bool can_stay_y4m(const OutputSettings& settings, const ClipInfo& input) {
     return y4m::ffmpeg_reads(format) || format == input.image.format;
 }
 
-Container choose_container(const OutputSettings& settings, const ClipInfo& input) {
-    if (settings.container) return *settings.container;
-    const std::string extension = extension_of(settings.path);
-    if (extension == "y4m") return Container::y4m;
-    if (extension == "png") return Container::png;
-    return settings.path == "-" && can_stay_y4m(settings, input) ? Container::y4m : Container::raw;
-}
-
 std::string png_format(const std::string& asked, const ClipInfo& input) {
     if (asked.empty()) return png::kind_for(input.image.format).format();
     if (png::holds(asked)) return png::kind_for(asked).format();
@@ -146,6 +138,14 @@ PixelAspect output_aspect(const ClipInfo& input, const Converter& converter) {
 
 int target_depth(const OutputSettings& settings) {
     return settings.image.format.empty() ? 0 : format_info(settings.image.format).depths[0];
+}
+
+Container choose_container(const OutputSettings& settings, const ClipInfo& input) {
+    if (settings.container) return *settings.container;
+    const std::string extension = extension_of(settings.path);
+    if (extension == "y4m") return Container::y4m;
+    if (extension == "png") return Container::png;
+    return settings.path == "-" && can_stay_y4m(settings, input) ? Container::y4m : Container::raw;
 }
 
 ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input, const Options& options) {

@@ -24,6 +24,8 @@ struct OutputSettings {
 // The bits per sample of the format that was asked for, for InputSettings; 0 if none was.
 int target_depth(const OutputSettings& settings);
 
+Container choose_container(const OutputSettings& settings, const ClipInfo& input);
+
 // `options` are the converter's, with `interlaced` settled. The result's image is what to ask of the converter, so a
 // side of it may be 0.
 ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input, const Options& options);

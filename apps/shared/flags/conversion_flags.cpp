@@ -77,7 +77,7 @@ Flag format_flag(std::string name, std::string help, std::string& target) {
 Flag size_flag(std::string help, Image& image, bool* interlaced) {
     const auto set = [&image, interlaced](const std::string& typed) {
         const Size size = parse_size(typed);
-        if (interlaced != nullptr && lower_case(trimmed(typed)).ends_with('i')) *interlaced = true;
+        if (interlaced != nullptr && is_interlaced_size(typed)) *interlaced = true;
         image.width = size.width;
         image.height = size.height;
     };

@@ -98,6 +98,8 @@ Size parse_new_size(std::string_view typed) {
     return *size;
 }
 
+bool is_interlaced_size(std::string_view typed) { return lower_case(trimmed(typed)).ends_with('i'); }
+
 std::string with_plain_size(const std::string& rectangle) {
     const size_t start = rectangle.rfind(',') + 1;
     try {

@@ -20,6 +20,9 @@ Size parse_size(std::string_view typed);
 // The same, or Wx or xH, where the side that is left out is 0. FFmpeg's -1 and -2 also leave a side out.
 Size parse_new_size(std::string_view typed);
 
+// 1080i, 720x576i
+bool is_interlaced_size(std::string_view typed);
+
 // X,Y,720p as X,Y,1280x720. Any other text stays as it is.
 std::string with_plain_size(const std::string& rectangle);
 
