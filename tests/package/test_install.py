@@ -94,6 +94,12 @@ def test_the_fragments_of_the_manual_compile(prefix, tmp_path):
     run("c++", "-std=c++20", "-fsyntax-only", "-Werror", f"-I{prefix}/include", tmp_path / "fragments.cpp")
 
 
+def test_the_geometry_example(prefix, libraries, tmp_path):
+    (tmp_path / "geometry.cpp").write_text(from_manual("library.md", "geometry.cpp"))
+    run("c++", "-std=c++20", "geometry.cpp", f"-I{prefix}/include", f"-L{libraries}", "-lpixmill", cwd=tmp_path)
+    assert run(tmp_path / "a.out", LD_LIBRARY_PATH=libraries) == "300,180 to 900,780\nR 130; Y 128 and 16\n"
+
+
 def test_the_ffmpeg_page(libraries, tmp_path):
     (tmp_path / "frame.c").write_text(from_manual("ffmpeg.md", "frame.c"))
     run("sh", "-ec", from_manual("ffmpeg.md", "build"), cwd=tmp_path, PKG_CONFIG_PATH=libraries / "pkgconfig")
