@@ -25,8 +25,8 @@ TEST(CpuResizing, RowsBesideGuardPages) {
 
 // The layouts that the kernels read as they are, one that they do not, and each method.
 TEST(CpuResizing, EveryLayoutOfLanesInEveryTurn) {
-    const std::array formats{"yuv420p",     "nv12",     "rgb24",    "bgra", "p010le",
-                             "yuv422p10le", "ayuv64le", "rgba64le", "v210", "rgbaf32le"};
+    const std::array formats{"yuv420p",  "nv12",    "rgb24",  "bgra",     "p010le", "yuv422p10le",
+                             "ayuv64le", "rgb48le", "p016le", "rgba64le", "v210",   "rgbaf32le"};
     const std::array sizes{std::pair{0, 0}, std::pair{75, 66}, std::pair{170, 151}};
     check_cases(static_cast<int>(formats.size() * sizes.size()) * 4, [&](int index) {
         const char* format = formats[index / 12];
@@ -54,6 +54,8 @@ TEST(CpuResizing, RowsOfSeveralTilesAndMoreTapsThanOneBatch) {
         plain_case({"yuva420p10le", 2500, 4}, {"yuva420p", 1100, 2}),
         plain_case({"gray", 70, 150}, {"gray", 69, 7}),
         plain_case({"uyvy422", 70, 300}, {"nv12", 60, 14}, {.interlaced = true}),
+        plain_case({"gray", 9, 150}, {"gray16le", 8, 7}),
+        plain_case({"gray16le", 70, 150}, {"gray16le", 69, 7}),
         plain_case({"grayf32le", 70, 300}, {"gray", 60, 5}),
         plain_case({"rgba", 3000, 2}, {"rgba", 3, 500}),
         plain_case({"v210", 3000, 2}, {"nv12", 500, 4}, {.rotate = 90}),

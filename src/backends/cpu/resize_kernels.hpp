@@ -18,10 +18,14 @@ struct RowSum {
     std::array<const uint8_t*, 2> next_rows;  // That the next call will be the first to read.
     int next_advance;                         // Through those in a turn, for floats.
     bool resumes;                             // From the batch before.
-
-    // Method::fixed.
     bool finishes;
     uint8_t* sums;  // Four bytes for each lane, between batches.
+
+    // Method::real, from codes. Each counts as the word that holds it, or whose high byte it is.
+    uint16_t mask;
+    LanePattern zeros;
+
+    // Method::fixed.
     int32_t bias;
     int shift;
     int spare_bits;  // Of a word.
@@ -84,8 +88,8 @@ struct ResizeKernels {
     RowKernel sum_byte_rows;
     RowKernel sum_low_word_rows;
     RowKernel sum_high_word_rows;
-    RowKernel sum_float_rows;
-    ColumnKernel sum_byte_columns;  // Each word of a result holds two entries, and one past the last is read.
+    std::array<RowKernel, 5> sum_float_rows;  // By Lanes, but for halves.
+    ColumnKernel sum_byte_columns;            // Each word of a result holds two entries, and one past the last is read.
     ColumnKernel sum_word_columns;
     ColumnKernel sum_float_columns;
 

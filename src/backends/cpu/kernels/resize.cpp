@@ -105,27 +105,62 @@ void sum_code_rows(const RowSum& sum) {
     sum_row_pairs<kWords, 0>(sum);
 }
 
+// A turn's lanes as floats. Codes keep their place in the word, and have their blocks in the order of zip_blocks.
+template <Lanes kFrom>
+HWY_INLINE std::array<F32, 4> load_turn(const uint8_t* from, U16 mask, F32 offsets) {
+    std::array<F32, 4> floats;
+    PIXMILL_UNROLL
+    for (int at = 0; at < 4; ++at) {
+        if constexpr (kFrom == Lanes::bytes) {
+            floats[at] = codes_to_floats(load_as_high_bytes(from + at / 2 * kVectorBytes / 2), at % 2, offsets);
+        } else if constexpr (kFrom == Lanes::codes) {
+            floats[at] = codes_to_floats(hn::And(load(kU16, from + at / 2 * kVectorBytes), mask), at % 2, offsets);
+        } else {
+            floats[at] = load_finite<kFrom>(from + at * kVectorBytes);
+        }
+    }
+    return floats;
+}
+
+template <Lanes kFrom>
 void sum_float_rows(const RowSum& job) {
     const RowSum sum = job;
     const auto* const weights = static_cast<const float*>(sum.weights);
-    ptrdiff_t ahead = 0;
-    for (ptrdiff_t lane = sum.first; lane < sum.end; lane += kVectorBytes) {
-        uint8_t* const to = sum.to + 4 * (lane - sum.first);
-        for (; ahead < (lane / kVectorBytes + 1) * sum.next_advance; ahead += kLineBytes) {
+    const U16 mask = hn::Set(kU16, sum.mask);
+    const F32 offsets = hn::Add(hn::LoadDup128(kF32, sum.zeros.data()), hn::Set(kF32, kCodeBase));
+    ptrdiff_t ahead = sum.first / kVectorBytes * sum.next_advance;
+    uint8_t* kept = sum.sums;
+    for (ptrdiff_t next = sum.first; next < sum.end; next += kVectorBytes, kept += 4 * kVectorBytes) {
+        for (; ahead < (next / kVectorBytes + 1) * sum.next_advance; ahead += kLineBytes) {
             for (const uint8_t* row : sum.next_rows) prefetch(reinterpret_cast<const std::byte*>(row + ahead));
         }
-        const auto product = [&](int tap, int at) PIXMILL_LAMBDA {
-            return hn::Mul(load(kF32, sum.rows[tap] + 4 * lane + at * kVectorBytes), hn::Set(kF32, weights[tap]));
-        };
-        std::array<F32, 4> sums;
-        PIXMILL_UNROLL
-        for (int at = 0; at < 4; ++at) sums[at] = sum.resumes ? load(kF32, to + at * kVectorBytes) : product(0, at);
-        for (int tap = sum.resumes ? 0 : 1; tap < sum.taps; ++tap) {
+        const ptrdiff_t lane = std::min(next, sum.last_turn);
+        const auto products = [&](ptrdiff_t tap) PIXMILL_LAMBDA {
+            std::array floats = load_turn<kFrom>(sum.rows[tap] + lane * lane_bytes(kFrom), mask, offsets);
             PIXMILL_UNROLL
-            for (int at = 0; at < 4; ++at) sums[at] = hn::Add(sums[at], product(tap, at));
+            for (F32& value : floats) value = hn::Mul(value, hn::Set(kF32, weights[tap]));
+            return floats;
+        };
+        std::array sums = products(0);
+        if (HWY_UNLIKELY(sum.resumes)) {
+            PIXMILL_UNROLL
+            for (int at = 0; at < 4; ++at) sums[at] = hn::Add(load(kF32, kept + at * kVectorBytes), sums[at]);
         }
+        for (ptrdiff_t tap = 1; tap < sum.taps; ++tap) {
+            std::array more = products(tap);
+            PIXMILL_UNROLL
+            for (int at = 0; at < 4; ++at) sums[at] = hn::Add(sums[at], more[at]);
+        }
+        uint8_t* const to = sum.finishes ? sum.to + 4 * (lane - sum.first) : kept;
         PIXMILL_UNROLL
-        for (int at = 0; at < 4; ++at) store(sums[at], to + at * kVectorBytes);
+        for (int at = 0; at < 4; at += 2) {
+            Two<U8> both{as_bytes(sums[at]), as_bytes(sums[at + 1])};
+            if (kFrom <= Lanes::codes && sum.finishes) {
+                store_alternate_blocks(both, to + at * kVectorBytes);
+            } else {
+                store_all(both, to + at * kVectorBytes);
+            }
+        }
     }
 }
 
@@ -173,24 +208,27 @@ void sum_code_columns(const ColumnSum& sum) {
     sum_column_pairs<kBytes, 0>(sum);
 }
 
-// Two outputs at a time, since each sum waits for its own last addition.
-void sum_float_columns(const ColumnSum& job) {
+// Two outputs at a time, since each sum waits for its own last addition. A count of 0 stands for any.
+template <int kTaps>
+HWY_NOINLINE void sum_column_taps(const ColumnSum& job) {
     const ColumnSum sum = job;
+    const ptrdiff_t taps = kTaps == 0 ? sum.taps : kTaps;
     for (int entry = 0; entry < sum.count; entry += 2) {
         const std::array entries{entry, std::min(entry + 1, sum.count - 1)};
         std::array<const uint8_t*, 2> columns;
         std::array<const float*, 2> weights;
         PIXMILL_UNROLL
         for (int which = 0; which < 2; ++which) {
-            columns[which] = sum.columns + (sum.firsts[entries[which]] - sum.first_column) * (2 * kVectorBytes);
-            weights[which] = static_cast<const float*>(sum.weights) + ptrdiff_t{sum.phases[entries[which]]} * sum.taps;
+            columns[which] = sum.columns + (sum.firsts[entries[which]] - sum.first_column) * sum.column_stride;
+            weights[which] = static_cast<const float*>(sum.weights) + sum.phases[entries[which]] * taps;
         }
         const auto product = [&](ptrdiff_t tap, int at) PIXMILL_LAMBDA {
-            return hn::Mul(load(kF32, columns[at / 2] + (2 * tap + at % 2) * kVectorBytes),
+            return hn::Mul(load(kF32, columns[at / 2] + tap * sum.column_stride + at % 2 * kVectorBytes),
                            hn::Set(kF32, weights[at / 2][tap]));
         };
         std::array sums{product(0, 0), product(0, 1), product(0, 2), product(0, 3)};
-        for (ptrdiff_t tap = 1; tap < sum.taps; ++tap) {
+        HWY_UNROLL(5)
+        for (ptrdiff_t tap = 1; tap < taps; ++tap) {
             PIXMILL_UNROLL
             for (int at = 0; at < 4; ++at) sums[at] = hn::Add(sums[at], product(tap, at));
         }
@@ -198,6 +236,15 @@ void sum_float_columns(const ColumnSum& job) {
         for (int at = 0; at < 4; ++at)
             store(sums[at], sum.to + entries[at / 2] * sum.to_stride + at % 2 * kVectorBytes);
     }
+}
+
+void sum_float_columns(const ColumnSum& sum) {
+    if constexpr (kFuses) {
+        constexpr std::array kByTaps{sum_column_taps<2>, sum_column_taps<3>, sum_column_taps<4>, sum_column_taps<5>,
+                                     sum_column_taps<6>};
+        if (sum.taps >= 2 && sum.taps - 2 < std::ssize(kByTaps)) return kByTaps[sum.taps - 2](sum);
+    }
+    sum_column_taps<0>(sum);
 }
 
 // Interleaving the first half of the vectors with the second, once for each bit of their count, transposes every block.
@@ -292,7 +339,8 @@ ResizeKernels all_kernels() {
     return {sum_code_rows<Words::none>,
             sum_code_rows<Words::low>,
             sum_code_rows<Words::high>,
-            sum_float_rows,
+            {sum_float_rows<Lanes::bytes>, sum_float_rows<Lanes::codes>, nullptr, sum_float_rows<Lanes::floats>,
+             sum_float_rows<Lanes::finite>},
             sum_code_columns<true>,
             sum_code_columns<false>,
             sum_float_columns,

@@ -1,6 +1,7 @@
 #include "backends/cpu/resizing/filterer.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "backends/cpu/fusing/patterns.hpp"
@@ -48,31 +49,57 @@ Filterer::Filterer(const Pass& pass, const Group& group, Scratch& scratch)
                          static_cast<int>(kColumnBytes) / (rows_ * lane_bytes_))),
       source_(pass, group, tile_.columns, scratch),
       first_pass_(scratch.rows(ptrdiff_t{rows_} * source_.streams(), ptrdiff_t{tile_.columns} * lanes_ * lane_bytes_)),
-      sums_(scratch.bytes(ptrdiff_t{4} * (tile_.columns * lanes_ + pass.vector_bytes))),
       columns_(scratch.bytes(ptrdiff_t{run_.columns + 16} *
-                             (is_fixed_ ? group.paired.pair_stride / 2 : 2 * pass.vector_bytes))),
+                             (is_fixed_ ? group.paired.pair_stride / 2 : 2 * pass.vector_bytes * lanes_))),
       results_(scratch.bytes(ptrdiff_t{run_.entries} * rows_ * lane_bytes_)) {
-    row_kernels_.fill(pass.kernels.sum_float_rows);
-    const Component& first = pass.format.components[leader_of(pass, group).component];
-    if (!pass.resampling.across_first)
-        row_sums_[0].next_advance =
-            pass.format.planes[first.plane].block_bytes * pass.vector_bytes / first.block_samples;
-    for (int stream = 0; is_fixed_ && stream < source_.streams(); ++stream) {
-        const ResampledPlane& plane = pass.resampling.planes[group.planes[stream]];
-        const Component& component = pass.format.components[plane.component];
-        const bool is_direct = group.unpackers.empty();
-        RowSum& sum = row_sums_[stream];
-        sum.shift = pass.resampling.shift(plane, 0);
-        sum.bias = (1 << sum.shift) / 2 - (1 << (component.depth - 1 + down_.bits));
-        sum.spare_bits = 16 - component.depth;
-        sum.sums = stream == 0 ? sums_ : scratch.bytes(ptrdiff_t{4} * (tile_.columns + pass.vector_bytes));
-        const int row_lanes = pass.format.planes[component.plane].blocks(pass.width) * lanes_;
-        sum.last_turn = is_direct ? row_lanes - pass.vector_bytes : PTRDIFF_MAX;
-        const bool is_high = is_direct && component.bit_offsets[0] % 16 != 0;
-        row_kernels_[stream] = planar_bytes(component.depth) == 1 ? pass.kernels.sum_byte_rows
-                               : is_high                          ? pass.kernels.sum_high_word_rows
-                                                                  : pass.kernels.sum_low_word_rows;
+    for (int stream = 0; stream < source_.streams(); ++stream) {
+        row_sums_[stream].sums = scratch.bytes(ptrdiff_t{4} * (tile_.columns * lanes_ + pass.vector_bytes));
+        row_sums_[stream].last_turn = source_.last_turn();
+        is_fixed_ ? prepare_fixed_rows(stream) : prepare_real_rows(stream);
     }
+}
+
+void Filterer::prepare_fixed_rows(int stream) {
+    const ResampledPlane& plane = pass_.resampling.planes[group_.planes[stream]];
+    const Component& component = pass_.format.components[plane.component];
+    RowSum& sum = row_sums_[stream];
+    sum.shift = pass_.resampling.shift(plane, 0);
+    sum.bias = (1 << sum.shift) / 2 - (1 << (component.depth - 1 + down_.bits));
+    sum.spare_bits = 16 - component.depth;
+    const bool is_high = group_.unpackers.empty() && component.bit_offsets[0] % 16 != 0;
+    row_kernels_[stream] = planar_bytes(component.depth) == 1 ? pass_.kernels.sum_byte_rows
+                           : is_high                          ? pass_.kernels.sum_high_word_rows
+                                                              : pass_.kernels.sum_low_word_rows;
+}
+
+void Filterer::prepare_real_rows(int stream) {
+    const ResampledPlane& leader = leader_of(pass_, group_);
+    const Component& component = pass_.format.components[leader.component];
+    RowSum& sum = row_sums_[stream];
+    if (stream == 0 && !pass_.resampling.across_first)
+        sum.next_advance =
+            pass_.format.planes[component.plane].block_bytes * pass_.vector_bytes / component.block_samples;
+    const int bytes = group_.lane_bytes;
+    const Lanes lanes = bytes == 0   ? Lanes::finite
+                        : bytes == 1 ? Lanes::bytes
+                        : bytes == 2 ? Lanes::codes
+                                     : Lanes::floats;
+    row_kernels_[stream] = pass_.kernels.sum_float_rows[static_cast<size_t>(lanes)];
+    if (lanes > Lanes::codes) return;
+
+    // Scaling the weights by a power of two rounds as scaling the samples would.
+    const int lift = bytes == 1 ? 8 : component.bit_offsets[0] % 16;
+    scale_ = std::ldexp(leader.scale, -lift);
+    sum.mask = static_cast<uint16_t>(((1 << component.depth) - 1) << lift);
+    sum.zeros.fill(std::ldexp(leader.zero, lift));
+    for (const int index : group_.planes) {
+        const ResampledPlane& plane = pass_.resampling.planes[index];
+        for (int lane = lane_of(plane); lane < 4; lane += lanes_) sum.zeros[lane] = std::ldexp(plane.zero, lift);
+    }
+}
+
+int Filterer::lane_of(const ResampledPlane& plane) const {
+    return group_.unpackers.empty() ? byte_of(pass_.format, plane.component) / group_.lane_bytes : 0;
 }
 
 // Whole vectors of results, which is what they are transposed in.
@@ -120,6 +147,7 @@ void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
     // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init)
     std::array<const uint8_t*, SourceRows::kMostTaps> rows;
     std::array<int16_t, SourceRows::kMostTaps> padded;
+    std::array<float, SourceRows::kMostTaps> scaled;
     // NOLINTEND(cppcoreguidelines-pro-type-member-init)
     const int next = std::min(entry + 1, down_.size() - 1);
     const int newest = down_.firsts[next] < down_.firsts[entry] ? 0 : std::max(down_.taps - 2, 0);
@@ -129,7 +157,8 @@ void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
         int taps = std::min(source_.most_taps(), down_.taps - first_tap);
         for (int tap = 0; tap < taps; ++tap) rows[tap] = source_.row(down_.source_index(entry, first_tap + tap));
         const size_t run = down_.run_of(entry) + first_tap;
-        const void* weights = is_fixed_ ? static_cast<const void*>(&down_.fixed[run]) : &down_.weights[run];
+        const void* weights = is_fixed_ ? static_cast<const void*>(&down_.fixed[run]) : scaled.data();
+        for (int tap = 0; !is_fixed_ && tap < taps; ++tap) scaled[tap] = down_.weights[run + tap] * scale_;
         if (is_fixed_ && taps % 2 != 0) {
             std::copy_n(&down_.fixed[run], taps, padded.begin());
             padded[taps] = 0;
@@ -160,7 +189,7 @@ void Filterer::sum_columns(int stream, int first_column, Region run, Region all,
     ColumnSum sum{};
     sum.columns = columns_;
     sum.count = run.right - run.left;
-    Columns columns{nullptr, first_pass_.stride, divide_up(right - left, 4), nullptr, 2 * vector_bytes};
+    Columns columns{nullptr, first_pass_.stride, divide_up((right - left) * lanes_, 4), nullptr, 2 * vector_bytes};
     if (is_fixed_) {
         const int first_pair = (left - paired.first_column) / 2;
         sum.entries = &paired.entries[run.left];
@@ -186,18 +215,16 @@ void Filterer::sum_columns(int stream, int first_column, Region run, Region all,
         sum.weights = across_.weights.data();
         sum.firsts = &across_.firsts[run.left];
         sum.phases = &across_.phases[run.left];
-        return deliver(sum, 4, outputs[stream], run, all);
+        sum.column_stride = 2 * vector_bytes * lanes_;
     }
+    if (stream == std::ssize(group_.planes)) return deliver(sum, lane_bytes_, outputs[stream], run, all);
     const bool is_direct = group_.unpackers.empty();
-    for (size_t at = is_direct ? 0 : stream; at < (is_direct ? group_.planes.size() : stream + 1U); ++at) {
+    for (size_t at = stream; at < (is_direct ? group_.planes.size() : stream + 1U); ++at) {
         const ResampledPlane& plane = pass_.resampling.planes[group_.planes[at]];
-        const int lane = is_direct ? byte_of(pass_.format, plane.component) /
-                                         planar_bytes(pass_.format.components[plane.component].depth)
-                                   : 0;
-        sum.columns = columns_ + ptrdiff_t{paired.vector_stride} * lane;
+        sum.columns = columns_ + columns.to_stride * lane_of(plane);
         sum.shift = pass_.resampling.shift(plane, 1);
         sum.depth = pass_.resampling.format->components[plane.component].depth;
-        deliver(sum, makes_bytes(pass_.resampling, plane) ? 1 : 2, outputs[at], run, all);
+        deliver(sum, makes_bytes(pass_.resampling, plane) ? 1 : lane_bytes_, outputs[at], run, all);
     }
 }
 

@@ -24,6 +24,9 @@ private:
 
     [[nodiscard]] Extent extent_within(ptrdiff_t column_bytes, ptrdiff_t most_bytes, int most_entries) const;
     [[nodiscard]] std::pair<int, int> columns_of(int first_entry, int end_entry) const;
+    [[nodiscard]] int lane_of(const ResampledPlane& plane) const;
+    void prepare_fixed_rows(int stream);
+    void prepare_real_rows(int stream);
     void sum_rows(int entry, int slot, int first_column, int end_column);
     void sum_columns(int stream, int first_column, Region run, Region all, const Outputs& outputs);
     void deliver(ColumnSum sum, int bytes, ScratchRows output, Region run, Region all) const;
@@ -41,9 +44,9 @@ private:
     Extent run_;
     SourceRows source_;
     ScratchRows first_pass_;
-    uint8_t* sums_;
     uint8_t* columns_;
     uint8_t* results_;
+    float scale_ = 1;                                 // Of real weights, where codes are read as they are.
     std::array<RowSum, kComponents + 1> row_sums_{};  // By stream: all that does not change.
     std::array<ResizeKernels::RowKernel, kComponents + 1> row_kernels_{};
 };

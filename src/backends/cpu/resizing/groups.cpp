@@ -8,19 +8,29 @@
 namespace pixmill::cpu {
 namespace {
 
-// Whether the kernels can take the component from the frame.
-bool is_readable(const Side& source, int index, Method method, const Target& target) {
+// The bytes of a lane in the component's plane, or 0 if the kernels cannot filter it where it is.
+int filtered_lane_bytes(const Side& source, int index) {
     const Format& format = *source.format;
-    const Component& component = format.components[index];
-    const Plane& plane = format.planes[component.plane];
-    if (method == Method::real || component.block_samples != 1) return false;
-    const auto shares_grid = [&](const Component& other) {
-        return !other.present() || other.plane != component.plane || other.block_samples == 1;
+    const Plane& plane = format.planes[format.components[index].plane];
+    const int bytes = format.sample == Sample::float32 && !plane.big_endian ? 4 : lane_bytes_of(format, index);
+    // The lanes' zeros must repeat every four.
+    const bool mixes_zeros = plane.block_bytes == 3 * bytes && format.model == Model::yuv;
+    return plane.block_bytes <= 4 * bytes && !mixes_zeros ? bytes : 0;
+}
+
+// Whether the kernels can take the plane's component from the frame.
+bool is_readable(const Side& source, const Resampling& resampling, const ResampledPlane& plane) {
+    const auto& components = source.format->components;
+    const auto has_one_in_a_block = [&](const Component& other) {
+        return !other.present() || other.plane != components[plane.component].plane || other.block_samples == 1;
     };
-    if (!std::ranges::all_of(format.components, shares_grid)) return false;
-    const int bytes = lane_bytes_of(format, index);
-    return method == Method::move || (bytes != 0 && plane.block_bytes <= 4 * bytes &&
-                                      plane.row_bytes(source.width) >= target.vector_bytes * bytes);
+    const auto is_weighted = [&](const ResampledPlane& other) {
+        return other.weighted && other.tables == plane.tables;
+    };
+    return std::ranges::all_of(components, has_one_in_a_block) &&
+           (resampling.method == Method::move ||
+            (filtered_lane_bytes(source, plane.component) != 0 && !resampling.across_first &&
+             std::ranges::none_of(resampling.planes, is_weighted)));
 }
 
 PairedTable pair_up(const AxisTable& table, int lanes, const Target& target) {
@@ -114,9 +124,7 @@ ResultPlace place_of(const Format& format, const Resampling& resampling, const R
 
 Groups make_groups(const Side& source, const Resampling& resampling, const Target& target) {
     const Format& format = *source.format;
-    const auto readable = [&](const ResampledPlane& plane) {
-        return is_readable(source, plane.component, resampling.method, target);
-    };
+    const auto readable = [&](const ResampledPlane& plane) { return is_readable(source, resampling, plane); };
     Groups all;
     for (int index = 0; index < std::ssize(resampling.planes); ++index) {
         const ResampledPlane& plane = resampling.planes[index];
@@ -134,12 +142,12 @@ Groups make_groups(const Side& source, const Resampling& resampling, const Targe
     for (Group& group : all.groups) {
         const ResampledPlane& first = resampling.planes[group.planes[0]];
         if (!readable(first)) add_unpackers(format, resampling, target, group);
-        if (resampling.method == Method::fixed) {
-            if (readable(first))
-                group.lanes = format.planes[format.components[first.component].plane].block_bytes /
-                              lane_bytes_of(format, first.component);
-            group.paired = pair_up(resampling.table(first, kAcross), group.lanes, target);
+        if (resampling.method != Method::move && readable(first)) {
+            group.lane_bytes = filtered_lane_bytes(source, first.component);
+            group.lanes = format.planes[format.components[first.component].plane].block_bytes / group.lane_bytes;
         }
+        if (resampling.method == Method::fixed)
+            group.paired = pair_up(resampling.table(first, kAcross), group.lanes, target);
         const bool is_whole = resampling.method == Method::move && readable(first);
         if (is_whole && !resampling.transposes) {
             const Plane& stored = format.planes[format.components[first.component].plane];

@@ -29,7 +29,8 @@ struct Group {
     std::vector<Unpacker> unpackers{};
     std::optional<Unpacker> alpha{};  // Where colours are weighted, and alpha is not among the planes.
     bool weighted = false;
-    int lanes = 1;  // For each column of a row that the kernels read.
+    int lanes = 1;       // For each column of a row that the kernels read.
+    int lane_bytes = 0;  // Where that is the source's.
     PairedTable paired{};
     std::optional<Picks> picks{};  // For pixels that are moved whole along their rows.
 };

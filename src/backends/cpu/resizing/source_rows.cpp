@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace pixmill::cpu {
 namespace {
@@ -17,8 +18,15 @@ SourceRows::SourceRows(const Pass& pass, const Group& group, int most_columns, S
     : pass_(pass),
       group_(group),
       leader_(pass.resampling.planes[group.planes[0]]),
-      plane_(pass.source[pass.format.components[leader_.component].plane]) {
-    if (group.unpackers.empty()) return;
+      plane_(pass.source[pass.format.components[leader_.component].plane]),
+      row_lanes_(ptrdiff_t{pass.format.components[leader_.component].columns(pass.width)} * group.lanes) {
+    if (group.unpackers.empty()) {
+        if (row_lanes_ >= pass.vector_bytes) return;
+        slots_ = 2 * kMostTaps;
+        std::fill_n(held_.begin(), slots_, -1);
+        ring_ = scratch.rows(slots_, row_lanes_ * group.lane_bytes);
+        return;
+    }
     const AxisTable& down = pass.resampling.table(leader_, kDown);
     const AxisTable& across = pass.resampling.table(leader_, kAcross);
     const auto [left, right] = across.reach(0, across.size());
@@ -49,6 +57,10 @@ void SourceRows::select(int first, int end) {
 void SourceRows::fetch(int index, int slot) {
     held_[slot] = index;
     const ScratchRows to{ring_.row(ptrdiff_t{slot} * streams_), ring_.stride};
+    if (group_.unpackers.empty()) {
+        std::memcpy(to.data, stored(index), row_lanes_ * group_.lane_bytes);
+        return;
+    }
     const auto [first, end] = selected_;
     if (!pass_.resampling.across_first) return unpack(index, first_column_, end, to);
 

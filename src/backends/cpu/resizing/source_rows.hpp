@@ -1,4 +1,4 @@
-// The rows that a group's pass down reads: the source's own, or a ring of rows that were unpacked.
+// The rows that a group's pass down reads: the source's own, or a ring of rows that were unpacked or are too short.
 #pragma once
 
 #include "backends/cpu/resizing/groups.hpp"
@@ -22,9 +22,14 @@ public:
     // The column at which the rows start.
     [[nodiscard]] int first_column() const { return first_column_; }
 
+    // As RowSum::last_turn.
+    [[nodiscard]] ptrdiff_t last_turn() const {
+        return ring_.data == nullptr ? row_lanes_ - pass_.vector_bytes : PTRDIFF_MAX;
+    }
+
     // Of stream 0. The others follow at `stream_stride`.
     const uint8_t* row(int index) {
-        if (group_.unpackers.empty()) return stored(index);
+        if (ring_.data == nullptr) return stored(index);
         const int slot = index & (slots_ - 1);
         if (held_[slot] != index) fetch(index, slot);
         return ring_.row(ptrdiff_t{slot} * streams_);
@@ -46,6 +51,7 @@ private:
     const Group& group_;
     const ResampledPlane& leader_;
     PlaneView plane_;
+    ptrdiff_t row_lanes_;
     int streams_ = 1;
     int most_taps_ = kMostTaps;
     int slots_ = 1;
