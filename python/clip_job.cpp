@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "clips/geometry_notices.hpp"
 #include "clips/output_plan.hpp"
 #include "messages/text.hpp"
 #include "pixmill/options.hpp"
@@ -13,7 +14,7 @@ using namespace apps;
 
 Job::Job(const std::string& source, const std::string& destination, const Request& request) {
     InputSettings reading{};
-    OutputSettings writing{.path = destination, .image = {request.to_format}};
+    OutputSettings writing{.path = destination, .image = {request.to_format, request.to_size[0], request.to_size[1]}};
     Options options;
     reading.image = {request.from_format, request.size[0], request.size[1]};
     for (const auto& [name, value] : request.options) {
@@ -28,17 +29,16 @@ Job::Job(const std::string& source, const std::string& destination, const Reques
     const ClipInfo& stored = input.clip;
     if (!request.options.contains("interlaced")) options.interlaced = stored.metadata.scan != Scan::progressive;
     interlaced = options.interlaced;
-    if (const auto& area = request.crop) {
-        const auto at = [&](size_t index) { return static_cast<double>((*area)[index]); };
-        options.crop = {at(0), at(1), at(2), at(3)};
-    }
     output = plan_output(writing, stored, options);
     options.backend = Backend::reference;  // This machine need not have the workers' devices.
     options.cpu_target.clear();
     options.budget_ms = 0;
     to_format = output.image.format;
-    complete_output(output, stored, Converter(stored.image, output.image, options));
+    const Converter converter(stored.image, output.image, options);
+    complete_output(output, stored, converter);
     targets = output_paths(destination, output);
+    std::ranges::copy(geometry_notices(stored, writing.image, output, options, converter),
+                      std::back_inserter(input.notices));
     std::ranges::copy(output_notices(writing, stored, output), std::back_inserter(input.notices));
 }
 
@@ -51,6 +51,7 @@ Texts source_tags(const ClipInfo& clip) {
         std::memcpy(&value, reinterpret_cast<const char*>(&fields) + option.offset, sizeof(value));
         if (value != 0) tags[option.name] = option.choices[value - static_cast<int32_t>(option.least)];
     }
+    if (const auto [across, down] = clip.image.aspect; across != 0) tags["in-aspect"] = text("{}:{}", across, down);
     return tags;
 }
 
@@ -60,10 +61,12 @@ std::string as_keyword(std::string_view name, std::string_view value) {
     }
     if (name == "force" || name == "interlaced") return text("{}=True", name);
     std::string keyword = name == "from" || name == "to" ? text("{}_format", name) : std::string(name);
+    if (name == "resize") keyword = "to_size";
     std::ranges::replace(keyword, '-', '_');
     if (value.empty() || value == "FORMAT" || value == "WxH") return keyword;
-    if (const auto sides = split(value, 'x'); name == "size" && sides.size() == 2) {
-        return text("size=({}, {})", sides[0], sides[1]);
+    if (const auto sides = split(value, 'x'); keyword.ends_with("size") && sides.size() == 2) {
+        const auto side = [&](size_t index) { return sides[index].empty() ? "None" : std::string(sides[index]); };
+        return text("{}=({}, {})", keyword, side(0), side(1));
     }
     return read_digits(value) ? text("{}={}", keyword, value) : text("{}='{}'", keyword, value);
 }

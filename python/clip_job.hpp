@@ -18,11 +18,11 @@ struct Request {
     std::string from_format;
     std::string to_format;
     std::array<int, 2> size{};
+    std::array<int, 2> to_size{};  // 0 for a side that follows from the picture's shape.
     int64_t start = 0;
     std::optional<int64_t> frames;
     std::optional<std::array<int, 2>> rate;
     std::optional<bool> top_first;
-    std::optional<std::array<int, 4>> crop;
     Texts options;
 };
 

@@ -42,10 +42,10 @@ std::vector<std::string> texts_of(const Notices& notices) {
 template <class Visit>
 void for_each_field(ClipInfo& clip, const Visit& visit) {
     auto& [container, image, padding, metadata, frames, target_depth] = clip;
-    auto& [rate, aspect, scan, field_order_known, cicp, extensions] = metadata;
-    const pixmill_image unused{};
-    pixmill::detail::pair_image_fields(unused, image, [&](const auto& /*in_c*/, auto& field) { visit(field); });
+    auto& [rate, scan, field_order_known, cicp, extensions] = metadata;
+    auto& [format, width, height, matrix, range, siting, aspect] = image;
     const auto visit_all = [&](auto&... fields) { (visit(fields), ...); };
+    visit_all(format, width, height, matrix, range, siting);
     visit_all(container, padding.strides, padding.rows, frames, target_depth, rate.numerator, rate.denominator,
               aspect.numerator, aspect.denominator, scan, field_order_known, cicp.primaries, cicp.transfer,
               cicp.matrix);
@@ -145,11 +145,11 @@ void bind_job(nb::module_& module) {
         .def_rw("from_format", &Request::from_format)
         .def_rw("to_format", &Request::to_format)
         .def_rw("size", &Request::size)
+        .def_rw("to_size", &Request::to_size)
         .def_rw("start", &Request::start)
         .def_rw("frames", &Request::frames)
         .def_rw("rate", &Request::rate)
         .def_rw("top_first", &Request::top_first)
-        .def_rw("crop", &Request::crop)
         .def_rw("options", &Request::options);
     nb::class_<Job>(module, "Job")
         .def("__init__",

@@ -8,6 +8,7 @@
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
+#include "boxes.hpp"
 #include "call_cache.hpp"
 #include "frames.hpp"
 #include "interpreter.hpp"
@@ -91,8 +92,13 @@ Image shaped(Image tags, const std::string& format, const Size& size) {
     return tags;
 }
 
-Converter make_converter(const Settings& settings, const std::string& from, const std::string& to, const Size& size) {
-    return {shaped(settings.source, from, size), shaped(settings.destination, to, size), settings.options};
+// Without the source's size, it is a converter for boxes.
+Converter make_converter(const Settings& settings, const std::string& from, const std::string& to,
+                         const std::optional<Size>& size, const Size& to_size) {
+    const Image source = shaped(settings.source, from, size.value_or(Size{}));
+    const Image destination = shaped(settings.destination, to, to_size);
+    return size ? Converter(source, destination, settings.options)
+                : Converter::for_boxes(source, destination, settings.options);
 }
 
 Converter make_filler(const Settings& settings, const std::string& format, const Size& size,
@@ -101,18 +107,13 @@ Converter make_filler(const Settings& settings, const std::string& format, const
                              settings.options);
 }
 
-void crop_frames(Frames& frames, const std::string& format, const Size& size, const std::array<int, 4>& area,
-                 bool interlaced) {
-    const Image image = shaped({}, format, size);
-    for (Frame& frame : frames.all) frame = crop(image, frame, {area[0], area[1], area[2], area[3], interlaced});
-}
-
 nb::list describe_options() {
-    constexpr std::array kKinds{"", "switch", "choice", "integer", "number", "channels", "text"};
+    constexpr std::array kKinds{"",     "switch", "choice", "integer", "number", "channels",
+                                "text", "filter", "rect",   "aspect",  "border", "rotation"};
     nb::list all;
     for (const OptionInfo& info : all_options()) {
-        if (info.group == PIXMILL_GROUP_GEOMETRY) continue;
-        all.append(nb::make_tuple(info.name, kKinds.at(info.kind), to_tuple(info.choices)));
+        all.append(nb::make_tuple(info.name, kKinds.at(info.kind), to_tuple(info.choices),
+                                  info.group == PIXMILL_GROUP_GEOMETRY));
     }
     return all;
 }
@@ -146,13 +147,25 @@ nb::list describe_devices(const std::string& backend) {
 nb::object describe_image(const pixmill_image* image) {
     if (image == nullptr) return nb::none();
     return nb::make_tuple(image->format, image->width, image->height, tag_name<Matrix>(image->matrix),
-                          tag_name<Range>(image->range), tag_name<Siting>(image->siting));
+                          tag_name<Range>(image->range), tag_name<Siting>(image->siting),
+                          nb::make_tuple(image->aspect.numerator, image->aspect.denominator));
 }
 
 nb::tuple describe_converter(const Converter& converter) {
     const ConverterInfo info = converter.info();
     return nb::make_tuple(describe_image(info.source), describe_image(info.destination), info.plan,
                           tag_name<Backend>(info.backend), info.backend_reason, info.repack != 0, info.in_place != 0);
+}
+
+nb::tuple describe_placement(const Converter& converter, const std::optional<std::array<float, 4>>& edges,
+                             bool mirror) {
+    std::optional<SourceBox> box;
+    if (edges) box = {(*edges)[0], (*edges)[1], (*edges)[2], (*edges)[3], 0, mirror ? 1 : 0};
+    const PicturePlacement placed = converter.placement(box);
+    const auto rect = [](const PixelRect& area) { return nb::make_tuple(area.x, area.y, area.width, area.height); };
+    const auto matrix = [](const double* terms) { return nb::make_tuple(to_tuple(terms, 3), to_tuple(terms + 3, 3)); };
+    return nb::make_tuple(rect(placed.window), rect(placed.picture), rect(placed.visible),
+                          matrix(placed.to_destination), matrix(placed.to_source));
 }
 
 nb::tuple read_stats(const Converter& converter) {
@@ -184,6 +197,15 @@ void run(const Converter& converter, const Frames& sources, const Frames& destin
     {
         const ReleasedGil released;
         convert(converter, sources, destinations, rows, stream);
+    }
+    log_warnings();
+}
+
+void run_boxes(const Converter& converter, const Frames& sources, const Frames& destinations, const Boxes& boxes,
+               std::optional<uintptr_t> stream) {
+    {
+        const ReleasedGil released;
+        boxes.convert(converter, sources, destinations, stream);
     }
     log_warnings();
 }
@@ -231,16 +253,21 @@ NB_MODULE(_core, module) {
         .def("record", &Stream::record, without_gil);
 
     nb::class_<Settings>(module, "Settings").def(nb::init<>()).def("set", &Settings::set);
-    nb::class_<Frames>(module, "Frames").def(nb::init<>()).def("add", &Frames::add).def("crop", crop_frames);
+    nb::class_<Frames>(module, "Frames").def(nb::init<>()).def("add", &Frames::add);
+    nb::class_<Boxes>(module, "Boxes")
+        .def(nb::init<uintptr_t, bool, const std::vector<Size>&, std::optional<int64_t>>(), nb::arg(), nb::arg(),
+             nb::arg(), nb::arg().none());
     nb::class_<Converter>(module, "Converter")
-        .def_static("make", make_converter, without_gil)
+        .def_static("make", make_converter, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), without_gil)
         .def_static("filler", make_filler, without_gil)
         .def("describe", describe_converter)
         .def("stats", read_stats)
+        .def("placement", describe_placement, nb::arg().none(), nb::arg())
         .def("ptx", &Converter::ptx, without_gil)
         .def(
             "prepare", [](const Converter& converter) { converter.prepare(); }, without_gil)
-        .def("run", run, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
+        .def("run", run, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none())
+        .def("run_boxes", run_boxes, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 
     const auto any = nb::arg().none();
     nb::class_<CallCache>(module, "CallCache")

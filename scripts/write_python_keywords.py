@@ -5,23 +5,39 @@ from pathlib import Path
 from pixmill._options import OPTIONS, Option
 
 TARGET = Path(__file__).parents[1] / "python/pixmill/_keywords.py"
-TYPES = {"switch": "bool", "integer": "int", "number": "float", "channels": "float | Sequence[float]", "text": "str"}
+TYPES = {
+    "switch": "bool",
+    "integer": "int",
+    "number": "float",
+    "channels": "float | Sequence[float]",
+    "text": "str",
+    "filter": "str",
+    "rect": "Sequence[float]",
+    "aspect": "tuple[int, int] | Fraction | float | str",
+    "border": "float | Sequence[float] | str",
+    "rotation": "int",
+}
 START = '''"""Written by scripts/write_python_keywords.py from the library's table of options; do not edit."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Literal, TypedDict
+
+from ._boxes import Flags
 
 
 class Options(TypedDict, total=False):
     """How to convert. None is the default."""
 
-    crop: tuple[int, int, int, int] | None
+    to_size: tuple[int | None, int | None] | None
 '''
 
 
 def annotation(option: Option) -> str:
+    if option.name == "mirror":
+        return "bool | Flags"
     quoted = ", ".join(f'"{choice}"' for choice in option.choices)
-    return f"Literal[{quoted}]" if option.choices else TYPES[option.kind]
+    return f"Literal[{quoted}]" if option.kind == "choice" else TYPES[option.kind]
 
 
 def text() -> str:

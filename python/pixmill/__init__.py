@@ -17,6 +17,7 @@ from ._info import (
     thread_limit,
 )
 from ._keywords import Options
+from ._placement import Placement, Rect
 
 __all__ = [
     "Converter",
@@ -25,6 +26,8 @@ __all__ = [
     "Image",
     "Layout",
     "Options",
+    "Placement",
+    "Rect",
     "Stats",
     "UnavailableError",
     "convert",

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import prod
 from typing import Any
 
 from . import _core, _cuda
 from ._frameworks import Array, Memory, open_array, wrap
 from ._info import Size
-from ._shapes import BYTE, Shapes, infer_size, place
+from ._shapes import BYTE, ShapeError, Shapes, infer_size, place, shapes_of
 
 
 class Side:
@@ -33,32 +34,48 @@ class Side:
         self.memories: list[Memory] = []
         self.frames = _core.Frames()
         self.count: int | None = None
+        self.step: int | None = None  # The bytes from each frame to the next, if all planes agree on them.
 
     def open(self, stream: int | None) -> None:
         for index, array in enumerate(self.arrays):
             self.arrays[index], memory = open_array(array, stream)
             self.memories.append(memory)
 
-    def infer_size(self, format: str) -> Size:
-        shape, _, element, padded = self.memories[0].geometry
-        return infer_size(format, (prod(shape),) if padded else shape, element, self._splits[0] is not None, self.what)
+    def infer_size(self, format: str, keyword: str = "size", item: int = 0, first_array: int = 0) -> Size:
+        """`keyword` is the argument that would state the size."""
+        shape, _, element, padded = self.memories[first_array].geometry
+        split = self._splits[item] is not None
+        return infer_size(format, (prod(shape),) if padded else shape, element, split, self.what, keyword)
+
+    def locate_each(self, format: str, size: Size | None) -> list[Shapes]:
+        """As `locate`, and gives each frame's shapes. Without `size`, the frames of a list may differ in theirs."""
+        shapes, first_array = [], 0
+        for item, split in enumerate(self._splits):
+            shapes.append(shapes_of(format, size or self.infer_size(format, "size", item, first_array)))
+            first_array += 1 if split is None else split
+        self._locate(shapes)
+        return shapes if self._listed or self.count is None else shapes * self.count
 
     def locate(self, shapes: Shapes) -> None:
-        """Sets `frames`, and `count` if they are a batch."""
+        """Sets `frames`, and `count` and `step` if they are a batch."""
+        self._locate([shapes] * len(self._splits))
+
+    def _locate(self, shapes_of_items: list[Shapes]) -> None:
         memories = iter(self.memories)
-        for split in self._splits:
+        for split, shapes in zip(self._splits, shapes_of_items, strict=True):
             if split is not None and split != len(shapes.planes):
                 raise ValueError(
                     f"{self.what} is a tuple of {split} planes, but {shapes.info.name} has {len(shapes.planes)}; "
                     "a batch of frames is a list"
                 )
-            planes, counts = [], set()
+            planes, counts, steps = [], set(), set()
             for index in range(split) if split else (None,):
                 memory = next(memories)
                 self.count, step, found = place(shapes, memory.geometry, index, self.what)
                 for offset, stride in found:
                     planes.append((memory.address + offset, stride, step))
                 counts.add(self.count)
+                steps.add(step)
             if len(counts) > 1:
                 raise ValueError(f"the planes of {self.what} hold different numbers of frames")
             if self._listed and self.count is not None:
@@ -66,6 +83,8 @@ class Side:
             self.frames.add(planes, 1 if self.count is None else self.count, self.gpu is not None)
         if self._listed:
             self.count = len(self._splits)
+        elif len(steps) == 1:
+            self.step = steps.pop()
 
 
 def _span(memory: Memory) -> tuple[int, int]:
@@ -114,6 +133,7 @@ class Call:
         self._given = [side for side in (self.out, source) if side]
         self._on_gpu = [side for side in self._given if side.gpu is not None]
         self._chosen = stream is not None
+        self.boxes: Side | None = None
         self._stream: int | None = None
         if self._on_gpu:
             if self._on_gpu[0].gpu != self._on_gpu[-1].gpu:
@@ -124,6 +144,16 @@ class Call:
             raise ValueError("stream= is for arrays on a GPU, and these are in host memory")
         for side in self._given:
             side.open(self._stream)
+
+    def add_boxes(self, packed: Any) -> Side:
+        """From now on the destination has one frame for each box. `packed` is as from `pack_boxes`."""
+        self.boxes = Side(packed, "crops")
+        if self.boxes.gpu is not None:
+            self._given.append(self.boxes)
+            self._on_gpu.append(self.boxes)
+        self.boxes.open(None if self.boxes.gpu is None else self._stream)
+        self.boxes.count = self.boxes.memories[0].geometry.shape[0]
+        return self.boxes
 
     def _current_streams(self) -> list[int]:
         return [array.current_stream for side in self._on_gpu for array in side.arrays if array.current_stream]
@@ -149,11 +179,18 @@ class Call:
         source, out = self.source, self.out
         if out is None:
             assert source
-            out = self._allocate(source.arrays[0], shapes, source.count, planes)
-        out.locate(shapes)
+            out = self._allocate(source.arrays[0], shapes, (self.boxes or source).count, planes)
+        try:
+            out.locate(shapes)
+        except ShapeError as error:
+            hint = "; to_size= sets the size of the result" if source else ""
+            raise ValueError(f"{error}{hint}") from None
         if self.out:
             _check_writable(out)
-        if self.out and source:
+        if self.boxes:
+            if self.boxes.count != (1 if out.count is None else out.count):
+                raise ValueError(f"crops has {self.boxes.count} boxes, but out is {_describe_count(out.count)}")
+        elif self.out and source:
             if (1 if source.count is None else source.count) != (1 if out.count is None else out.count):
                 raise ValueError(
                     f"the source is {_describe_count(source.count)}, but out is {_describe_count(out.count)}"
@@ -162,24 +199,33 @@ class Call:
                 _check_batches_apart(source, out)
         return out
 
-    def run(self, converter: _core.Converter, out: Side, rows: tuple[int, int] | None, frame_bytes: int) -> None:
-        """`frame_bytes` is how much of the caller's memory one frame keeps in use."""
+    def run(
+        self,
+        work: Callable[[_core.Frames, _core.Frames, Any, int | None], None],
+        out: Side,
+        detail: Any,
+        held_bytes: int,
+    ) -> None:
+        """`work` is a converter's `run`, with the rows as `detail`, or its `run_boxes`, with the boxes.
+
+        `held_bytes` is how much of the caller's memory the work keeps in use.
+        """
         sources = self.source.frames if self.source else _core.Frames()
         if out.count == 0:
             return
         for array in self.out.arrays if self.out else ():
             array.mark_written()
         if self._stream is None:
-            converter.run(sources, out.frames, rows, None)
+            work(sources, out.frames, detail, None)
             return
         anchor = self._on_gpu[0]
         assert anchor.gpu is not None
         stream = _core.Stream(self._stream, anchor.gpu, anchor.memories[0].address)
         if len(self._on_gpu) < len(self._given):  # With host memory on one side, the library uses its own stream.
             stream.wait()
-            converter.run(sources, out.frames, rows, None)
+            work(sources, out.frames, detail, None)
             return
-        converter.run(sources, out.frames, rows, self._stream)
+        work(sources, out.frames, detail, self._stream)
         known = out.arrays[0].current_stream is not None
         if not known and not self._chosen:
             stream.wait()  # The result's library does not say on which stream it will read.
@@ -187,4 +233,4 @@ class Call:
         # PyTorch and CuPy reuse a result's memory only on the stream that it was made for, so it need not be held.
         owners = self._given if known else [*self._given, out]
         followers = [] if self._chosen else list(set(self._current_streams()) - {self._stream})
-        _cuda.in_use.hold(stream, owners, frame_bytes * (out.count or 1), followers)
+        _cuda.in_use.hold(stream, owners, held_bytes, followers)

@@ -21,11 +21,11 @@ class Request:
     from_format: str
     to_format: str
     size: Sequence[int]
+    to_size: Sequence[int]
     start: int
     frames: int | None
     rate: Sequence[int] | None
     top_first: bool | None
-    crop: Sequence[int] | None
     options: Mapping[str, str]
     def __init__(self) -> None: ...
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -108,10 +108,29 @@ class Array:
     def mark_written(self) -> None:
         """Tells the array's library that its elements change."""
 
+    def library(self) -> Any:
+        """The module that has the functions for this array, or None."""
+        return self.value.__array_namespace__() if hasattr(self.value, "__array_namespace__") else None
+
+    def computes(self) -> bool:
+        """Whether the library has NumPy's functions beyond the array API standard, as PyTorch, CuPy and JAX do."""
+        return hasattr(self.library(), "promote_types")
+
+    def on_its_device(self) -> AbstractContextManager[object]:
+        """The library's functions need this around them."""
+        return nullcontext()
+
+    def cast(self, values: Any, dtype: Any) -> Any:
+        """For any array of the same library."""
+        return self.library().astype(values, dtype)
+
+    def to_numpy(self) -> Any:
+        """For a few numbers in host memory."""
+        return numpy.asarray(self.value) if hasattr(self.value, "__array__") else numpy.from_dlpack(self.value)
+
     def allocate(self, shape: Shape, element: Element, zeroed: bool, stream: int | None) -> Any:
         """A new array of the same library on the same device, for use on `stream`."""
-        if hasattr(self.value, "__array_namespace__"):
-            library = self.value.__array_namespace__()
+        if library := self.library():
             make = library.zeros if zeroed else library.empty
             return make(shape, dtype=getattr(library, element.name), device=self.value.device)
         if self.gpu is not None:
@@ -129,6 +148,15 @@ class NumpyArray(Array):
 
     def memory(self, stream: int | None) -> Memory:
         return _numpy_memory(self.value)
+
+    def library(self) -> Any:
+        return numpy
+
+    def cast(self, values: Any, dtype: Any) -> Any:
+        return values.astype(dtype, copy=False)
+
+    def to_numpy(self) -> Any:
+        return numpy.asarray(self.value)
 
     def allocate(self, shape: Shape, element: Element, zeroed: bool, stream: int | None) -> Any:
         dtype = f"{'>' if element.big_endian else '<'}{element.kind[0]}{element.size}"
@@ -199,6 +227,15 @@ class TorchArray(Array):
         if not self.value.is_inference():
             sys.modules["torch"].autograd.graph.increment_version(self.value)
 
+    def library(self) -> Any:
+        return sys.modules["torch"]
+
+    def cast(self, values: Any, dtype: Any) -> Any:
+        return values.to(dtype)
+
+    def to_numpy(self) -> Any:
+        return self.value.detach().double().numpy()  # NumPy has no bfloat16.
+
     def _capsule(self, stream: int | None) -> Any:
         torch = sys.modules["torch"]
         if self.gpu is None or self.gpu == torch.cuda.current_device():
@@ -237,6 +274,16 @@ class CupyArray(Array):
             with array.device:
                 return super().memory(stream)
         return Memory(array.data.ptr, _geometry(array.shape, array.strides, array.dtype, True), True, array)
+
+    def library(self) -> Any:
+        return sys.modules["cupy"]
+
+    def on_its_device(self) -> AbstractContextManager[object]:
+        device: AbstractContextManager[object] = self.value.device
+        return device
+
+    def cast(self, values: Any, dtype: Any) -> Any:
+        return values.astype(dtype, copy=False)
 
     def _stream_object(self, stream: int | None) -> Any:
         cuda = sys.modules["cupy"].cuda
@@ -287,6 +334,16 @@ def wrap(value: Any, what: str) -> Array:
         if array := _wrap_without_dlpack(value):
             return array
         raise
+
+
+def wrap_numbers(value: Any, what: str) -> Array:
+    """As `wrap`, and lists and tuples of numbers become NumPy arrays."""
+    if not isinstance(value, (list, tuple)):
+        return wrap(value, what)
+    try:
+        return NumpyArray(numpy.array(value, numpy.float64))
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise ValueError(f"{what} must be one array, or lists of numbers that make one: {error}") from None
 
 
 def open_array(array: Array, stream: int | None) -> tuple[Array, Memory]:

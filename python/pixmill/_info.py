@@ -44,7 +44,10 @@ class Layout:
 
 @dataclass(frozen=True)
 class Image:
-    """One side of a conversion, with the defaults filled in. A tag that does not apply is None."""
+    """One side of a conversion, with the defaults filled in. A tag that does not apply is None.
+
+    `aspect` is a pixel's width over its height.
+    """
 
     format: str
     width: int
@@ -52,6 +55,7 @@ class Image:
     matrix: str | None
     range: str | None
     siting: str | None
+    aspect: tuple[int, int] = (1, 1)
 
 
 @dataclass(frozen=True)

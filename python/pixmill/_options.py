@@ -1,28 +1,43 @@
-"""The keyword arguments that say how to convert. All but `crop` come from the library's table of options."""
+"""The keyword arguments that say how to convert. All but `to_size` come from the library's table of options."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from . import _core
-from ._info import integers
+from ._info import Size, integers
 
 
 class Option(NamedTuple):
+    """`name` is the library's. Its switch "no-antialias" is the keyword `antialias`, with the opposite value."""
+
+    name: str
     kind: str
     choices: tuple[str, ...]
+    is_geometry: bool
 
 
-OPTIONS = {name.replace("-", "_"): Option(kind, choices) for name, kind, choices in _core.describe_options()}
+def keyword_of(name: str) -> str:
+    return name.removeprefix("no-").replace("-", "_")
+
+
+OPTIONS = {keyword_of(row[0]): Option(*row) for row in _core.describe_options()}
 
 # Checked options, in a form that can be a cache's key.
 Settings = tuple[tuple[str, Any], ...]
 
 
+def _plain(value: Any) -> Any:
+    """Python's own numbers and lists for those of an array library."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def per_component(value: Any, name: str) -> tuple[float, ...]:
     """Three or four numbers. A single one serves all three colour components."""
-    value = value.tolist() if hasattr(value, "tolist") else value
+    value = _plain(value)
     expected = f"{name} takes one, three or four numbers, not "
     try:
         numbers = tuple(map(float, value if isinstance(value, (list, tuple)) else [+value] * 3))
@@ -33,42 +48,118 @@ def per_component(value: Any, name: str) -> tuple[float, ...]:
     return numbers
 
 
-def _checked(name: str, value: Any) -> Any:
-    if name == "crop":
-        return integers(value, 4, "crop is (x, y, width, height)")
-    kind = OPTIONS[name].kind
-    if kind == "channels":
-        return per_component(value, name)
-    if kind == "integer":
-        return integers([value], 1, f"{name} is an integer")[0]
-    if kind == "number":
-        return float(value)
-    if kind == "switch":
-        if value not in (True, False):
-            raise TypeError(f"{name} is True or False, not {value!r}")
-        return bool(value)
+def _switch(value: Any, name: str) -> bool:
+    if isinstance(_plain(value), (list, tuple)) and name == "mirror":
+        raise TypeError("mirror takes a flag for each box only in a call with crops=; otherwise it is True or False")
+    if value not in (True, False):
+        raise TypeError(f"{name} is True or False, not {value!r}")
+    return bool(value)
+
+
+def _integer(value: Any, name: str) -> int:
+    return integers([value], 1, f"{name} is an integer")[0]
+
+
+def _name(value: Any, name: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} is a name, not {value!r}")
     return value
 
 
+def _rect(value: Any, name: str) -> tuple[float, ...]:
+    expected = f"{name} is (x, y, width, height)"
+    try:
+        numbers = [_plain(number) for number in value]
+    except TypeError:
+        raise TypeError(f"{expected}, not {value!r}") from None
+    if not all(isinstance(number, Real) for number in numbers):
+        raise TypeError(f"{expected}, not {value!r}")
+    if len(numbers) != 4 or not all(abs(number) < 2**31 for number in numbers):
+        raise ValueError(f"{expected}, not {value!r}")
+    if min(numbers[2:]) <= 0:
+        raise ValueError(f"{expected}, so {value!r} is empty")
+    return tuple(int(number) if isinstance(number, Integral) else float(number) for number in numbers)
+
+
+def _aspect(value: Any, name: str) -> str:
+    value = _plain(value)
+    if isinstance(value, str):
+        return value
+    if isinstance(value, (int, float)) and 0 < value < 1 << 15:
+        value = Fraction(value).limit_denominator(1 << 16)
+    terms = (value.numerator, value.denominator) if isinstance(value, Fraction) else value
+    return "{}:{}".format(*integers(terms, 2, f"{name} is a pixel's width over its height, such as (64, 45)"))
+
+
+def _border(value: Any, name: str) -> str | tuple[float, ...]:
+    if isinstance(value, str):
+        return value
+    colour = per_component(value, name)
+    if max(colour) >= 2:
+        raise ValueError(f"{name} has 0 for black and 1 for white, not {value!r}; divide 8-bit codes by 255")
+    return colour
+
+
+def _to_size(value: Any) -> tuple[int | None, ...]:
+    expected = "to_size is (width, height) in pixels, with None for a side that keeps the picture's shape"
+    try:
+        sides = tuple(side if side is None else _integer(side, "a side") for side in value)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{expected}, not {value!r}") from None
+    if len(sides) != 2 or sides == (None, None) or any(side is not None and side < 1 for side in sides):
+        raise ValueError(f"{expected}, not {value!r}")
+    return sides
+
+
+# By kind of option. All other kinds take a name.
+_CHECKS: dict[str, Callable[[Any, str], Any]] = {
+    "switch": _switch,
+    "integer": _integer,
+    "rotation": _integer,
+    "number": lambda value, _: float(value),
+    "channels": per_component,
+    "rect": _rect,
+    "aspect": _aspect,
+    "border": _border,
+}
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name == "to_size":
+        return _to_size(value)
+    check: Callable[[Any, str], Any] = _CHECKS.get(OPTIONS[name].kind, _name)
+    return check(value, name)
+
+
 def check_options(options: Mapping[str, Any]) -> Settings:
     """Checks names and types, and leaves out what is None. The library checks the values."""
     for name in options:
-        if name not in OPTIONS and name != "crop":
-            raise TypeError(f"unknown option {name!r}; the options are {', '.join(OPTIONS)}, crop")
+        if name not in OPTIONS and name != "to_size":
+            if name == "crops":
+                raise TypeError("crops= goes with each call of pixmill.convert or of a Converter, and nowhere else")
+            raise TypeError(f"unknown option {name!r}; the options are to_size, {', '.join(OPTIONS)}")
     return tuple((name, _checked(name, value)) for name, value in options.items() if value is not None)
 
 
-def _text(value: Any) -> str:
+def destination_size(settings: Settings) -> Size:
+    """As the library takes it: 0 for a side that it is to choose."""
+    width, height = dict(settings).get("to_size", (None, None))
+    return width or 0, height or 0
+
+
+def _text(option: Option, value: Any) -> str:
+    if option.kind == "rect":
+        return "{!r},{!r},{!r}x{!r}".format(*value)
     if isinstance(value, tuple):
         return ",".join(map(repr, value))
+    if option.name.startswith("no-"):
+        return repr(not value)
     return value if isinstance(value, str) else repr(value)
 
 
 def option_texts(settings: Settings) -> dict[str, str]:
-    """The library's options among the settings, as it reads them."""
-    return {name: _text(value) for name, value in settings if name != "crop"}
+    """The library's options among the settings, as it names and reads them."""
+    return {OPTIONS[name].name: _text(OPTIONS[name], value) for name, value in settings if name in OPTIONS}
 
 
 def core_settings(settings: Settings) -> _core.Settings:
@@ -77,7 +168,8 @@ def core_settings(settings: Settings) -> _core.Settings:
         try:
             result.set(name, text)
         except ValueError as error:
-            choices = ", ".join(OPTIONS[name].choices)
-            message = f"unknown {name} {text!r}; the choices are {choices}" if choices else f"{name}: {error}"
-            raise ValueError(message) from None
+            keyword = keyword_of(name)
+            option = OPTIONS[keyword]
+            choices = f"unknown {keyword} {text!r}; the choices are {', '.join(option.choices)}"
+            raise ValueError(choices if option.kind == "choice" else f"{keyword}: {error}") from None
     return result

@@ -12,6 +12,10 @@ from ._info import FormatInfo, Size, format_info, layout
 Shape = tuple[int, ...]
 
 
+class ShapeError(ValueError):
+    """The array does not hold frames of the size that was expected."""
+
+
 class Element(NamedTuple):
     """An array's element type."""
 
@@ -62,6 +66,7 @@ class Shapes:
     """The arrays that hold a frame of one format and size."""
 
     def __init__(self, format: str, size: Size) -> None:
+        self.size = size
         self.info = format_info(format)
         self.layout = layout(format, size)
         self.label = f"{size[0]}x{size[1]} {self.info.name}"
@@ -130,7 +135,7 @@ class Shapes:
         if array.shape[-len(usual[0]) :] == usual[0] and not _serves_as(array.element, self.element):
             raise _wrong_type(what, array, self.info)
         part = self.label if plane is None else f"plane {plane} of {self.label}"
-        raise ValueError(
+        raise ShapeError(
             f"{what} has shape {array.shape}, but {part} takes {usual[0]} of {self.element} or ({total},) bytes, "
             "with one more axis in front for a batch"
         )
@@ -202,7 +207,7 @@ def _row_stride(shape: Shape, strides: Shape, element: Element, what: str) -> in
 
 
 @lru_cache(maxsize=256)
-def infer_size(format: str, shape: Shape, element: Element, first_plane: bool, what: str) -> Size:
+def infer_size(format: str, shape: Shape, element: Element, first_plane: bool, what: str, keyword: str) -> Size:
     """The size of the frames in an array of a format's usual shape, or in their first plane."""
     info = format_info(format)
     channels = _channels(info, 0)
@@ -226,5 +231,5 @@ def infer_size(format: str, shape: Shape, element: Element, first_plane: bool, w
     hint = f"it is not ({', '.join(names)}), so " if channels else ""
     raise ValueError(
         f"{what} has shape {shape}, which does not tell the size of a frame of {info.name}; "
-        f"{hint}give size=(width, height)"
+        f"{hint}give {keyword}=(width, height)"
     )

@@ -21,12 +21,13 @@ def flags(options):
     """The command line's flags for keyword arguments."""
     words = []
     for name, value in options.items():
-        words.append("--" + name.removesuffix("_format").replace("_", "-"))
-        if name == "size":
-            words.append("{}x{}".format(*value))
-        elif name == "crop":
+        flag = "resize" if name == "to_size" else name.removesuffix("_format").replace("_", "-")
+        words.append(("--no-" if value is False else "--") + flag)
+        if name in ("size", "to_size"):
+            words.append("x".join(str(side or "") for side in value))
+        elif name in ("crop", "place"):
             words.append("{},{},{}x{}".format(*value))
-        elif value is not True:
+        elif not isinstance(value, bool):
             words.append(",".join(map(str, value)) if isinstance(value, tuple) else value)
     return words
 

@@ -103,6 +103,31 @@ def test_y4m_as_the_program_reads_and_writes_it(agree, folder, tags, format, suf
 
 
 @pytest.mark.parametrize(
+    ("tags", "options", "header"),
+    [
+        ("A1:1 Ip", {"to_size": (6, 12), "filter": "lanczos"}, "W6 H12 F25:1 Ip A3:1"),
+        ("A4:3 Ip", {"to_size": (None, 6), "antialias": False}, "W12 H6 F25:1 Ip A1:1"),
+        ("A4:3 Ip", {"to_size": (16, 16), "fit": "contain", "border": "gray"}, "W16 H16 F25:1 Ip A1:1"),
+        ("A4:3 Ip", {"to_size": (16, 16), "fit": "cover", "in_aspect": "1:2", "out_aspect": "2:1"}, "Ip A2:1"),
+        ("A4:3 Ip", {"rotate": 90, "mirror": True, "crop": (1, 1, 10, 6)}, "W6 H10 F25:1 Ip A3:4"),
+        ("A1:1 It", {"field": "bottom", "to_size": (12, 8)}, "W12 H8 F25:1 Ip A1:1"),
+        ("A1:1 It", {"rotate": 180, "to_size": (12, 8)}, "W12 H8 F25:1 Ib A1:1"),
+        ("A0:0 Ip", {"to_size": (24, 16), "place": (2, 2, 6, 4), "border": "none"}, "W24 H16 F25:1 Ip A0:0"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_resizing_and_its_y4m_header(agree, folder, tags, options, header):
+    write_y4m(folder / "in.y4m", f"F25:1 {tags} C420mpeg2", "yuv420p")
+    agree("in.y4m", ".y4m", to_format="yuv420p", **options)
+    assert header.encode() in (folder / "ours.y4m").read_bytes().partition(b"\n")[0]
+
+
+def test_a_note_on_a_stretched_picture_names_the_keywords(client):
+    with pytest.warns(UserWarning, match=r"fit='cover' or to_size=\(None, 8\) keeps"):
+        pixmill.dask.convert("in.raw", "out.raw", to_format="rgb24", to_size=(8, 8), **RAW)
+
+
+@pytest.mark.parametrize(
     "pictures",
     [
         [(0, 1, {}), (0, 8, {}), (0, 16, {})],
@@ -218,7 +243,8 @@ def test_a_failed_range_leaves_the_old_file_and_nothing_else(client, folder):
         ("in.raw", "out.png", RAW, ValueError, "holds one frame"),
         ("in.raw", "out%d.png", {**RAW, "to_format": "nv12"}, ValueError, "PNG cannot hold nv12"),
         ("in.raw", "out.raw", {**RAW, "dither": "much"}, ValueError, "unknown dither"),
-        ("in.raw", "out.raw", {**RAW, "crop": (1, 0, 4, 4)}, ValueError, "would split a chroma sample"),
+        ("in.raw", "out.raw", {**RAW, "crop": (16, 0, 4, 4)}, ValueError, "does not lie within"),
+        ("in.raw", "out.raw", {**RAW, "to_size": (8, 8), "place": (8, 0, 2, 2)}, ValueError, "lies outside"),
         ("in.raw", "out.raw", {**RAW, "to_format": None}, ValueError, "to_format is needed"),
         ("in.raw", "out.raw", {**RAW, "out_matrix": "identity", "to_format": "nv12"}, ValueError, "identity"),
         ("absent.raw", "out.raw", RAW, FileNotFoundError, "absent.raw"),

@@ -4,12 +4,15 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
+import numpy
 import pytest
 from frames import noise
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 import pixmill
 from pixmill import convert
+from pixmill._boxes import pack_boxes, pack_tables
+from pixmill._frameworks import wrap
 
 PICTURE = noise(4, 6, 3)
 
@@ -70,3 +73,46 @@ def test_a_jax_array_is_read_but_never_written(jax):
     with pytest.raises(ValueError, match="as all JAX arrays are"):
         pixmill.fill(source, "rgb24", 1)
     assert_array_equal(source + 0, PICTURE)
+
+
+@pytest.fixture(params=["torch", "jax"])
+def tensor_of(request):
+    library = request.getfixturevalue(request.param)
+    if request.param == "torch":
+        return library.tensor
+    return lambda values: library.device_put(values, library.devices("cpu")[0])
+
+
+def test_boxes_and_points_as_tensors(tensor_of):
+    boxes, flags = numpy.array([[1, 0, 5, 2], [0, 2, 4, 4]], "f4"), numpy.array([False, True])
+    converter, source = pixmill.Converter("rgb24", "rgb24", (6, 4), to_size=(4, 2)), tensor_of(PICTURE)
+    result = converter(source, crops=tensor_of(boxes), mirror=tensor_of(flags))
+    assert type(result) is type(source)
+    assert_array_equal(result, [PICTURE[:2, 1:5], PICTURE[2:, 3::-1]])
+    mapped = converter.placement().boxes_to_source(tensor_of(boxes.astype("i4")))
+    assert type(mapped) is type(source)
+    assert_allclose(mapped, boxes * [1.5, 2, 1.5, 2])
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f2", "i4"])
+@pytest.mark.parametrize(("shapes", "frames"), [([(3, 4)], 1), ([(3, 4)], 3), ([(3, 5)], 2), ([(0, 4), (3, 4)], 2)])
+def test_the_steps_that_pack_boxes_on_a_gpu_agree_with_numpys(tensor_of, dtype, shapes, frames):
+    tables, flags, by_frame = [noise(*shape).astype(dtype) for shape in shapes], noise(3) > 200, len(shapes) > 1
+    packed = pack_tables([wrap(tensor_of(table), "") for table in tables], by_frame, wrap(tensor_of(flags), ""), frames)
+    assert (
+        numpy.asarray(packed).tobytes() == pack_boxes(tables if by_frame else tables[0], flags, frames, None).tobytes()
+    )
+
+
+def test_boxes_that_are_part_of_a_graph_of_gradients(torch):
+    boxes = torch.tensor([[0, 1, 0, 5, 2]], dtype=torch.bfloat16, requires_grad=True)
+    assert_array_equal(convert(PICTURE, "rgb24", "rgb24", to_size=(4, 2), crops=boxes), [PICTURE[:2, 1:5]])
+    packed = pack_tables([wrap(boxes, "")], False, None, 1)
+    assert_array_equal(packed.numpy(), pack_boxes(boxes, None, 1, None))
+
+
+def test_the_options_that_match_pytorch(torch):
+    picture = torch.from_numpy(noise(3, 30, 50, dtype="f4"))
+    for mode in ("bilinear", "bicubic"):
+        expected = torch.nn.functional.interpolate(picture[None], (11, 17), mode=mode, antialias=True)[0]
+        assert_allclose(convert(picture, "rgbpf32", "rgbpf32", to_size=(17, 11), filter=mode), expected, atol=1e-4)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy
 import pytest
 from frames import Foreign, noise
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 import pixmill
 from pixmill import convert
@@ -17,6 +17,9 @@ from pixmill import convert
 BUSY_CYCLES = 400_000_000
 FRAME = noise(96, 128)
 RGB = convert(FRAME, "nv12", "rgbp")
+BATCH = noise(3, 96, 128)
+BOXES = numpy.array([[2, 1.5, 2.25, 70, 40], [0, 100, -8, 140, 30], [1, 30, 20, 36, 25]], numpy.float32)
+FLAGS = numpy.array([True, False, True])
 
 
 class Torch:
@@ -358,3 +361,125 @@ def test_pool_memory_from_a_thread_with_no_context(gpu):
     with ThreadPoolExecutor(1) as thread:
         thread.submit(convert, source, "nv12", "rgbp", out=out).result()
     assert_array_equal(cupy.download(out), RGB)
+
+
+def cut(source, crops, to_format="rgbp", **options):
+    return convert(source, "nv12", to_format, to_size=(24, 16), crops=crops, **options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"to_size": (50, 22), "filter": "lanczos"},
+        {"to_size": (40, 40), "fit": "contain", "border": 0.5, "filter": "bilinear", "antialias": False},
+        {"crop": (1, 3, 99, 41), "rotate": 90, "mirror": True},
+    ],
+    ids=str,
+)
+def test_geometry_equals_the_cpus(library, options):
+    result = convert(library.upload(BATCH), "nv12", "rgbpf16", **options)
+    assert library.download(result).tobytes() == convert(BATCH, "nv12", "rgbpf16", **options).tobytes()
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda put: put(BOXES),
+        lambda put: put(BOXES)[:, 1:],
+        lambda put: put(BOXES[:, 1:].T.copy()).T,
+        lambda put: put(BOXES.astype("f2")),
+        lambda put: put(BOXES.astype("i8")),
+        lambda put: [put(BOXES)[:2, 1:], put(BOXES)[:0, 1:], put(BOXES)[2:, 1:]],
+    ],
+)
+def test_boxes_in_either_memory_equal_the_cpus(library, form):
+    source, expected = library.upload(BATCH), cut(BATCH, form(numpy.array), mirror=FLAGS)
+    for put in (numpy.array, library.upload):
+        result = cut(source, form(put), mirror=put(FLAGS))
+        assert (type(result), result.device) == (type(source), source.device)
+        assert_array_equal(library.download(result), expected)
+
+
+def test_boxes_from_mixed_sizes_to_planes_and_no_boxes(library):
+    frames = [noise(54, 80), FRAME, noise(48, 40)]
+    source, boxes = [library.upload(frame) for frame in frames], library.upload(BOXES)
+    results, expected = cut(source, boxes, "nv12", planes=True), cut(frames, BOXES, "nv12", planes=True)
+    for result, plane in zip(results, expected, strict=True):
+        assert_array_equal(library.download(result), plane)
+    assert tuple(cut(source, boxes[:0]).shape) == (0, 3, 16, 24)
+
+
+def test_a_bad_index_on_the_device_gives_border(library):
+    boxes = numpy.array([[index, 0, 0, 8, 8] for index in (0.5, numpy.nan, -1, 3, 2.0**32)], numpy.float32)
+    assert (library.download(cut(library.upload(BATCH), library.upload(boxes), border="white")) == 255).all()
+
+
+@pytest.mark.parametrize("on_own_stream", [False, True])
+def test_boxes_are_read_when_the_stream_gets_to_them(library, on_own_stream):
+    source, real, flags = library.upload(BATCH), library.upload(BOXES), library.upload(FLAGS)
+    boxes, current = library.upload(0 * BOXES), library.stream()
+    used = library.stream() if on_own_stream else current
+    options = {"mirror": flags, "stream": used if on_own_stream else None}
+    with library.on(current):
+        # Loading a kernel or growing a memory pool may wait, so the first round does both.
+        boxes[...] = boxes + 0
+        earlier = [cut(source, boxes, **options) for _ in range(2)]
+        library.synchronize()
+        time.sleep(0.1)
+        del earlier
+        library.keep_busy()
+        boxes[...] = real
+        result = cut(source, boxes, **options)
+        assert library.is_busy(used)
+    with library.on(used):
+        assert_array_equal(library.download(result), cut(BATCH, BOXES, mirror=FLAGS))
+
+
+def test_boxes_in_host_memory_are_read_during_the_call(library):
+    source, boxes = library.upload(BATCH), BOXES.copy()
+    with library.on(library.stream()):
+        cut(source, boxes)
+        library.keep_busy()
+        result = cut(source, boxes)
+        cut(source, 0 * boxes)
+        assert_array_equal(library.download(result), cut(BATCH, BOXES))
+
+
+def test_a_cuda_graph_follows_its_boxes(torch):
+    converter = pixmill.Converter("nv12", "rgbp", (128, 64), to_size=(24, 16))
+    source, boxes, flags = torch.upload(BATCH), torch.upload(0 * BOXES), torch.upload(~FLAGS)
+    converter.prepare()
+    cut(source, boxes, mirror=flags)  # Loads PyTorch's kernels, and none of this converter's.
+    torch.synchronize()
+    graph = torch.module.cuda.CUDAGraph()
+    with torch.module.cuda.graph(graph):
+        result = converter(source, crops=boxes, mirror=flags)
+    boxes[...], flags[...] = torch.upload(BOXES), torch.upload(FLAGS)
+    graph.replay()
+    assert_array_equal(torch.download(result), cut(BATCH, BOXES, mirror=FLAGS))
+
+
+def test_boxes_are_mapped_on_the_device(library):
+    placement = pixmill.Converter("nv12", "rgbp", (128, 64), to_size=(32, 32), fit="contain", rotate=90).placement()
+    boxes = library.upload(BOXES)[:, 1:]
+    mapped = placement.boxes_to_source(boxes)
+    assert (type(mapped), mapped.device) == (type(boxes), boxes.device)
+    assert_allclose(library.download(mapped), placement.boxes_to_source(BOXES[:, 1:]), atol=1e-3)
+
+
+def test_boxes_that_would_need_a_wait_are_refused(library):
+    source, boxes = library.upload(BATCH), library.upload(BOXES)
+    for call, error, words in [
+        (lambda: cut(BATCH, boxes), ValueError, "copy the boxes to the host"),
+        (lambda: cut(source, boxes, mirror=FLAGS), ValueError, "mirror is in host memory, but the boxes are on GPU"),
+        (lambda: cut(source, BOXES, out=noise(3, 3, 16, 24)), ValueError, "both be in host memory, or both on one"),
+        (lambda: cut(source, Interface(boxes)), TypeError, "must be a PyTorch, CuPy or JAX array"),
+    ]:
+        with pytest.raises(error, match=words):
+            call()
+
+
+def test_jax_boxes(gpu, monkeypatch):
+    monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    put = pytest.importorskip("jax.numpy").asarray
+    assert_array_equal(cut(put(BATCH), put(BOXES), mirror=put(FLAGS)), cut(BATCH, BOXES, mirror=FLAGS))

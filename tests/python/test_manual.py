@@ -38,6 +38,7 @@ def test_dask_page(cluster, tmp_path, monkeypatch):
     exec(code.replace(address, cluster.scheduler_address), names)
     names["client"].close()
     assert (tmp_path / "clip.y4m").read_bytes().startswith(b"YUV4MPEG2 W1920 H1080 F50:1")
+    assert (tmp_path / "proxy.y4m").read_bytes().startswith(b"YUV4MPEG2 W640 H360 F50:1")
     assert (tmp_path / "still0001.png").exists()
 
 

@@ -18,7 +18,7 @@ from .. import _clips
 from .._converter import Converter, cached_converter
 from .._info import Size, checked_size, format_info
 from .._keywords import Options
-from .._options import Settings, check_options, core_settings, option_texts
+from .._options import Settings, check_options, core_settings, destination_size, option_texts
 from ._outputs import Output, check_replaceable, discard, publish, stage
 
 if TYPE_CHECKING:
@@ -50,9 +50,9 @@ class _Conversion:
     to_format: str
     options: dict[str, Any]
 
-    def converter(self, **changes: Any) -> Converter:
+    def converter(self) -> Converter:
         # Cached, so that later ranges use what `auto` has measured on this machine.
-        settings = check_options({**self.options, **changes})
+        settings = check_options(self.options)
         return cached_converter(self.input.format(), self.to_format, self.input.size(), settings)
 
 
@@ -128,7 +128,7 @@ def _request(from_format: str | None, to_format: str | None, size: Size | None, 
     request.from_format, request.to_format = from_format or "", to_format or ""
     request.size = checked_size(size) if size else (0, 0)
     request.options = option_texts(settings)
-    request.crop = dict(settings).get("crop")
+    request.to_size = destination_size(settings)
     return request
 
 
@@ -175,7 +175,6 @@ def convert(
     tags = {name.replace("-", "_"): value for name, value in job.input().source_tags().items()}
     implied = {**tags, "interlaced": job.interlaced(), "threads": 1}
     conversion = _Conversion(job.input(), job.output(), job.to_format(), implied | dict(settings))
-    conversion.converter(backend="reference", cpu_target=None, device=None)  # Checks the crop.
     targets = [Path(os.fsdecode(path)) for path in job.targets()]
     check_replaceable(targets)
     job.check_targets(bool(force))
