@@ -154,7 +154,8 @@ def test_bob_gives_the_fields_in_their_order(order, flags, wanted):
 
 def test_a_picture_that_moves_keeps_its_format_unless_told():
     assert {"W4", "Cmono"} <= set(tags_of(convert("--resize x2", gray_clip(""))))
-    assert convert("--from bgr24 --size 2x1 --mirror", b"abcdef") == b"defabc"
+    for tags in ("", "--in-range limited"):
+        assert convert(f"--from bgr24 --size 2x1 --mirror {tags}", b"abcdef") == b"defabc"
     assert "--to FORMAT is needed" in refusal("convert - - --from bgr24 --size 2x1 --fit cover", 2, b"abcdef")
 
 

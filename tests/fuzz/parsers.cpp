@@ -61,6 +61,11 @@ void fuzz_sizes(std::string_view typed) {
         set_option(options, "crop", with_plain_size(std::string(typed)));
         require(options.crop.width > 0 && options.crop.height > 0);
     });
+    may_refuse<Error>([&] {
+        Image image;
+        set_option(image, "in-aspect", std::string(typed));
+        require(image.aspect.numerator >= 0 && (image.aspect.numerator == 0) == (image.aspect.denominator == 0));
+    });
     may_refuse<UsageError>([&] { require(parse_rate(typed).numerator > 0 && parse_rate(typed).denominator > 0); });
     may_refuse<UsageError>([&] {
         may_refuse<Error>([&] {

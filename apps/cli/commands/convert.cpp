@@ -57,12 +57,6 @@ void warn_of_picture_shape(std::string_view flag, PixelAspect typed, int width, 
               across, down, across * height / common, down * width / common));
 }
 
-// Without any of these a missing --to is surely a mistake, since nothing else would change.
-bool moves_pixels(const Image& destination, const Options& options) {
-    return destination.width != 0 || destination.height != 0 || options.crop.width != 0 || options.place.width != 0 ||
-           options.flip || options.mirror || options.rotate != 0 || options.field != SourceField::both;
-}
-
 int convert(const ConvertSettings& settings) {
     InputSettings reading = settings.input;
     reading.target_depth = target_depth(settings.output);
@@ -77,10 +71,6 @@ int convert(const ConvertSettings& settings) {
         writing.field_order.reset();
     }
     options = with_interlacing(options, settings.progressive, input);
-    if (writing.image.format.empty() && moves_pixels(writing.image, options) &&
-        choose_container(writing, input) != Container::png) {
-        writing.image.format = input.image.format;
-    }
     ClipInfo output = plan_output(writing, input, options);
     if (settings.bobs) double_pictures(output, writing);
     if (settings.resizes_to_interlaced && output.metadata.scan == Scan::progressive) {

@@ -67,7 +67,12 @@ int generate(const GenerateSettings& settings) {
     ClipInfo like;
     like.image = {settings.colour.alpha == 1 ? "rgb24" : "rgba", settings.output.image.width,
                   settings.output.image.height};
-    ClipInfo output = plan_output(settings.output, like, settings.options);
+    // The size is the pattern's own. Given as the output's, it would count as resizing, and let --to be left out.
+    OutputSettings writing = settings.output;
+    writing.image.width = writing.image.height = 0;
+    ClipInfo output = plan_output(writing, like, settings.options);
+    output.image.width = like.image.width;
+    output.image.height = like.image.height;
     output.image.aspect = {1, 1};
     checked_frame_bytes(output.image, output.padding);
 

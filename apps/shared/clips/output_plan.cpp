@@ -20,6 +20,31 @@ bool can_stay_y4m(const OutputSettings& settings, const ClipInfo& input) {
     return y4m::ffmpeg_reads(format) || format == input.image.format;
 }
 
+Container choose_container(const OutputSettings& settings, const ClipInfo& input) {
+    if (settings.container) return *settings.container;
+    const std::string extension = extension_of(settings.path);
+    if (extension == "y4m") return Container::y4m;
+    if (extension == "png") return Container::png;
+    return settings.path == "-" && can_stay_y4m(settings, input) ? Container::y4m : Container::raw;
+}
+
+// Without any of these a missing --to is surely a mistake, since nothing else would change.
+bool moves_pixels(const Image& destination, const Options& options) {
+    return destination.width != 0 || destination.height != 0 || options.crop.width != 0 || options.place.width != 0 ||
+           options.flip || options.mirror || options.rotate != 0 || options.field != SourceField::both;
+}
+
+// With the input's format and range, where only the geometry is to change.
+OutputSettings with_default_format(OutputSettings settings, const ClipInfo& input, const Options& options) {
+    Image& image = settings.image;
+    if (!image.format.empty() || !moves_pixels(image, options) || choose_container(settings, input) == Container::png) {
+        return settings;
+    }
+    image.format = input.image.format;
+    if (image.range == Range::unspecified) image.range = input.image.range;
+    return settings;
+}
+
 std::string png_format(const std::string& asked, const ClipInfo& input) {
     if (asked.empty()) return png::kind_for(input.image.format).format();
     if (png::holds(asked)) return png::kind_for(asked).format();
@@ -140,15 +165,8 @@ int target_depth(const OutputSettings& settings) {
     return settings.image.format.empty() ? 0 : format_info(settings.image.format).depths[0];
 }
 
-Container choose_container(const OutputSettings& settings, const ClipInfo& input) {
-    if (settings.container) return *settings.container;
-    const std::string extension = extension_of(settings.path);
-    if (extension == "y4m") return Container::y4m;
-    if (extension == "png") return Container::png;
-    return settings.path == "-" && can_stay_y4m(settings, input) ? Container::y4m : Container::raw;
-}
-
-ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input, const Options& options) {
+ClipInfo plan_output(const OutputSettings& given, const ClipInfo& input, const Options& options) {
+    const OutputSettings settings = with_default_format(given, input, options);
     ClipInfo output{choose_container(settings, input), settings.image, settings.padding, input.metadata};
     output.image.format = choose_format(settings.image.format, output.container, input);
     if (output.container != Container::raw && !settings.padding.empty()) {
@@ -180,7 +198,9 @@ Notices output_notices(const OutputSettings& settings, const ClipInfo& input, co
     Notices notices;
     add_name_warnings(settings, input, output.container, notices);
     ClipInfo as_named = output;
-    if (output.container == Container::raw) as_named.image.format = settings.image.format;
+    if (output.container == Container::raw) {
+        as_named.image.format = settings.image.format.empty() ? input.image.format : settings.image.format;
+    }
     if (const std::string warning = gstreamer_warning("out", as_named, std::nullopt); !warning.empty()) {
         notices.push_back({Notice::warning, warning});
     }

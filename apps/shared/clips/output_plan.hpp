@@ -24,11 +24,9 @@ struct OutputSettings {
 // The bits per sample of the format that was asked for, for InputSettings; 0 if none was.
 int target_depth(const OutputSettings& settings);
 
-Container choose_container(const OutputSettings& settings, const ClipInfo& input);
-
 // `options` are the converter's, with `interlaced` settled. The result's image is what to ask of the converter, so a
 // side of it may be 0.
-ClipInfo plan_output(const OutputSettings& settings, const ClipInfo& input, const Options& options);
+ClipInfo plan_output(const OutputSettings& given, const ClipInfo& input, const Options& options);
 
 // Gives a planned output the converter's size and tags, and its pixel aspect where that is known.
 void complete_output(ClipInfo& output, const ClipInfo& input, const Converter& converter);
