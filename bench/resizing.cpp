@@ -64,6 +64,8 @@ std::vector<Case> resizing_jobs() {
         resizing_job("bgr24", k1080p, "bgr24", k360p, area),
         resizing_job("bgr24", k720p, "bgr24", {512, 512}, two_taps),
         resizing_job("yuv420p", kUhd, "yuv420p", k1080p, area),
+        resizing_job("nv12", kUhd, "nv12", k1080p, two_taps),
+        resizing_job("nv12", k1440p, "nv12", k720p, bilinear),
     };
     for (const Size size : {Size{128, 72}, Size{384, 216}, Size{896, 504}, Size{1664, 936}, k1440p}) {
         for (const Options& options : {bilinear, bicubic, lanczos, two_taps, nearest})

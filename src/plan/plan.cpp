@@ -60,7 +60,6 @@ std::string Plan::why_not_in_place() const {
 }
 
 BoxSource resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampling& resampling) {
-    // NOLINTBEGIN(bugprone-unchecked-optional-access): a plan for boxes has both.
     resampling = *plan.resampling;
     const pixmill_box& given = job.boxes[box];
     const auto geometry = geometry_of(given, *plan.boxes, plan.geometry);
@@ -68,7 +67,6 @@ BoxSource resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampli
     const BoxSource source = job.source(given.frame);
     fill_box_tables(*geometry, *plan.boxes, {plan.source.format, source.width, source.height}, plan.destination,
                     resampling);
-    // NOLINTEND(bugprone-unchecked-optional-access)
     return source;
 }
 

@@ -47,6 +47,26 @@ TEST(CpuResizing, NearestAndMirroredPixelsOfEverySize) {
     });
 }
 
+TEST(CpuResizing, HalvedBytes) {
+    const std::array formats{"yuv420p", "nv12", "bgra"};
+    const std::array filters{Options{.filter = ResizeFilter::area}, Options{.filter = ResizeFilter::bilinear},
+                             Options{.filter = ResizeFilter::bilinear, .no_antialias = true}};
+    check_cases(36, [&](int index) {
+        const int variant = index / 9;
+        Options options = filters[index % 3];
+        options.no_alpha_weighting = true;
+        options.flip = variant == 1;
+        if (variant == 2) options.place = {3, 1, 150, 6};
+        const char* from = formats[index / 3 % 3];
+        const Image to{variant == 1 && index / 3 % 3 < 2 ? "nv21" : from, variant == 2 ? 160 : 150,
+                       variant == 3   ? 12
+                       : variant == 2 ? 8
+                                      : 6};
+        return beside_guards(plain_case({from, 300, 12}, to, options),
+                             index % 2 == 0 ? Guard::row_start : Guard::row_end);
+    });
+}
+
 TEST(CpuResizing, RowsOfSeveralTilesAndMoreTapsThanOneBatch) {
     const std::vector<Case> cases{
         plain_case({"nv12", 9000, 4}, {"rgb24", 7001, 3}),

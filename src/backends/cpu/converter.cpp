@@ -139,7 +139,7 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
 }
 
 void Converter::run(const BoxJob& job) const {
-    const Resizer& resizer = *resizer_;  // NOLINT(bugprone-unchecked-optional-access)
+    const Resizer& resizer = *resizer_;
     const int height = plan_.destination.height;
     const int strips = divide_up(height, tile_rows_);
     const auto boxes = static_cast<int>(job.box_count);
@@ -159,7 +159,7 @@ void Converter::run(const BoxJob& job) const {
 std::vector<const Program*> Converter::programs() const {
     if (resizer_) return resizer_->finisher().programs();
     std::vector<const Program*> all;
-    for (const auto& programs : chain_->programs()) {  // NOLINT(bugprone-unchecked-optional-access)
+    for (const auto& programs : chain_->programs()) {
         for (const Program& program : programs) all.push_back(&program);
     }
     return all;

@@ -81,6 +81,19 @@ struct Picks {
     std::vector<BlockTable> tables{};  // For each of their windows.
 };
 
+// Both passes at once, where each output's taps start two pixels after the last one's.
+struct Halving {
+    static constexpr int kMostTaps = 4;
+
+    int rows = 0;   // 2 or 4.
+    int pairs = 0;  // Of columns.
+    int lanes = 0;
+    int bits = 0;  // The weights add up to 1 << bits.
+    std::array<std::array<uint8_t, kMostTaps>, kMostTaps> weights{};
+    BlockTable order{};  // Puts each lane of two pixels side by side.
+    Region entries{};    // That have these weights. They are at least a vector wide.
+};
+
 struct ResizeKernels {
     using RowKernel = void (*)(const RowSum&);
     using ColumnKernel = void (*)(const ColumnSum&);
@@ -95,6 +108,7 @@ struct ResizeKernels {
 
     // For elements of 1, 2, 4 and 8 bytes.
     std::array<void (*)(const Columns&), 4> transpose;
+    void (*halve)(const Halving& halving, const std::array<const uint8_t*, Halving::kMostTaps>& rows, uint8_t* to);
     void (*pick)(const Picks& picks, const uint8_t* from, uint8_t* to);
 
     // These go on to the end of a vector. The first makes q from alpha.

@@ -47,7 +47,7 @@ void pack(const Step& step, const Tile& tile, int turns) {
     }
 }
 
-void pack_gray(const Step& step, const Tile& tile, int turns) {
+[[maybe_unused]] void pack_gray(const Step& step, const Tile& tile, int turns) {
     const auto& settings = step.as<Requantize>();
     const I16 outer_factor = hn::Set(kI16, settings.outer_factor);
     const I16 green_factor = hn::Set(kI16, settings.green_factor);

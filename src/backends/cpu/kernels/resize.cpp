@@ -284,6 +284,44 @@ void transpose(const Columns& job) {
     });
 }
 
+using HalvedRows = std::array<const uint8_t*, Halving::kMostTaps>;
+
+template <int kRows, int kPairs>
+HWY_NOINLINE void halve_taps(const Halving& halving, const HalvedRows& from, uint8_t* to) {
+    const HalvedRows rows = from;
+    const ptrdiff_t lanes = halving.lanes;
+    const ptrdiff_t bytes = (halving.entries.right - halving.entries.left) * lanes;
+    const U8 order = in_each_block(halving.order);
+    const I16 divisor = hn::Set(kI16, static_cast<int16_t>(1 << (15 - halving.bits)));
+    std::array<U8, size_t{kRows} * kPairs> weights;
+    PIXMILL_UNROLL
+    for (size_t at = 0; at < weights.size(); ++at) {
+        const uint8_t* const pair = &halving.weights[at / kPairs][at % kPairs * 2];
+        weights[at] = as_bytes(hn::Set(kU16, static_cast<uint16_t>(pair[0] | pair[1] << 8)));
+    }
+    const auto codes = [&](ptrdiff_t start) PIXMILL_LAMBDA {
+        I16 sums = hn::Zero(kI16);
+        PIXMILL_UNROLL
+        for (int at = 0; at < kRows * kPairs; ++at) {
+            if (at % kPairs == 0 && at / kPairs >= kRows - 2) prefetch_ahead<1>(rows[at / kPairs] + start);
+            const U8 pixels = load(kU8, rows[at / kPairs] + start + at % kPairs * 2 * lanes);
+            sums = hn::Add(sums, multiply_pairs(lanes == 1 ? pixels : shuffle(pixels, order), weights[at]));
+        }
+        return hn::MulFixedPoint15(sums, divisor);
+    };
+    specialised_if(lanes == 1, [&]() PIXMILL_LAMBDA {
+        for (ptrdiff_t next = 0; next < bytes; next += kVectorBytes) {
+            const ptrdiff_t at = std::min(next, bytes - kVectorBytes);
+            store(collect<2>(narrow_blocks(codes(2 * at), codes(2 * at + kVectorBytes))), to + at);
+        }
+    });
+}
+
+void halve(const Halving& halving, const HalvedRows& rows, uint8_t* to) {
+    constexpr std::array kByTaps{halve_taps<2, 1>, halve_taps<2, 2>, halve_taps<4, 1>, halve_taps<4, 2>};
+    kByTaps[halving.rows - 2 + halving.pairs - 1](halving, rows, to);
+}
+
 // A count of 0 stands for any.
 template <int kWindows>
 HWY_NOINLINE void pick_from_windows(const Picks& picks, const uint8_t* from, uint8_t* to) {
@@ -345,6 +383,7 @@ ResizeKernels all_kernels() {
             sum_code_columns<false>,
             sum_float_columns,
             {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>},
+            halve,
             pick,
             to_opacity,
             invert,

@@ -144,11 +144,9 @@ void Filterer::run(Region entries, const Outputs& outputs) {
 }
 
 void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
-    // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init)
     std::array<const uint8_t*, SourceRows::kMostTaps> rows;
     std::array<int16_t, SourceRows::kMostTaps> padded;
     std::array<float, SourceRows::kMostTaps> scaled;
-    // NOLINTEND(cppcoreguidelines-pro-type-member-init)
     const int next = std::min(entry + 1, down_.size() - 1);
     const int newest = down_.firsts[next] < down_.firsts[entry] ? 0 : std::max(down_.taps - 2, 0);
     const std::array next_rows{source_.stored(down_.source_index(next, newest)),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/cpu/fusing/patterns.hpp"
+#include "backends/cpu/resizing/halver.hpp"
 #include "format/planar.hpp"
 
 namespace pixmill::cpu {
@@ -146,10 +147,12 @@ Groups make_groups(const Side& source, const Resampling& resampling, const Targe
             group.lane_bytes = filtered_lane_bytes(source, first.component);
             group.lanes = format.planes[format.components[first.component].plane].block_bytes / group.lane_bytes;
         }
-        if (resampling.method == Method::fixed)
+        group.halving = find_halving(source, resampling, group, target);
+        if (resampling.method == Method::fixed && !group.halving)
             group.paired = pair_up(resampling.table(first, kAcross), group.lanes, target);
-        const bool is_whole = resampling.method == Method::move && readable(first);
-        if (is_whole && !resampling.transposes) {
+        const bool moves_pixels = resampling.method == Method::move && readable(first);
+        const bool is_whole = group.keeps_layout = moves_pixels || group.halving;
+        if (moves_pixels && !resampling.transposes) {
             const Plane& stored = format.planes[format.components[first.component].plane];
             group.picks =
                 make_picks(resampling.table(first, kAcross), stored.block_bytes, stored.row_bytes(source.width));

@@ -32,10 +32,12 @@ struct Group {
     int lanes = 1;       // For each column of a row that the kernels read.
     int lane_bytes = 0;  // Where that is the source's.
     PairedTable paired{};
+    std::optional<Halving> halving{};
+    bool keeps_layout = false;     // Its results are pixels as the source has them, and nothing is written beyond them.
     std::optional<Picks> picks{};  // For pixels that are moved whole along their rows.
 };
 
-// Where a plane's results lie. Each has a buffer of its own, except that pixels which are moved whole share one.
+// Where a plane's results lie. Each has a buffer of its own, unless its group keeps the layout.
 struct ResultPlace {
     int buffer;
     Plane plane;  // In the destination's pixels, like the next.

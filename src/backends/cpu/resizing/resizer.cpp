@@ -1,14 +1,15 @@
 #include "backends/cpu/resizing/resizer.hpp"
 
 #include <algorithm>
+#include <variant>
 
 #include "backends/cpu/resizing/filterer.hpp"
+#include "backends/cpu/resizing/halver.hpp"
 #include "backends/cpu/resizing/mover.hpp"
 
 namespace pixmill::cpu {
 namespace {
 
-// NOLINTNEXTLINE(bugprone-unchecked-optional-access)
 const Resampling& resampling_of(const Plan& plan) { return *plan.resampling; }
 
 Region cells_of(const Plan& plan) {
@@ -37,9 +38,10 @@ Resizer::Resizer(const Plan& plan, const Target& target)
       groups_(make_groups(plan.source, resampling_of(plan), target)),
       finisher_(plan.stages.front(), cells_, groups_, target) {
     if (plan.has_border()) border_.emplace(plan.destination, resampling_of(plan).border);
-    // Only moves write nothing beyond their samples.
-    for (int buffer = 0; resampling_of(plan).method == Method::move && buffer < groups_.buffers; ++buffer)
-        own_planes_[buffer] = finisher_.bypass(buffer);
+    for (const Group& group : groups_.groups) {
+        const int buffer = groups_.results[group.planes[0]].buffer;
+        if (group.keeps_layout) own_planes_[buffer] = finisher_.bypass(buffer);
+    }
 }
 
 void Resizer::run(const Resampling& resampling, const FrameView& source, int source_width, const FrameView& destination,
@@ -54,17 +56,10 @@ void Resizer::run(const Resampling& resampling, const FrameView& source, int sou
     }
     const RowRange made{std::max(rows.first, picture.top / to.step_y() * to.step_y()),
                         std::min(rows.end, round_up(picture.bottom, to.step_y()))};
-    if (!picture.empty() && made.first < made.end) {
-        if (resampling.method == Method::move) {
-            run_strips<Mover>(pass, destination, made, stores);
-        } else {
-            run_strips<Filterer>(pass, destination, made, stores);
-        }
-    }
+    if (!picture.empty() && made.first < made.end) run_strips(pass, destination, made, stores);
     if (border_) border_->write(resampling.picture, destination, rows);
 }
 
-template <class Maker>
 void Resizer::run_strips(const Pass& pass, const FrameView& destination, RowRange rows, Stores stores) const {
     const Resampling& resampling = pass.resampling;
     const int width = cells_.right - cells_.left;
@@ -79,13 +74,19 @@ void Resizer::run_strips(const Pass& pass, const FrameView& destination, RowRang
     const ScratchRows divisors =
         std::ranges::any_of(groups_.groups, &Group::weighted) ? take_buffer({1, sizeof(float)}) : ScratchRows{};
     const FrameView between = finisher_.take_scratch(strip_rows_, scratch);
-    std::array<std::optional<Maker>, kMostPlanes> makers;
+    std::array<std::optional<std::variant<Filterer, Halver, Mover>>, kMostPlanes> makers;
     for (size_t index = 0; index < groups_.groups.size(); ++index) {
         const Group& group = groups_.groups[index];
         const ResampledPlane& plane = resampling.planes[group.planes[0]];
         // A box may have no sample on one of the grids.
-        if (resampling.table(plane, kAcross).size() > 0 && resampling.table(plane, kDown).size() > 0)
-            makers[index].emplace(pass, group, scratch);
+        if (resampling.table(plane, kAcross).size() == 0 || resampling.table(plane, kDown).size() == 0) continue;
+        if (resampling.method == Method::move) {
+            makers[index].emplace(std::in_place_type<Mover>, pass, group, scratch);
+        } else if (group.halving) {
+            makers[index].emplace(std::in_place_type<Halver>, pass, group);
+        } else {
+            makers[index].emplace(std::in_place_type<Filterer>, pass, group, scratch);
+        }
     }
 
     const FrameView cells = view_from(*plan_.destination.format, destination, cells_.left, cells_.top);
@@ -96,8 +97,7 @@ void Resizer::run_strips(const Pass& pass, const FrameView& destination, RowRang
             const ResampledPlane& plane = resampling.planes[group.planes[0]];
             const Region wanted = samples_of(strip, plane.step_x, plane.step_y);
             const Region entries = resampling.entries(plane, wanted);
-            std::optional<Maker>& maker = makers[index];
-            if (entries.empty() || !maker) continue;
+            if (entries.empty() || !makers[index]) continue;
             const Region made = resampling.samples(plane, entries);
             Outputs outputs{};
             for (size_t at = 0; at < group.planes.size(); ++at) {
@@ -112,7 +112,7 @@ void Resizer::run_strips(const Pass& pass, const FrameView& destination, RowRang
                     buffer.stride};
             }
             outputs[group.planes.size()] = divisors;
-            maker->run(entries, outputs);
+            std::visit([&](auto& maker) { maker.run(entries, outputs); }, *makers[index]);
         }
         finisher_.run(buffers, between, cells, {strip.top - cells_.top, strip.bottom - cells_.top}, stores);
     }

@@ -21,7 +21,6 @@ public:
     [[nodiscard]] const Finisher& finisher() const { return finisher_; }
 
 private:
-    template <class Maker>
     void run_strips(const Pass& pass, const FrameView& destination, RowRange rows, Stores stores) const;
 
     const Plan& plan_;

@@ -13,7 +13,6 @@ float* floats_at(uint8_t* bytes) { return reinterpret_cast<float*>(bytes); }
 
 }  // namespace
 
-// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `select` fills held_.
 SourceRows::SourceRows(const Pass& pass, const Group& group, int most_columns, Scratch& scratch)
     : pass_(pass),
       group_(group),
@@ -111,7 +110,7 @@ void SourceRows::unpack(int index, int first, int end, ScratchRows to) {
 
 // q for subsampled chroma.
 void SourceRows::filter_alpha(int index, int first, int end, uint8_t* to) const {
-    const Unpacker& unpacker = *group_.alpha;  // NOLINT(bugprone-unchecked-optional-access)
+    const Unpacker& unpacker = *group_.alpha;
     const Region& existing = pass_.resampling.existing[kAlpha];
     const auto& [across, down] = leader_.alpha_filters;
     const auto weight_of = [](const Filter& filter, const Tap& tap) {

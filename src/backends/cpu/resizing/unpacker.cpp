@@ -54,7 +54,7 @@ void Unpacker::run(const FrameView& source, int width, int row, int first, int e
     if (whole_chunks > 0) runner_(program_, read, written, {0, whole_chunks}, Stores::direct);
     if (whole_chunks == chunks) return;
 
-    std::array<std::byte, kMostChunkBytes> tail;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::array<std::byte, kMostChunkBytes> tail;
     const int64_t bytes =
         plane_.row_bytes(width) - int64_t{first_block} * plane_.block_bytes - whole_chunks * chunk_bytes;
     std::memcpy(tail.data(), read[0].row(whole_chunks), bytes);
