@@ -78,7 +78,13 @@ void BoxBatchJob::check_overlap() const {
         const Side read{.format = plan_.source.format, .width = frame.width, .height = frame.height};
         const auto [start, end] = extent_of(read, frame.view);
         if (end <= std::min(first_start, last_start) || start >= std::max(first_end, last_end)) continue;
-        for (size_t box = 0; box < box_count; ++box) {
+        // Destinations are evenly spaced, so only a run of them can meet the source.
+        const auto steps_to = [&](uint64_t from, uint64_t to) {
+            const int64_t steps = static_cast<int64_t>(to - from) / (destination_step == 0 ? 1 : destination_step);
+            return static_cast<size_t>(std::clamp<int64_t>(steps, 0, static_cast<int64_t>(box_count) - 1));
+        };
+        const auto [first_box, last_box] = std::minmax({steps_to(first_end, start), steps_to(first_start, end)});
+        for (size_t box = first_box; box <= last_box; ++box) {
             if (frames_overlap(read, frame.view, written, destination(box)))
                 refuse("source ", index, " and destination ", box, " overlap");
         }

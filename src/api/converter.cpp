@@ -22,6 +22,18 @@ pixmill_image to_image(const Side& side) {
             side.aspect};
 }
 
+template <class Planner>
+pixmill_status create(Planner planner, const pixmill_image* source, const pixmill_image* destination,
+                      const pixmill_options* options, pixmill_converter** converter) {
+    return guarded([&] {
+        required(converter, "place for the converter") = nullptr;
+        const Image from = read_image(source, "source image");
+        const Image to = read_image(destination, "destination image");
+        const Options settings = read_options(options);
+        *converter = new pixmill_converter(planner(from, to, settings), settings, destination->struct_size);
+    });
+}
+
 }  // namespace
 
 pixmill_converter::pixmill_converter(Plan plan, Options options, size_t image_size)
@@ -63,13 +75,12 @@ pixmill_stats pixmill_converter::stats() const {
 
 pixmill_status pixmill_converter_create(const pixmill_image* source, const pixmill_image* destination,
                                         const pixmill_options* options, pixmill_converter** converter) {
-    return guarded([&] {
-        required(converter, "place for the converter") = nullptr;
-        const Image from = read_image(source, "source image");
-        const Image to = read_image(destination, "destination image");
-        const Options settings = read_options(options);
-        *converter = new pixmill_converter(make_plan(from, to, settings), settings, destination->struct_size);
-    });
+    return create(make_plan, source, destination, options, converter);
+}
+
+pixmill_status pixmill_converter_create_boxes(const pixmill_image* source, const pixmill_image* destination,
+                                              const pixmill_options* options, pixmill_converter** converter) {
+    return create(make_box_plan, source, destination, options, converter);
 }
 
 pixmill_status pixmill_converter_create_fill(const pixmill_image* destination, const float* rgba,

@@ -1,14 +1,12 @@
-// The calls of pixmill/geometry.h.
+// The calls of pixmill/geometry.h that use a converter.
 #include "pixmill/geometry.h"
 
 #include <algorithm>
 #include <span>
 
-#include "api/arguments.hpp"
 #include "api/boxes.hpp"
 #include "api/converter.hpp"
 #include "api/guard.hpp"
-#include "plan/planner.hpp"
 
 using namespace pixmill;
 using namespace pixmill::api;
@@ -36,17 +34,6 @@ std::span<float> map_pairs(const pixmill_placement* placement, pixmill_direction
 }
 
 }  // namespace
-
-pixmill_status pixmill_converter_create_boxes(const pixmill_image* source, const pixmill_image* destination,
-                                              const pixmill_options* options, pixmill_converter** converter) {
-    return guarded([&] {
-        required(converter, "place for the converter") = nullptr;
-        const Image from = read_image(source, "source image");
-        const Image to = read_image(destination, "destination image");
-        const Options settings = read_options(options);
-        *converter = new pixmill_converter(make_box_plan(from, to, settings), settings, destination->struct_size);
-    });
-}
 
 pixmill_status pixmill_convert_boxes(const pixmill_converter* converter, const pixmill_box_batch* batch) {
     return guarded([&] {

@@ -95,6 +95,41 @@ TEST(CpuConverter, ResizesLaterFramesAndBoxesWithoutAllocating) {
     }
 }
 
+TEST(CpuConverter, TakesTurnsBetweenConvertersOfBoxesWithoutAllocating) {
+    const std::vector<uint8_t> source(size_t{64} * 64 * 2);
+    std::vector<uint8_t> result(size_t{16} * 16 * 3);
+    const std::array boxes{SourceBox{3, 5, 60, 50, 0, 0}};
+    const Options options{.backend = Backend::cpu, .threads = 1};
+    const std::array images{Image{"nv12", 64, 64}, Image{"gray", 64, 64}};
+    const std::array frames{wrap(images[0], source.data()), wrap(images[1], source.data())};
+    const Frame destination = wrap({"rgb24", 16, 16}, result.data());
+    const std::array converters{Converter::for_boxes(images[0], {"rgb24", 16, 16}, options),
+                                Converter::for_boxes(images[1], {"rgb24", 16, 16}, options)};
+    int before = 0;
+    for (size_t call = 0; call < 4; ++call) {
+        if (call == 2) before = allocations;
+        converters[call % 2].convert_boxes(
+            {.sources = std::span(frames).subspan(call % 2, 1), .boxes = boxes, .destination = destination});
+    }
+    EXPECT_EQ(allocations, before);
+}
+
+// As from an exit handler, which runs after the thread's own objects were destroyed.
+TEST(CpuConverter, ResizesWhileItsThreadEnds) {
+    const Case c = plain_case({"nv12", 200, 100}, {"rgb24", 90, 70});
+    const CaseFrames expected = run(c, {.backend = Backend::reference});
+    std::string difference = "never ran";
+    const auto convert = [&] { return run(c, {.backend = Backend::cpu, .threads = 1}); };
+    const auto at_end = [&](void* /*nothing*/) {
+        difference = convert().destination.difference_from(expected.destination);
+    };
+    std::thread([&] {
+        thread_local const std::shared_ptr<void> destroyed_last(nullptr, at_end);
+        convert();
+    }).join();
+    EXPECT_EQ(difference, "");
+}
+
 TEST(CpuConverter, ServesManyThreadsAtOnce) {
     const Case c = large_case();
     const CaseFrames expected = run(c, {.backend = Backend::reference});

@@ -77,6 +77,7 @@ TEST(CpuResizing, RowsOfSeveralTilesAndMoreTapsThanOneBatch) {
         plain_case({"gray", 9, 150}, {"gray16le", 8, 7}),
         plain_case({"gray16le", 70, 150}, {"gray16le", 69, 7}),
         plain_case({"grayf32le", 70, 300}, {"gray", 60, 5}),
+        plain_case({"nv12", 4, 900}, {"rgb24", 4, 900}, {.rotate = 90}),
         plain_case({"rgba", 3000, 2}, {"rgba", 3, 500}),
         plain_case({"v210", 3000, 2}, {"nv12", 500, 4}, {.rotate = 90}),
     };

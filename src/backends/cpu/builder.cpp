@@ -58,7 +58,7 @@ int Builder::add(Step step) {
     if (step.outputs[0].place < kFirstDestinationPlace) {
         for (const Step& other : program_.steps) {
             if (other.settings == step.settings && other.inputs == step.inputs &&
-                other.turn_pixels == step.turn_pixels && other.margin_pixels == step.margin_pixels &&
+                other.iteration_pixels == step.iteration_pixels && other.margin_pixels == step.margin_pixels &&
                 other.outputs[0].place >= kScratchPlace) {
                 return other.outputs[0].place;
             }
@@ -70,8 +70,8 @@ int Builder::add(Step step) {
 
 Value Builder::add(Step step, Value kind, int lanes, int count) {
     const int common = std::gcd(lanes, kind.width);
-    step.turn_pixels = lanes / common * kind.sample_pixels;
-    step.pixel_turns = kind.width / common;
+    step.iteration_pixels = lanes / common * kind.sample_pixels;
+    step.pixel_iterations = kind.width / common;
     step.margin_pixels = (kind.margin.left + kind.margin.right) * kind.sample_pixels;
     kind.place = 0;
     kind.offset = kind.margin.left * kind.width * lane_bytes(kind.lanes);

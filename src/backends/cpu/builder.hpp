@@ -36,7 +36,7 @@ struct Value {
     Margin margin{};
     int width = 1;  // Lanes per sample: several components may travel together.
 
-    // For a kernel that starts at sample `first` and takes `count` lanes in each turn.
+    // For a kernel that starts at sample `first` and takes `count` lanes in each iteration.
     [[nodiscard]] Operand read(int first, int count) const {
         const int bytes = lane_bytes(lanes);
         return {place, offset + first * width * bytes, count * bytes, 0, count * bytes};
@@ -92,7 +92,7 @@ public:
     // Returns the place of the first; the others follow it.
     int add(Step step);
 
-    // The same for a step that makes `count` values like `kind`, `lanes` of each per turn.
+    // The same for a step that makes `count` values like `kind`, `lanes` of each per iteration.
     Value add(Step step, Value kind, int lanes, int count = 1);
 
     // Has the step that fills a buffer write straight to a destination row. False if that cannot be.

@@ -14,11 +14,10 @@ constexpr int64_t kStripBytes = 192 << 10;
 constexpr int kStripRowMultiple = 8;
 
 // A view in which only `rows` exist.
-FrameView strip_view(Side side, RowRange rows, std::vector<std::byte>& memory) {
+FrameView strip_view(Side side, RowRange rows, Scratch& scratch) {
     side.height = rows.end - rows.first;
     const Packing packing(side);
-    if (std::ssize(memory) < packing.bytes()) memory.resize(packing.bytes());
-    FrameView view = packing.view(memory.data());
+    FrameView view = packing.view(reinterpret_cast<std::byte*>(scratch.bytes(packing.bytes())));
     for (int plane = 0; plane < packing.planes(); ++plane)
         view[plane].data = view[plane].row(-side.format->planes[plane].rows(rows.first));
     return view;
@@ -56,16 +55,17 @@ RowRange Chain::rows_needed(size_t index, RowRange rows) const {
                         : RowRange{all.first / step * step, std::min(round_up(all.end, step), side.height)};
 }
 
-void Chain::run(const FrameView& source, const FrameView& destination, RowRange rows, Stores stores) const {
+void Chain::run(const FrameView& source, const FrameView& destination, RowRange rows, Stores stores,
+                Scratch& scratch) const {
     const size_t last = programs_.size() - 1;
     if (last == 0) return run_stage(0, source, destination, rows, stores);
-    thread_local std::array<std::vector<std::byte>, 2> strips;
     for (int first = rows.first; first < rows.end; first += strip_rows_) {
         const RowRange strip{first, std::min(first + strip_rows_, rows.end)};
         FrameView read = source;
+        scratch.restart();
         for (size_t index = 0; index < last; ++index) {
             const RowRange needed = rows_needed(index, strip);
-            const FrameView written = strip_view(plan_.stages[index].destination, needed, strips[index % 2]);
+            const FrameView written = strip_view(plan_.stages[index].destination, needed, scratch);
             run_stage(index, read, written, needed, Stores::direct);
             read = written;
         }

@@ -1,7 +1,7 @@
 // A plan's stages on one thread. They hand over strips of rows that stay in the cache, never a whole frame.
 #pragma once
 
-#include "backends/cpu/program.hpp"
+#include "backends/cpu/scratch.hpp"
 
 namespace pixmill::cpu {
 
@@ -13,7 +13,8 @@ public:
     [[nodiscard]] const std::vector<std::vector<Program>>& programs() const { return programs_; }
 
     // Allocates only where the thread's strips have to grow, which takes a plan of several stages.
-    void run(const FrameView& source, const FrameView& destination, RowRange rows, Stores stores) const;
+    void run(const FrameView& source, const FrameView& destination, RowRange rows, Stores stores,
+             Scratch& scratch) const;
 
 private:
     void run_stage(size_t index, const FrameView& source, const FrameView& destination, RowRange rows,

@@ -54,9 +54,9 @@ Samples Channels::make(int channel, int row) {
     const bool is_matrix = made.terms.size() > 1;
     const Group group = is_matrix ? matrix_of(channel) : bundle_of(channel);
     Value value;
-    if (const auto ending = as_ending(channel)) {
-        value = made.arithmetic == Arithmetic::move ? inputs_.end(inputs_.unpack(group.bundle, row), *ending)
-                                                    : inputs_.sum(input, row, *ending, group.bundle);
+    if (const auto scaling = as_final_scaling(channel)) {
+        value = made.arithmetic == Arithmetic::move ? inputs_.end(inputs_.unpack(group.bundle, row), *scaling)
+                                                    : inputs_.sum(input, row, *scaling, group.bundle);
     } else {
         value = made.arithmetic == Arithmetic::fixed ? fixed_matrix(group, row) : real_matrix(group, row);
     }
@@ -66,12 +66,12 @@ Samples Channels::make(int channel, int row) {
 }
 
 // Clamped moves, averages and most changes of depth never leave 16 bits.
-std::optional<Ending> Channels::as_ending(int channel) const {
+std::optional<FinalScaling> Channels::as_final_scaling(int channel) const {
     const Channel& made = stage_.channels[channel];
     if (made.arithmetic == Arithmetic::real || made.terms.size() > 1) return std::nullopt;
     Rounding rounding;
     if (made.clamps) rounding = {.low = static_cast<uint16_t>(made.low), .high = static_cast<uint16_t>(made.high)};
-    if (made.arithmetic == Arithmetic::move) return Ending{1 << made.shift, rounding};
+    if (made.arithmetic == Arithmetic::move) return FinalScaling{1 << made.shift, rounding};
     const Input& input = first_input(channel);
     const int64_t factor = made.terms[0].fixed * (int64_t{1} << input.lift);
     const int64_t bias = made.fixed_bias - factor * input.offset;
@@ -79,7 +79,7 @@ std::optional<Ending> Channels::as_ending(int channel) const {
         return std::nullopt;
     rounding.bias = static_cast<uint16_t>(bias);
     rounding.shift = made.shift;
-    return Ending{static_cast<int>(factor), rounding};
+    return FinalScaling{static_cast<int>(factor), rounding};
 }
 
 bool Channels::have_same_numbers(int channel, int other) const {
@@ -176,17 +176,17 @@ Value Channels::fixed_matrix(const Group& group, int row) {
     std::array<int, 3> offsets{};  // Those that are left for the biases.
     for (const int index : group.inputs) {
         const Input& input = stage_.inputs[index];
-        Ending ending{.factor = 1 << input.lift};
+        FinalScaling scaling{.factor = 1 << input.lift};
         if (inputs_.largest(input) << input.lift > INT16_MAX) {
-            ending.rounding.bias = static_cast<uint16_t>(-(input.offset << input.lift));
+            scaling.rounding.bias = static_cast<uint16_t>(-(input.offset << input.lift));
         } else {
             offsets[values.size()] = input.offset << input.lift;
             if (values.empty()) {
                 matrix.first_lift = input.lift;
-                ending = {};
+                scaling = {};
             }
         }
-        values.push_back(inputs_.sum(input, row, ending, group.bundle));
+        values.push_back(inputs_.sum(input, row, scaling, group.bundle));
     }
     for (int at = 0; at < group.row_count(); ++at) {
         const Channel& channel = stage_.channels[group.bundle.empty() ? group.channels[at] : group.leader()];

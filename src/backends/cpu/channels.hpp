@@ -19,7 +19,7 @@ private:
     [[nodiscard]] const Input& first_input(int channel) const {
         return stage_.inputs[stage_.channels[channel].terms[0].input];
     }
-    [[nodiscard]] std::optional<Ending> as_ending(int channel) const;
+    [[nodiscard]] std::optional<FinalScaling> as_final_scaling(int channel) const;
     [[nodiscard]] bool have_same_numbers(int channel, int other) const;
     [[nodiscard]] bool travel_together(int channel, int other) const;
     [[nodiscard]] Group bundle_of(int channel) const;

@@ -27,14 +27,14 @@ int width_of(const Program& program) {
     return round_up(side.width, step);
 }
 
-std::vector<int> turns_of(const Program& program, int pixels) {
+std::vector<int> iterations_of(const Program& program, int pixels) {
     for (const FrameRow& row : program.destinations)
         pixels = round_up(pixels, plane_of(program.stage->destination, row).block_pixels);
-    std::vector<int> turns;
-    turns.reserve(program.steps.size());
+    std::vector<int> iterations;
+    iterations.reserve(program.steps.size());
     for (const Step& step : program.steps)
-        turns.push_back(divide_up((pixels + step.margin_pixels) * step.pixel_turns, step.turn_pixels));
-    return turns;
+        iterations.push_back(divide_up((pixels + step.margin_pixels) * step.pixel_iterations, step.iteration_pixels));
+    return iterations;
 }
 
 template <class Reaches>
@@ -44,19 +44,21 @@ void add_reaches(const Program& program, const Column& column, Reaches& reaches)
         for (const auto* operands : {&step.inputs, &step.outputs}) {
             for (const Operand& operand : *operands) {
                 Reach& reach = reaches[operand.place];
-                const int last_turn = operand.offset + (column.turns[index] - 1) * operand.advance;
+                const int last_iteration = operand.offset + (column.iterations[index] - 1) * operand.advance;
                 reach.low =
                     std::min(reach.low, operand.offset + operand.low - (column.starts_row ? 0 : operand.before));
-                reach.high = std::max(reach.high, last_turn + operand.high + (column.ends_row ? 0 : operand.after));
+                reach.high =
+                    std::max(reach.high, last_iteration + operand.high + (column.ends_row ? 0 : operand.after));
             }
         }
     }
 }
 
 Column make_column(const Program& program, int left, int pixels, int width) {
-    const auto in_whole_turns = [&](const Step& step) { return pixels % step.turn_pixels == 0; };
-    Column column{.is_last = left + pixels == width, .starts_row = left == 0, .turns = turns_of(program, pixels)};
-    column.ends_row = column.is_last && std::ranges::all_of(program.steps, in_whole_turns);
+    const auto in_whole_iterations = [&](const Step& step) { return pixels % step.iteration_pixels == 0; };
+    Column column{
+        .is_last = left + pixels == width, .starts_row = left == 0, .iterations = iterations_of(program, pixels)};
+    column.ends_row = column.is_last && std::ranges::all_of(program.steps, in_whole_iterations);
     std::array<Reach, kScratchPlace + 1> reaches{};
     add_reaches(program, column, reaches);
     const auto span_of = [&](const Plane& plane, int place, int plain_bytes) {
@@ -80,7 +82,7 @@ Column make_column(const Program& program, int left, int pixels, int width) {
 
 std::map<int, Reach> find_reaches(const Program& program, int pixels) {
     std::map<int, Reach> reaches;
-    add_reaches(program, {.turns = turns_of(program, pixels)}, reaches);
+    add_reaches(program, {.iterations = iterations_of(program, pixels)}, reaches);
     return reaches;
 }
 
@@ -134,14 +136,14 @@ std::optional<JoinedRows> join_rows(const Program& program, const TileWidths& wi
     }
     Column column = make_column(program, 0, widths.unit, 0);
     if (std::ranges::any_of(column.sources, [](const Span& span) { return span.low < 0; })) return std::nullopt;
-    const auto in_whole_turns = [&](const Step& step) {
-        return widths.unit % step.turn_pixels == 0 && step.margin_pixels == 0;
+    const auto in_whole_iterations = [&](const Step& step) {
+        return widths.unit % step.iteration_pixels == 0 && step.margin_pixels == 0;
     };
     const int pixels = program.has_intermediates   ? widths.direct
                        : program.steps.size() == 1 ? kLongestJoinedCall
                                                    : kJoinedPixels;
     return JoinedRows{std::move(column),
-                      std::ranges::all_of(program.steps, in_whole_turns) ? std::max(pixels / widths.unit, 1) : 1};
+                      std::ranges::all_of(program.steps, in_whole_iterations) ? std::max(pixels / widths.unit, 1) : 1};
 }
 
 }  // namespace pixmill::cpu

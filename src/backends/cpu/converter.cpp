@@ -112,10 +112,10 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
     const int first_tile = (rows.first - origin) / tile_rows_;
     const int tiles = divide_up(rows.end - origin, tile_rows_) - first_tile;
     const int threads = threads_for(bytes, tiles);
-    // One core cannot fill the memory's bandwidth, and a kernel that stores as it computes hides the wait for each
-    // line.
     // A source that is resized passes through without pushing a smaller result out of the cache.
     const int64_t kept = resizer_ ? 2 * bytes_in(plan_.destination, rows.end - rows.first) : bytes;
+    // One core cannot fill the memory's bandwidth, and a kernel that stores as it computes hides the wait for each
+    // line.
     const bool streams = kept >= thresholds_.streaming && (threads > 1 || !computes_in_one_pass_);
     Stores stores = streams ? Stores::streamed : Stores::direct;
     if (source[0].data == destination[0].data) stores = Stores::staged;
@@ -132,9 +132,9 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
     // wants its start there.
     share(bands, threads, bytes, [&](int index) {
         const RowRange band{edge(bands - 1 - index), edge(bands - index)};
-        if (chain_) chain_->run(source, destination, band, stores);
-        if (resizer_ && plan_.resampling)
-            resizer_->run(*plan_.resampling, source, plan_.source.width, destination, band, stores);
+        Scratch scratch;
+        if (chain_) chain_->run(source, destination, band, stores, scratch);
+        if (resizer_) resizer_->run(*plan_.resampling, source, plan_.source.width, destination, band, stores, scratch);
     });
 }
 
@@ -148,11 +148,12 @@ void Converter::run(const BoxJob& job) const {
     const int threads = threads_for(bytes, int64_t{boxes} * strips);
     const int bands = std::min(divide_up(threads, boxes), strips);
     share(boxes * bands, threads, bytes, [&](int index) {
-        thread_local Resampling resampling;
+        Scratch scratch;
+        Resampling& resampling = scratch.resampling_like(*plan_.resampling);
         const BoxSource source = resample_box(plan_, job, index / bands, resampling);
         const auto edge = [&](int band) { return std::min(strips * band / bands * tile_rows_, height); };
         resizer.run(resampling, source.view, source.width, job.destination(index / bands),
-                    {edge(index % bands), edge(index % bands + 1)}, Stores::direct);
+                    {edge(index % bands), edge(index % bands + 1)}, Stores::direct, scratch);
     });
 }
 

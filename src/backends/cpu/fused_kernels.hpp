@@ -1,5 +1,5 @@
 // The kernels that go from stored samples to stored samples in one loop. Everyday frames stay in the cache, where each
-// further pass over a tile would show. A turn is as many pixels as a vector has bytes.
+// further pass over a tile would show. An iteration is as many pixels as a vector has bytes.
 #pragma once
 
 #include "backends/cpu/kernels.hpp"
@@ -116,8 +116,8 @@ struct Quantizer {
     bool operator==(const Quantizer&) const = default;
 };
 
-// Filters one or two rows of bytes or words, and changes their depth. A turn makes as many samples as a vector has
-// bytes.
+// Filters one or two rows of bytes or words, and changes their depth. An iteration makes as many samples as a vector
+// has bytes.
 struct Resample {
     int from_bytes = 1;
     int to_bytes = 1;

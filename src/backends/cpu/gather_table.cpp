@@ -129,7 +129,7 @@ void add_bit_work(const Shuffle& shuffle, const Target& target, GatherTerm& term
 }
 
 // The fewest output blocks that are whole vectors, and whole blocks of every stream.
-int blocks_per_turn(const GatherRequest& request, const Target& target) {
+int blocks_per_iteration(const GatherRequest& request, const Target& target) {
     int blocks = target.vector_bytes / std::gcd(target.vector_bytes, request.block_bytes);
     for (const Route& route : request.routes) {
         const int samples = route.from.block_samples * route.repeat;
@@ -176,11 +176,11 @@ void add_bit_moves(const Route& route, int from_sample, int to_sample, std::vect
 
 Gather make_gather(const GatherRequest& request, const Target& target) {
     Gather gather;
-    gather.blocks = blocks_per_turn(request, target);
-    const int turn_bytes = gather.blocks * request.block_bytes;
-    gather.vectors = turn_bytes / target.vector_bytes;
-    gather.constant.resize(turn_bytes);
-    for (int start = 0; start < turn_bytes; start += request.block_bytes) {
+    gather.blocks = blocks_per_iteration(request, target);
+    const int iteration_bytes = gather.blocks * request.block_bytes;
+    gather.vectors = iteration_bytes / target.vector_bytes;
+    gather.constant.resize(iteration_bytes);
+    for (int start = 0; start < iteration_bytes; start += request.block_bytes) {
         std::copy_n(request.constant.begin(), std::min(request.block_bytes, kMaxBlockBytes), &gather.constant[start]);
     }
 

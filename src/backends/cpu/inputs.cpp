@@ -201,7 +201,7 @@ Value Inputs::read(const Bundle& bundle, int row, int repeat) {
     const Value value = unpack(bundle, row, repeat);
     const Format& format = *stage_.source.format;
     if (format.sample != Sample::premiere_16u) return value;
-    const Ending limit{.rounding = {.high = static_cast<uint16_t>(format.largest_code(0))}};
+    const FinalScaling limit{.rounding = {.high = static_cast<uint16_t>(format.largest_code(0))}};
     return weigh({value.read_all(builder_.lanes_of(value.lanes))}, {.weights = {1}}, value, limit);
 }
 
@@ -213,22 +213,22 @@ Value Inputs::widen(const Value& value) {
     return builder_.add(builder_.start("widen", Widen{value.lanes}, {value.read_all(lanes)}), kind, lanes);
 }
 
-Value Inputs::weigh(const std::vector<Operand>& taps, Sum sum, const Value& kind, const Ending& ending) {
+Value Inputs::weigh(const std::vector<Operand>& taps, Sum sum, const Value& kind, const FinalScaling& scaling) {
     sum.lanes = kind.lanes;
     sum.taps = static_cast<int>(taps.size());
-    sum.rounding = ending.rounding;
-    for (int& weight : sum.weights) weight *= ending.factor;
+    sum.rounding = scaling.rounding;
+    for (int& weight : sum.weights) weight *= scaling.factor;
     return builder_.add(builder_.start(sum.taps == 1 ? "rescale" : "filter", sum, taps), kind,
                         builder_.lanes_of(kind.lanes));
 }
 
-Value Inputs::end(const Value& value, const Ending& ending) {
-    if (ending == Ending{}) return value;
+Value Inputs::end(const Value& value, const FinalScaling& scaling) {
+    if (scaling == FinalScaling{}) return value;
     const Value kind{.sample_pixels = value.sample_pixels, .width = value.width};
-    return weigh({value.read(0, builder_.lanes_of(value.lanes))}, {.weights = {1}}, kind, ending);
+    return weigh({value.read(0, builder_.lanes_of(value.lanes))}, {.weights = {1}}, kind, scaling);
 }
 
-Value Inputs::filter_down(const Input& input, const Bundle& bundle, int row, int repeat, const Ending& ending) {
+Value Inputs::filter_down(const Input& input, const Bundle& bundle, int row, int repeat, const FinalScaling& scaling) {
     const bool in_floats = input.down.weight_bits != 0 && !fits_codes(input, input.down.weight_bits);
     std::vector<Operand> operands;
     Sum sum;
@@ -239,25 +239,25 @@ Value Inputs::filter_down(const Input& input, const Bundle& bundle, int row, int
         sum.weights.at(operands.size()) = tap.weight;
         operands.push_back(value.read_all(builder_.lanes_of(in_floats ? Lanes::finite : value.lanes)));
     }
-    if (input.down.weight_bits == 0) return end(value, ending);
+    if (input.down.weight_bits == 0) return end(value, scaling);
     sum.from = value.lanes;
     if (in_floats) value.lanes = Lanes::finite;
-    return weigh(operands, sum, value, ending);
+    return weigh(operands, sum, value, scaling);
 }
 
-Value Inputs::shrink(const Value& value, const Filter& filter, const Ending& ending) {
+Value Inputs::shrink(const Value& value, const Filter& filter, const FinalScaling& scaling) {
     std::vector<Operand> operands;
     Sum sum{.from = value.lanes, .stride = filter.advance};
     for (const Tap& tap : filter.taps(0)) {
         sum.weights.at(operands.size()) = tap.weight;
         operands.push_back(value.read(tap.offset, builder_.lanes_of(value.lanes) * sum.stride));
     }
-    return weigh(operands, sum, {.lanes = value.lanes, .sample_pixels = value.sample_pixels * sum.stride}, ending);
+    return weigh(operands, sum, {.lanes = value.lanes, .sample_pixels = value.sample_pixels * sum.stride}, scaling);
 }
 
-Value Inputs::stretch(const Value& value, const Filter& filter, const Ending& ending) {
-    Stretch settings = make_stretch(filter, value, ending.factor, builder_.shuffles());
-    settings.rounding = ending.rounding;
+Value Inputs::stretch(const Value& value, const Filter& filter, const FinalScaling& scaling) {
+    Stretch settings = make_stretch(filter, value, scaling.factor, builder_.shuffles());
+    settings.rounding = scaling.rounding;
     const int lanes = builder_.shuffles().vector_bytes / lane_bytes(value.lanes);
     Operand operand = value.read(reach_of(filter).first, lanes / filter.period());
     operand.high = builder_.shuffles().vector_bytes;
@@ -265,14 +265,14 @@ Value Inputs::stretch(const Value& value, const Filter& filter, const Ending& en
     return builder_.add(builder_.start("stretch", settings, {operand}), kind, lanes);
 }
 
-Value Inputs::sum(const Input& input, int row, const Ending& ending, const Bundle& bundle) {
+Value Inputs::sum(const Input& input, int row, const FinalScaling& scaling, const Bundle& bundle) {
     const Filter& across = input.across;
     const Bundle lanes = bundle.empty() ? Bundle{input.component} : bundle;
     // Without weights a filter repeats samples, which the unpacking does for nothing.
-    if (across.weight_bits == 0) return filter_down(input, lanes, row, across.period(), ending);
+    if (across.weight_bits == 0) return filter_down(input, lanes, row, across.period(), scaling);
     Value value = filter_down(input, lanes, row);
     if (!fits_codes(input, input.weight_bits())) value = widen(value);
-    return across.period() == 1 ? shrink(value, across, ending) : stretch(value, across, ending);
+    return across.period() == 1 ? shrink(value, across, scaling) : stretch(value, across, scaling);
 }
 
 }  // namespace pixmill::cpu

@@ -6,11 +6,11 @@
 namespace pixmill::cpu {
 
 // Arithmetic that the last filter of a sum of codes does on the side: its weights are multiplied, then it rounds.
-struct Ending {
+struct FinalScaling {
     int factor = 1;
     Rounding rounding{};
 
-    bool operator==(const Ending&) const = default;
+    bool operator==(const FinalScaling&) const = default;
 };
 
 inline bool is_moved(const Channel& channel) { return channel.arithmetic == Arithmetic::move && !channel.clamps; }
@@ -33,15 +33,16 @@ public:
 
     // The weighted sum for a row of the destination's grid, with neither the input's offset nor its lift. The bundle,
     // if any, takes the place of the input's component.
-    Value sum(const Input& input, int row, const Ending& ending = {}, const Bundle& bundle = {});
+    Value sum(const Input& input, int row, const FinalScaling& scaling = {}, const Bundle& bundle = {});
 
     // The same before the filter across.
-    Value filter_down(const Input& input, const Bundle& bundle, int row, int repeat = 1, const Ending& ending = {});
+    Value filter_down(const Input& input, const Bundle& bundle, int row, int repeat = 1,
+                      const FinalScaling& scaling = {});
 
     // The stored bits.
     Value unpack(const Bundle& bundle, int row, int repeat = 1);
 
-    Value end(const Value& value, const Ending& ending);
+    Value end(const Value& value, const FinalScaling& scaling);
     Value widen(const Value& value);
 
     // True if unpacking any other component brings this one along.
@@ -59,9 +60,9 @@ private:
     [[nodiscard]] bool fits_codes(const Input& input, int weight_bits) const;
     Value split(int component, int row);
     Value read(const Bundle& bundle, int row, int repeat);
-    Value weigh(const std::vector<Operand>& taps, Sum sum, const Value& kind, const Ending& ending);
-    Value shrink(const Value& value, const Filter& filter, const Ending& ending);
-    Value stretch(const Value& value, const Filter& filter, const Ending& ending);
+    Value weigh(const std::vector<Operand>& taps, Sum sum, const Value& kind, const FinalScaling& scaling);
+    Value shrink(const Value& value, const Filter& filter, const FinalScaling& scaling);
+    Value stretch(const Value& value, const Filter& filter, const FinalScaling& scaling);
 
     const Stage& stage_;
     Builder& builder_;

@@ -28,11 +28,11 @@ enum class BitWork { none, once, each };
 // How the two windows of each term lie, where vectors have two. Those that are not apart take a single load.
 enum class Windows { apart, same, adjacent };
 
-// Moves bits: every repack, unpack and pack. Each vector of a turn is its constant bytes joined with its terms.
+// Moves bits: every repack, unpack and pack. Each vector of an iteration is its constant bytes joined with its terms.
 struct Gather {
     BitWork work = BitWork::none;
     Windows windows = Windows::apart;
-    int blocks = 0;  // Of the output, per turn.
+    int blocks = 0;  // Of the output, per iteration.
     int vectors = 0;
     int terms_per_vector = 0;
     std::vector<GatherTerm> terms;
@@ -179,12 +179,12 @@ struct NarrowMatrix {
     bool operator==(const NarrowMatrix&) const = default;
 };
 
-// A turn is one byte.
+// An iteration is one byte.
 struct Copy {
     bool operator==(const Copy&) const = default;
 };
 
-// A turn of a matrix or of Widen makes a vector's worth of 16-bit lanes. Gather has its own, and the rest make a
+// An iteration of a matrix or of Widen makes a vector's worth of 16-bit lanes. Gather has its own, and the rest make a
 // vector.
 Kernel find_kernel(const Target& target, const Gather& settings);
 Kernel find_kernel(const Target& target, const Transpose& settings);

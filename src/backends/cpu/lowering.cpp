@@ -51,7 +51,8 @@ void mark_unused_bits(const Side& side, Program& program) {
         if (used == 0) continue;
         auto& unused = program.unused_bits[component.plane];
         unused.resize(side.format->planes[component.plane].block_bytes);
-        set_samples(*side.format, index, UINT32_MAX, used, unused);
+        for (int slot = used; slot < component.block_samples; ++slot)
+            set_sample(*side.format, index, slot, UINT32_MAX, unused);
     }
 }
 

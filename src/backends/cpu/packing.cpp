@@ -9,7 +9,7 @@ int gather(Builder& builder, const GatherRequest& request, const std::vector<Ope
     const bool repacks = std::none_of(streams.begin(), streams.end(), computed);
     Step step = builder.start(streams.empty() ? "fill" : repacks ? "repack" : "pack", request, streams);
     const int blocks = step.as<Gather>().blocks;
-    step.turn_pixels = blocks * block_pixels;
+    step.iteration_pixels = blocks * block_pixels;
     step.outputs = {{place, 0, blocks * request.block_bytes, 0, blocks * request.block_bytes}};
     return builder.add(std::move(step));
 }
@@ -23,8 +23,8 @@ bool try_copy(Builder& builder, const GatherRequest& request, const std::vector<
     }
     if (streams.size() != 1 || bits != 8 * request.block_bytes) return false;
     Step step = builder.start("copy", Copy{}, {{streams[0].place, streams[0].offset, 1, 0, 1}});
-    step.turn_pixels = block_pixels;
-    step.pixel_turns = request.block_bytes;
+    step.iteration_pixels = block_pixels;
+    step.pixel_iterations = request.block_bytes;
     step.outputs = {{place, 0, 1, 0, 1}};
     builder.add(std::move(step));
     return true;
@@ -42,8 +42,8 @@ bool try_merge(Builder& builder, const GatherRequest& request, std::vector<Opera
     if (!transpose) return false;
     for (Operand& stream : streams) stream.advance = stream.high = target.vector_bytes;
     Step step = builder.start("merge", *transpose, std::move(streams));
-    step.turn_pixels = target.vector_bytes / bytes;
-    const int advance = step.turn_pixels * request.block_bytes;
+    step.iteration_pixels = target.vector_bytes / bytes;
+    const int advance = step.iteration_pixels * request.block_bytes;
     step.outputs = {{place, 0, advance, 0, advance - transpose->window_advance + target.window_bytes}};
     builder.add(std::move(step));
     return true;
@@ -92,8 +92,8 @@ bool try_squeeze(Builder& builder, const GatherRequest& request, const std::vect
             static_cast<uint8_t>((byte / 3 * 4 + byte % 3) % target.window_bytes);
     }
     Step step = builder.start("squeeze", squeeze, {from});
-    step.turn_pixels = target.vector_bytes / 2;
-    step.pixel_turns = static_cast<int>(request.routes.size());
+    step.iteration_pixels = target.vector_bytes / 2;
+    step.pixel_iterations = static_cast<int>(request.routes.size());
     step.outputs = {{place, 0, advance, 0, target.vector_bytes}};
     builder.add(std::move(step));
     return true;
@@ -101,13 +101,12 @@ bool try_squeeze(Builder& builder, const GatherRequest& request, const std::vect
 
 }  // namespace
 
-void set_samples(const Format& format, int component, uint32_t value, int first_slot, std::span<uint8_t> block) {
-    const Route route{.from = {}, .to = layout_of(format, component), .bits = format.components[component].depth};
-    std::vector<BitMove> moves;
-    for (int slot = first_slot; slot < route.to.block_samples; ++slot) add_bit_moves(route, 0, slot, moves);
-    for (const BitMove& move : moves) {
-        block[move.to_byte] |= value >> (8 * move.from_byte + move.from_bit) << move.to_bit & move.mask();
-    }
+void set_sample(const Format& format, int component, int slot, uint32_t value, std::span<uint8_t> block) {
+    const Component& samples = format.components[component];
+    const int offset = samples.bit_offsets[slot];
+    uint64_t bits = (value & ((uint64_t{1} << samples.depth) - 1)) << offset % 8;
+    for (int byte = offset / 8; bits != 0; ++byte, bits >>= 8)
+        block[format.planes[samples.plane].stored_byte(byte)] |= static_cast<uint8_t>(bits);
 }
 
 std::array<uint8_t, kMaxBlockBytes> constant_block(const Stage& stage, int plane) {
@@ -117,7 +116,8 @@ std::array<uint8_t, kMaxBlockBytes> constant_block(const Stage& stage, int plane
         const Component& component = format.components[index];
         const Channel& channel = stage.channels[index];
         if (component.present() && component.plane == plane && channel.arithmetic == Arithmetic::constant) {
-            set_samples(format, index, channel.constant, 0, block);
+            for (int slot = 0; slot < component.block_samples; ++slot)
+                set_sample(format, index, slot, channel.constant, block);
         }
     }
     return block;

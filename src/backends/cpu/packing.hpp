@@ -5,8 +5,8 @@
 
 namespace pixmill::cpu {
 
-// Sets the bits of `value` in a component's samples of one block, from `first_slot` on.
-void set_samples(const Format& format, int component, uint32_t value, int first_slot, std::span<uint8_t> block);
+// Sets the bits of a value in one of the component's slots of a stored block.
+void set_sample(const Format& format, int component, int slot, uint32_t value, std::span<uint8_t> block);
 
 // A block of a destination plane with only its filler and its constant channels.
 std::array<uint8_t, kMaxBlockBytes> constant_block(const Stage& stage, int plane);

@@ -27,10 +27,10 @@ constexpr int kScratchPlace = kFirstDestinationPlace + kMaxDestinationRows;
 struct Operand {
     int place = 0;    // Until the tile is laid out, each scratch buffer has a number of its own from kScratchPlace up.
     int offset = 0;   // In bytes, from the tile's left edge.
-    int advance = 0;  // Bytes per turn of the kernel's loop.
-    int low = 0;      // A turn touches the bytes from offset + low to offset + high.
+    int advance = 0;  // Bytes per iteration of the kernel's loop.
+    int low = 0;      // An iteration touches the bytes from offset + low to offset + high.
     int high = 0;
-    int before = 0;  // Further bytes that are read left of the first turn, unless Tile::starts_row.
+    int before = 0;  // Further bytes that are read left of the first iteration, unless Tile::starts_row.
     int after = 0;   // Likewise right of the last.
 
     bool operator==(const Operand&) const = default;
@@ -40,7 +40,7 @@ struct Tile {
     std::array<std::byte*, kScratchPlace + 1> places;
     int top;  // The picture row that the program counts its rows from.
     bool starts_row;
-    bool ends_row;  // Exactly, with the last turn of every step.
+    bool ends_row;  // Exactly, with the last iteration of every step.
 
     template <class T = uint8_t>
     [[nodiscard]] T* at(const Operand& operand) const {
@@ -51,7 +51,7 @@ struct Tile {
 struct Step;
 
 // Kernels make whole vectors. Where they would reach past a row, the runner gives them a copy with its edges repeated.
-using Kernel = void (*)(const Step& step, const Tile& tile, int turns);
+using Kernel = void (*)(const Step& step, const Tile& tile, int iterations);
 
 struct Step {
     const char* name = "";
@@ -59,8 +59,8 @@ struct Step {
     std::shared_ptr<const void> settings;  // Of the type that the kernel expects.
     std::vector<Operand> inputs;
     std::vector<Operand> outputs;
-    int turn_pixels = 0;  // Those that `pixel_turns` turns make.
-    int pixel_turns = 1;
+    int iteration_pixels = 0;  // Those that `pixel_iterations` iterations make.
+    int pixel_iterations = 1;
     int margin_pixels = 0;  // Made beyond the tile's width, for a filter further on.
     unsigned rows = 0;      // The rows of the tile that need this step, as a mask.
 
@@ -118,8 +118,8 @@ struct Column {
     bool is_last = false;
     bool starts_row = false;  // As in Tile.
     bool ends_row = false;
-    bool direct = true;      // All of its spans are.
-    std::vector<int> turns;  // By step.
+    bool direct = true;           // All of its spans are.
+    std::vector<int> iterations;  // By step.
     std::vector<Span> sources{};
     std::vector<Span> destinations{};
 };

@@ -6,22 +6,22 @@
 
 namespace pixmill::cpu {
 
-// One row of the pass down, or one batch of its taps. A turn is as many lanes as a vector has bytes.
+// One row of the pass down, or one batch of its taps. An iteration is as many lanes as a vector has bytes.
 struct RowSum {
     const uint8_t* const* rows;
     const void* weights;  // Floats, or int16 with an even count.
     int taps;
     ptrdiff_t first;  // In lanes, like the next two.
     ptrdiff_t end;
-    ptrdiff_t last_turn;                      // No turn starts later, so as to stay within the rows.
-    uint8_t* to;                              // For the lane `first`. There is room for a turn on either side.
+    ptrdiff_t last_iteration;                 // No iteration starts later, so as to stay within the rows.
+    uint8_t* to;                              // For the lane `first`. There is room for an iteration on either side.
     std::array<const uint8_t*, 2> next_rows;  // That the next call will be the first to read.
-    int next_advance;                         // Through those in a turn, for floats.
+    int next_advance;                         // The bytes of those to prefetch in each iteration, in the float kernels.
     bool resumes;                             // From the batch before.
     bool finishes;
     uint8_t* sums;  // Four bytes for each lane, between batches.
 
-    // Method::real, from codes. Each counts as the word that holds it, or whose high byte it is.
+    // Method::real, from codes. They are read unshifted as 16-bit words, and a byte as the high byte of one.
     uint16_t mask;
     LanePattern zeros;
 
@@ -41,7 +41,7 @@ struct PairedEntry {
 struct ColumnSum {
     const uint8_t* columns;
     ptrdiff_t column_stride;
-    int first_column;  // That `columns` points to, or its offset.
+    int first_column;  // The source column at `columns` or, for Method::fixed, its PairedEntry::offset.
     int count;
     int taps;  // Or pairs.
     const void* weights;
@@ -59,7 +59,7 @@ struct ColumnSum {
 };
 
 // Turns windows of 16 bytes, from as many rows as a vector has elements, into one vector for each element.
-struct Columns {
+struct TransposeJob {
     const uint8_t* from;
     ptrdiff_t from_stride;
     int windows;
@@ -107,7 +107,7 @@ struct ResizeKernels {
     ColumnKernel sum_float_columns;
 
     // For elements of 1, 2, 4 and 8 bytes.
-    std::array<void (*)(const Columns&), 4> transpose;
+    std::array<void (*)(const TransposeJob&), 4> transpose;
     void (*halve)(const Halving& halving, const std::array<const uint8_t*, Halving::kMostTaps>& rows, uint8_t* to);
     void (*pick)(const Picks& picks, const uint8_t* from, uint8_t* to);
 

@@ -134,7 +134,8 @@ Traffic traffic_of(const Program& program, int pixels) {
     return traffic;
 }
 
-// Tiles start on whole blocks and at the start of the dither's pattern, and waste least on whole turns of every step.
+// Tiles start on whole blocks and at the start of the dither's pattern, and waste least on whole iterations of every
+// step.
 TileWidths least_widths(const Program& program) {
     const Stage& stage = *program.stage;
     TileWidths widths;
@@ -147,7 +148,7 @@ TileWidths least_widths(const Program& program) {
         widths.start = std::lcm(widths.start, kDitherPeriod * stage.destination.format->step_x());
     }
     widths.unit = widths.start;
-    for (const Step& step : program.steps) widths.unit = std::lcm(widths.unit, step.turn_pixels);
+    for (const Step& step : program.steps) widths.unit = std::lcm(widths.unit, step.iteration_pixels);
     return widths;
 }
 

@@ -6,7 +6,7 @@
 namespace pixmill::cpu {
 
 Fuser::Fuser(const Stage& stage, Builder& builder, Inputs& inputs)
-    : stage_(stage), builder_(builder), inputs_(inputs), turn_(builder.target().vector_bytes) {
+    : stage_(stage), builder_(builder), inputs_(inputs), iteration_(builder.target().vector_bytes) {
     for (int channel = 0; channel < kComponents; ++channel) quantizers_[channel] = find_quantizer(stage, channel);
 }
 

@@ -51,7 +51,7 @@ private:
     const Stage& stage_;
     Builder& builder_;
     Inputs& inputs_;
-    int turn_;  // In pixels, for most kernels.
+    int iteration_;  // In pixels, for most kernels.
     std::array<std::optional<Quantizer>, kComponents> quantizers_;
 };
 

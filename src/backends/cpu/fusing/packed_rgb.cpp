@@ -29,9 +29,9 @@ std::optional<Samples> Fuser::requantize(int channel, int row) {
                               *green,
                               constant_block(stage_, 0)[unpacks && byte(1) == 2 ? 0 : 3]};
     Step step =
-        builder_.start("requantize", settings, {fused_operand(source_place(0, row), turn_ * settings.from_bytes)});
-    step.turn_pixels = turn_;
-    step.outputs = {fused_operand(0, turn_ * settings.to_bytes)};
+        builder_.start("requantize", settings, {fused_operand(source_place(0, row), iteration_ * settings.from_bytes)});
+    step.iteration_pixels = iteration_;
+    step.outputs = {fused_operand(0, iteration_ * settings.to_bytes)};
     return Samples{
         {.place = builder_.add(std::move(step))}, layout_of(to, channel), to.components[channel].depth, 0, true};
 }
@@ -49,15 +49,15 @@ std::optional<Samples> Fuser::interleave(int channel, int row) {
     if (!is_like_red(0) || !is_like_red(kGreen) || !is_like_red(2) || (channel == kAlpha && !has_alpha))
         return std::nullopt;
 
-    const auto operand = [&](int index) { return fused_operand(source_place(index, row), 2 * turn_); };
+    const auto operand = [&](int index) { return fused_operand(source_place(index, row), 2 * iteration_); };
     const int first = offset_of(to, 0) < offset_of(to, 2) ? 0 : 2;
     std::vector<Operand> planes{operand(first), operand(kGreen), operand(2 - first)};
     if (has_alpha) planes.push_back(operand(kAlpha));
     const Interleave settings{alignment_of(from, 0), *quantizers_[0], *layout,
                               constant_block(stage_, 0)[layout == RgbLayout::four_alpha_first ? 0 : 3]};
     Step step = builder_.start("interleave", settings, std::move(planes));
-    step.turn_pixels = turn_;
-    step.outputs = {fused_operand(0, to.planes[0].row_bytes(turn_))};
+    step.iteration_pixels = iteration_;
+    step.outputs = {fused_operand(0, to.planes[0].row_bytes(iteration_))};
     return Samples{
         {.place = builder_.add(std::move(step))}, layout_of(to, channel), to.components[channel].depth, 0, true};
 }

@@ -46,8 +46,8 @@ struct RowPair {
 // The source rows of a destination row, before the frame's edges are applied.
 std::optional<RowPair> rows_of(const Filter& down, int row);
 
-// A fused kernel's access to `bytes` in each turn, and to one sample of `sample_bytes` beyond where the filter needs
-// it.
+// A fused kernel's access to `bytes` in each iteration, and to one sample of `sample_bytes` beyond where the filter
+// needs it.
 Operand fused_operand(int place, int bytes, Across across = Across::same, int sample_bytes = 0);
 
 }  // namespace pixmill::cpu

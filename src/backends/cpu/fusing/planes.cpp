@@ -68,7 +68,7 @@ std::optional<Samples> Fuser::resample(int channel, int row) {
             static_cast<uint8_t>(doubles ? sample % 2 * 8 + sample / 2 * settings.width + byte % settings.width : byte);
     }
 
-    const int bytes = (halves ? 2 * turn_ : doubles ? turn_ / 2 : turn_) * from_bytes;
+    const int bytes = (halves ? 2 * iteration_ : doubles ? iteration_ / 2 : iteration_) * from_bytes;
     const auto operand = [&](int source_row) {
         return fused_operand(source_place(input.component, source_row), bytes, *across, plane.block_bytes);
     };
@@ -79,9 +79,9 @@ std::optional<Samples> Fuser::resample(int channel, int row) {
     Step step = keeps_bytes(channel) ? builder_.start("regroup", in_bytes, {near, near, far, far})
                                      : builder_.start("resample", settings, {near, far});
     const int common = std::gcd(bytes, plane.block_bytes);
-    step.turn_pixels = bytes / common * plane.block_pixels;
-    step.pixel_turns = plane.block_bytes / common;
-    step.outputs = {fused_operand(0, turn_ * settings.to_bytes)};
+    step.iteration_pixels = bytes / common * plane.block_pixels;
+    step.pixel_iterations = plane.block_bytes / common;
+    step.outputs = {fused_operand(0, iteration_ * settings.to_bytes)};
     const Operand stream{.place = builder_.add(std::move(step))};
     if (is_final)
         return Samples{stream, layout_of(to, channel), made.depth, 0, to.planes[made.plane].filler == Plane{}.filler};

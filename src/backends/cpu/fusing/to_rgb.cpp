@@ -28,7 +28,7 @@ std::vector<Operand> Fuser::read_yuv(int first_chroma, int row, YuvReader& reade
             return Alignment{static_cast<uint16_t>(1 << alignment_shift(stage_, input))};
         };
         reader = {.storage = Storage::words, .luma = lifting(luma), .chroma = lifting(chroma)};
-        const auto summed = [&](int term) { return inputs_.sum(input_of(kGreen, term), row).read(0, turn_); };
+        const auto summed = [&](int term) { return inputs_.sum(input_of(kGreen, term), row).read(0, iteration_); };
         return {summed(0), summed(components[0]), summed(components[1]), summed(components[0]), summed(components[1])};
     }
 
@@ -45,7 +45,7 @@ std::vector<Operand> Fuser::read_yuv(int first_chroma, int row, YuvReader& reade
     }
     const auto operand = [&](int component, int source_row) {
         const Plane& plane = from.planes[from.components[component].plane];
-        return fused_operand(source_place(component, source_row), plane.row_bytes(turn_),
+        return fused_operand(source_place(component, source_row), plane.row_bytes(iteration_),
                              component == 0 ? Across::same : *across, plane.block_bytes);
     };
     return {operand(0, row), operand(components[0], rows->near), operand(components[1], rows->near),
@@ -57,10 +57,10 @@ std::optional<Operand> Fuser::alpha_bytes(int row) {
     const Format& from = *stage_.source.format;
     if (!quantizers_[kAlpha] || from.planes[from.components[kAlpha].plane].block_bytes != lane_bytes_of(from, kAlpha))
         return std::nullopt;
-    if (keeps_bytes(kAlpha)) return fused_operand(source_place(kAlpha, row), turn_);
+    if (keeps_bytes(kAlpha)) return fused_operand(source_place(kAlpha, row), iteration_);
     const auto samples = resample(kAlpha, row);
     if (!samples) return std::nullopt;
-    return fused_operand(samples->stream.place, turn_);
+    return fused_operand(samples->stream.place, iteration_);
 }
 
 std::optional<Samples> Fuser::narrow_rgb(int channel, int row) {
@@ -101,8 +101,9 @@ std::optional<Samples> Fuser::narrow_rgb(int channel, int row) {
     if (alpha) operands.push_back(*alpha);
 
     Step step = builder_.start("YUV to RGB", settings, std::move(operands));
-    step.turn_pixels = turn_;
-    step.outputs.assign(in_planes ? kColours : 1, fused_operand(0, in_planes ? turn_ : to.planes[0].row_bytes(turn_)));
+    step.iteration_pixels = iteration_;
+    step.outputs.assign(in_planes ? kColours : 1,
+                        fused_operand(0, in_planes ? iteration_ : to.planes[0].row_bytes(iteration_)));
     const int place = builder_.add(std::move(step));
     const int depth = to.components[channel].depth;
     if (in_planes) return Samples{{.place = place + channel}, {.block_bytes = 1}, depth};
@@ -148,8 +149,8 @@ std::optional<Samples> Fuser::real_rgb(int channel, int row) {
     std::vector<Operand> operands = read_yuv(1, row, settings.reader);
 
     Step step = builder_.start("YUV to deep RGB", settings, std::move(operands));
-    step.turn_pixels = turn_;
-    const int bytes = in_planes ? turn_ * lane_bytes(settings.to) : to.planes[0].row_bytes(turn_);
+    step.iteration_pixels = iteration_;
+    const int bytes = in_planes ? iteration_ * lane_bytes(settings.to) : to.planes[0].row_bytes(iteration_);
     step.outputs.assign(in_planes ? kColours : 1, fused_operand(0, bytes));
     const int place = builder_.add(std::move(step));
     if (in_planes) return samples_in({.place = place + 2 - channel, .lanes = settings.to}, 0, to, channel);

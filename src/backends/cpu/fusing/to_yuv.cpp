@@ -66,11 +66,11 @@ bool set_chroma(const Stage& stage, RgbToYuv& settings) {
 // `chroma` says how the step stores it, if it makes any.
 Samples Fuser::add_yuv_step(Step step, int luma_rows, std::optional<Storage> chroma, int channel, int row) {
     const Format& to = *stage_.destination.format;
-    step.turn_pixels = turn_;
-    step.outputs.assign(luma_rows, fused_operand(0, turn_));
-    if (chroma == Storage::bytes) step.outputs.resize(luma_rows + 2, fused_operand(0, turn_ / to.step_x()));
-    if (chroma == Storage::byte_pairs) step.outputs.push_back(fused_operand(0, turn_));
-    if (chroma == Storage::byte_quads) step.outputs.push_back(fused_operand(0, 2 * turn_));
+    step.iteration_pixels = iteration_;
+    step.outputs.assign(luma_rows, fused_operand(0, iteration_));
+    if (chroma == Storage::bytes) step.outputs.resize(luma_rows + 2, fused_operand(0, iteration_ / to.step_x()));
+    if (chroma == Storage::byte_pairs) step.outputs.push_back(fused_operand(0, iteration_));
+    if (chroma == Storage::byte_quads) step.outputs.push_back(fused_operand(0, 2 * iteration_));
     const int place = builder_.add(std::move(step));
     if (chroma == Storage::byte_quads) return {{.place = place}, layout_of(to, channel), 8};
     if (channel == 0) return {{.place = place + row % luma_rows}, {.block_bytes = 1}, 8};
@@ -99,7 +99,7 @@ std::optional<Samples> Fuser::rgb_to_yuv(int channel, int row) {
     const int top = channel == 0 ? row - row % settings.rows : row * settings.rows;
     std::vector<Operand> rows(settings.rows);
     for (int at = 0; at < settings.rows; ++at) {
-        rows[at] = fused_operand(source_place(0, top + at), turn_ * settings.pixel_bytes, settings.across,
+        rows[at] = fused_operand(source_place(0, top + at), iteration_ * settings.pixel_bytes, settings.across,
                                  settings.pixel_bytes);
     }
     return add_yuv_step(builder_.start("RGB to YUV", settings, std::move(rows)),
@@ -130,7 +130,7 @@ std::optional<Samples> Fuser::regroup(int channel, int row) {
                            *across};
     const auto operand = [&](int component, int source_row) {
         return fused_operand(source_place(component, source_row),
-                             from.planes[from.components[component].plane].row_bytes(turn_),
+                             from.planes[from.components[component].plane].row_bytes(iteration_),
                              component == 0 ? Across::same : *across, 1);
     };
     std::vector<Operand> operands{operand(first, rows->near), operand(3 - first, rows->near), operand(first, rows->far),

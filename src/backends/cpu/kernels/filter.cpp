@@ -13,11 +13,11 @@ namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
 
 template <Lanes kFrom>
-void widen(const Step& step, const Tile& tile, int turns) {
+void widen(const Step& step, const Tile& tile, int iterations) {
     const uint8_t* from = tile.at(step.inputs[0]);
     uint8_t* to = tile.at(step.outputs[0]);
     constexpr ptrdiff_t kAdvance = kVectorBytes / 4 * lane_bytes(kFrom);
-    for (int turn = 0; turn < turns; ++turn, from += 2 * kAdvance, to += 2 * kVectorBytes) {
+    for (int iteration = 0; iteration < iterations; ++iteration, from += 2 * kAdvance, to += 2 * kVectorBytes) {
         store(load_finite<kFrom>(from), to);
         store(load_finite<kFrom>(from + kAdvance), to + kVectorBytes);
     }
@@ -57,26 +57,26 @@ private:
 };
 
 template <class T, int kTaps, int kStride>
-void sum(const Step& step, const Tile& tile, int turns) {
+void sum(const Step& step, const Tile& tile, int iterations) {
     Taps<T, kTaps> taps(step, tile);
     Rounder round(step.as<Sum>().rounding);
     uint8_t* const to = tile.at(step.outputs[0]);
     PIXMILL_TWICE
-    for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
+    for (ptrdiff_t at = 0; at < iterations * kVectorBytes; at += kVectorBytes) {
         store(round(taps.template sum<kStride>(at * kStride)), to + at);
     }
 }
 
 // The commonest filter down spares its inputs a step of their own.
 template <Lanes kFrom>
-void widen_and_sum(const Step& step, const Tile& tile, int turns) {
+void widen_and_sum(const Step& step, const Tile& tile, int iterations) {
     const auto& weights = step.as<Sum>().weights;
     const F32 upper_weight = hn::Set(kF32, static_cast<float>(weights[0]));
     const F32 lower_weight = hn::Set(kF32, static_cast<float>(weights[1]));
     const uint8_t* const upper = tile.at(step.inputs[0]);
     const uint8_t* const lower = tile.at(step.inputs[1]);
     uint8_t* const to = tile.at(step.outputs[0]);
-    for (ptrdiff_t lane = 0; lane < turns * (kVectorBytes / 4); lane += kVectorBytes / 4) {
+    for (ptrdiff_t lane = 0; lane < iterations * (kVectorBytes / 4); lane += kVectorBytes / 4) {
         const ptrdiff_t at = lane * lane_bytes(kFrom);
         store(hn::Add(hn::Mul(load_finite<kFrom>(upper + at), upper_weight),
                       hn::Mul(load_finite<kFrom>(lower + at), lower_weight)),

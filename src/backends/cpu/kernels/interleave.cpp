@@ -14,7 +14,7 @@ namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
 
 template <bool kPacks>
-void run(const Step& step, const Tile& tile, int turns) {
+void run(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<Interleave>();
     Scaler scaler(settings.quantizer);
     const U16 factor = hn::Set(kU16, settings.alignment.factor);
@@ -27,7 +27,7 @@ void run(const Step& step, const Tile& tile, int turns) {
     uint8_t* const to = tile.at(step.outputs[0]);
     const auto scaled = [&](U8 words) PIXMILL_LAMBDA { return scaler(hn::Mul(as_words(words), factor)); };
     scaler.specialise([&]() PIXMILL_LAMBDA {
-        for (ptrdiff_t pixel = 0; pixel < turns * kVectorBytes; pixel += kVectorBytes / (kPacks ? 2 : 1)) {
+        for (ptrdiff_t pixel = 0; pixel < iterations * kVectorBytes; pixel += kVectorBytes / (kPacks ? 2 : 1)) {
             if constexpr (kPacks) {
                 const auto code = [&](int input) PIXMILL_LAMBDA {
                     prefetch_ahead<1>(from[input] + 2 * pixel);

@@ -34,7 +34,7 @@ constexpr bool has_term(Shape shape, int output, int input) {
 
 // The first input is paired with each of the others, so that a row without one of them takes a single multiply.
 template <Shape kShape>
-void fixed_matrix(const Step& step, const Tile& tile, int turns) {
+void fixed_matrix(const Step& step, const Tile& tile, int iterations) {
     constexpr int kOutputs = output_count(kShape);
     const auto& settings = step.as<FixedMatrix>();
     Pointers<kShape> pointers(step, tile);
@@ -54,7 +54,7 @@ void fixed_matrix(const Step& step, const Tile& tile, int turns) {
         lows[output] = hn::Set(kU16, static_cast<uint16_t>(row.low));
         highs[output] = hn::Set(kU16, static_cast<uint16_t>(row.high));
     }
-    for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
+    for (ptrdiff_t at = 0; at < iterations * kVectorBytes; at += kVectorBytes) {
         const I16 first = hn::Mul(load(kI16, pointers.from[0] + at), lift);
         const I16 second = load(kI16, pointers.from[input_count(kShape) / 2] + at);
         const I16 third = load(kI16, pointers.from.back() + at);
@@ -78,11 +78,11 @@ void fixed_matrix(const Step& step, const Tile& tile, int turns) {
     }
 }
 
-void narrow_matrix(const Step& step, const Tile& tile, int turns) {
+void narrow_matrix(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<NarrowMatrix>();
     Pointers<Shape::luma_chroma> pointers(step, tile);
     WordShift shift(settings.shift);
-    for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes) {
+    for (ptrdiff_t at = 0; at < iterations * kVectorBytes; at += kVectorBytes) {
         PIXMILL_UNROLL
         for (int output = 0; output < 3; ++output) {
             const auto& row = settings.rows[output];
@@ -99,7 +99,7 @@ void narrow_matrix(const Step& step, const Tile& tile, int turns) {
     }
 }
 
-// Long enough for a turn of the widest vectors.
+// Long enough for an iteration of the widest vectors.
 constexpr auto kThresholds = [] {
     std::array<std::array<float, kMaxVectorBytes / 2 + kDitherPeriod>, kDitherPeriod> thresholds{};
     for (int y = 0; y < kDitherPeriod; ++y) {
@@ -152,9 +152,9 @@ private:
 
 constexpr ptrdiff_t kFloatLanes = kVectorBytes / 4;
 
-// Half of a turn's samples. Codes are split as narrow_blocks joins them, and floats in order.
+// Half of an iteration's samples. Codes are split as narrow_blocks joins them, and floats in order.
 template <Shape kShape, Lanes kFrom>
-HWY_INLINE F32 load_half_turn(const uint8_t* from, int half, F32 offset) {
+HWY_INLINE F32 load_half_iteration(const uint8_t* from, int half, F32 offset) {
     if constexpr (kFrom == Lanes::codes) return codes_to_floats(load(kU16, from), half, offset);
     const F32 value = load(kF32, from + half * kVectorBytes);
     if constexpr (kFrom == Lanes::finite) return hn::Sub(value, offset);
@@ -164,7 +164,7 @@ HWY_INLINE F32 load_half_turn(const uint8_t* from, int half, F32 offset) {
 }
 
 template <Shape kShape, Lanes kFrom>
-void real_to_codes(const Step& step, const Tile& tile, int turns) {
+void real_to_codes(const Step& step, const Tile& tile, int iterations) {
     using Rows = RealRows<kShape>;
     constexpr bool kFromCodes = kFrom == Lanes::codes;
     const auto& settings = step.as<RealMatrix>();
@@ -190,7 +190,7 @@ void real_to_codes(const Step& step, const Tile& tile, int turns) {
             kThresholds[(tile.top / settings.row_pixels + settings.row) % kDitherPeriod].data() + settings.first_column;
     const bool clamps = settings.clamps;
     const F32 ceiling = hn::Set(kF32, UINT16_MAX);
-    for (ptrdiff_t sample = 0; sample < turns * (2 * kFloatLanes); sample += 2 * kFloatLanes) {
+    for (ptrdiff_t sample = 0; sample < iterations * (2 * kFloatLanes); sample += 2 * kFloatLanes) {
         std::array<std::array<I32, 2>, Rows::kOutputs> whole;
         PIXMILL_UNROLL
         for (int half = 0; half < 2; ++half) {
@@ -198,7 +198,7 @@ void real_to_codes(const Step& step, const Tile& tile, int turns) {
             PIXMILL_UNROLL
             for (int input = 0; input < Rows::kInputs; ++input) {
                 const uint8_t* const from = pointers.from[input] + sample * lane_bytes(kFrom);
-                values[input] = load_half_turn<kShape, kFrom>(from, half, offsets[input]);
+                values[input] = load_half_iteration<kShape, kFrom>(from, half, offsets[input]);
             }
             auto results = rows(values);
             if (HWY_UNLIKELY(thresholds != nullptr)) {
@@ -224,7 +224,7 @@ void real_to_codes(const Step& step, const Tile& tile, int turns) {
 }
 
 template <Shape kShape, Lanes kFrom>
-void real_to_floats(const Step& step, const Tile& tile, int turns) {
+void real_to_floats(const Step& step, const Tile& tile, int iterations) {
     using Rows = RealRows<kShape>;
     const auto& settings = step.as<RealMatrix>();
     Pointers<kShape> pointers(step, tile);
@@ -236,7 +236,7 @@ void real_to_floats(const Step& step, const Tile& tile, int turns) {
     const bool flushes = kFrom != Lanes::codes && settings.flushes;
     const bool halves = settings.to == Lanes::halves;
     const F32 smallest = hn::Set(kF32, kFlushBelow);
-    for (ptrdiff_t sample = 0; sample < turns * (2 * kFloatLanes); sample += kFloatLanes) {
+    for (ptrdiff_t sample = 0; sample < iterations * (2 * kFloatLanes); sample += kFloatLanes) {
         typename Rows::Inputs values;
         PIXMILL_UNROLL
         for (int input = 0; input < Rows::kInputs; ++input) {

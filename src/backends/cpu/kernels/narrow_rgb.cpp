@@ -15,7 +15,7 @@ namespace {
 // Even and odd pixels share a lane number, so repeated chroma is multiplied once for both.
 template <Storage kStorage, Across kAcross>
 struct Family {
-    static void run(const Step& step, const Tile& tile, int turns) {
+    static void run(const Step& step, const Tile& tile, int iterations) {
         const auto& settings = step.as<NarrowRgb>();
         const auto all = [](int value) HWY_ATTR { return hn::Set(kU16, static_cast<uint16_t>(value)); };
         Two<U16> luma{all(settings.luma[0]), all(settings.luma[1])};
@@ -90,7 +90,7 @@ struct Family {
             }
         };
         specialised_if(layout == RgbLayout::four && !clamps && alphas == nullptr, [&]() PIXMILL_LAMBDA {
-            read_yuv<kStorage, kAcross>(settings.reader, step, tile, turns, write);
+            read_yuv<kStorage, kAcross>(settings.reader, step, tile, iterations, write);
         });
     }
 };

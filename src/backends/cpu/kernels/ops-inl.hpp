@@ -84,7 +84,7 @@ HWY_INLINE void store(V vector, uint8_t* to) {
     hn::StoreU(hn::BitCast(bytes, vector), bytes, to);
 }
 
-// GCC builds a constant again in each turn of a loop, with several instructions, rather than keep it on the stack.
+// GCC builds a constant again in each iteration of a loop, with several instructions, rather than keep it on the stack.
 template <class V>
 HWY_INLINE V opaque(V constant) {
 #if defined(PIXMILL_X86) && HWY_COMPILER_GCC_ACTUAL
@@ -382,8 +382,8 @@ private:
     bool idle_;
 };
 
-// For a loop that passes kVectors at this address in each turn. The hardware's own prefetch stays too close to hide the
-// last-level cache, and does little for stores.
+// For a loop that passes kVectors at this address in each iteration. The hardware's own prefetch stays too close to
+// hide the last-level cache, and does little for stores.
 template <int kVectors>
 HWY_INLINE void prefetch_ahead(const uint8_t* address) {
     constexpr ptrdiff_t kDistance = 1024;

@@ -329,12 +329,12 @@ HWY_INLINE void store_three(const std::array<U8, 3>& lanes, uint8_t* to, [[maybe
 #endif
 }
 
-// A quarter of a turn's pixels. Each block holds four, from the place that pixel_start gives.
+// A quarter of an iteration's pixels. Each block holds four, from the place that pixel_start gives.
 template <int kPixelBytes>
-HWY_INLINE U8 load_pixels(const uint8_t* turn, int quarter) {
-    const uint8_t* const from = turn + quarter * kVectorBytes / 4 * kPixelBytes;
+HWY_INLINE U8 load_pixels(const uint8_t* iteration, int quarter) {
+    const uint8_t* const from = iteration + quarter * kVectorBytes / 4 * kPixelBytes;
     if constexpr (kPixelBytes == 4) return load(kU8, from);
-        // The last quarter is read from further left, so as not to reach past the turn.
+        // The last quarter is read from further left, so as not to reach past the iteration.
 #if PIXMILL_AVX512
     static constexpr auto kFromStart = tabulate<int32_t, 16>([](int at) { return at / 4 * 3 + at % 4; });
     static constexpr auto kFromEnd = tabulate<int32_t, 16>([](int at) { return (4 + at / 4 * 3 + at % 4) % 16; });

@@ -16,8 +16,8 @@ HWY_INLINE U16 blend(U16 near, U16 far, Down down) {
     return down == Down::one_one ? middle : hn::AverageRound(near, middle);
 }
 
-// Doubles kCount rows of aligned samples linearly, a vector of each per turn. The neighbours of a vector's end samples
-// come from the turns on either side; at the ends of the call, from a read that is one sample further out.
+// Doubles kCount rows of aligned samples linearly, a vector of each per iteration. The neighbours of a vector's end
+// samples come from the iterations on either side; at the ends of the call, from a read that is one sample further out.
 template <size_t kCount, int kSampleBytes = 2>
 class Doubler {
 public:
@@ -25,8 +25,8 @@ public:
 
     // read(sample) gives the vectors that start at that sample.
     template <class Read>
-    HWY_INLINE Doubler(const Tile& tile, int turns, bool centred, const Read& read)
-        : last_((turns - 1) * kSamples),
+    HWY_INLINE Doubler(const Tile& tile, int iterations, bool centred, const Read& read)
+        : last_((iterations - 1) * kSamples),
           beyond_(tile.ends_row ? 0 : 1),
           centred_(centred),
           here_(read(0)),
@@ -74,7 +74,7 @@ private:
     Rows before_;
 };
 
-// One turn's luma, first and second chroma, aligned: of the even pixels and of the odd ones.
+// One iteration's luma, first and second chroma, aligned: of the even pixels and of the odd ones.
 using YuvLanes = std::array<Two<U16>, 3>;
 
 template <Storage kStorage>
@@ -135,11 +135,12 @@ private:
     U16 chroma_alignment_;
 };
 
-// Calls write(pixel, lanes) for each turn. Across::up_cosited stands for both linear filters.
+// Calls write(pixel, lanes) for each iteration. Across::up_cosited stands for both linear filters.
 template <Storage kStorage, Across kAcross, class Write>
-HWY_INLINE void read_yuv(const YuvReader& settings, const Step& step, const Tile& tile, int turns, const Write& write) {
+HWY_INLINE void read_yuv(const YuvReader& settings, const Step& step, const Tile& tile, int iterations,
+                         const Write& write) {
     YuvRows<kStorage> rows(settings, step, tile);
-    const ptrdiff_t end = turns * kVectorBytes;
+    const ptrdiff_t end = iterations * kVectorBytes;
     if constexpr (kAcross == Across::same) {
         for (ptrdiff_t pixel = 0; pixel < end; pixel += kVectorBytes) {
             write(pixel, YuvLanes{rows.whole(YuvReader::kLuma, pixel), rows.whole(YuvReader::kFirst, pixel),
@@ -158,7 +159,7 @@ HWY_INLINE void read_yuv(const YuvReader& settings, const Step& step, const Tile
             Two<U16> far = rows.halved(YuvReader::kFarFirst, sample);
             return Two<U16>{blend(near[0], far[0], down), blend(near[1], far[1], down)};
         };
-        Doubler<2> doubler(tile, turns, settings.across == Across::up_centred, read);
+        Doubler<2> doubler(tile, iterations, settings.across == Across::up_centred, read);
         for (ptrdiff_t sample = 0; 2 * sample < end; sample += kVectorBytes / 2) {
             auto [first, second] = doubler.next(sample, read);
             write(2 * sample, YuvLanes{rows.whole(YuvReader::kLuma, 2 * sample), first, second});

@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
 
-// Blue, green and red of half a turn: of its even pixels and of its odd ones.
+// Blue, green and red of half an iteration: of its even pixels and of its odd ones.
 using Colours = std::array<Two<F32>, 3>;
 
 // Blocks of four even codes and then four odd ones.
@@ -20,8 +20,8 @@ HWY_INLINE U16 to_codes(const Two<F32>& colour, U16 high) {
     return hn::Min(narrow_blocks(truncate(colour[0]), truncate(colour[1])), high);
 }
 
-// With four blocks, the lanes are spread first, so that half a turn is a run of pixels. Otherwise it is 8 pixels of
-// every 16, and blocks are stored apart.
+// With four blocks, the lanes are spread first, so that half an iteration is a run of pixels. Otherwise it is 8 pixels
+// of every 16, and blocks are stored apart.
 constexpr bool kSpreads = kBlocks > 2;
 constexpr ptrdiff_t kSecondHalf = kSpreads ? kVectorBytes / 2 : 8;
 
@@ -46,7 +46,7 @@ public:
 
     [[nodiscard]] HWY_INLINE bool packs() const { return lanes_ == Lanes::codes && layout_ == RgbLayout::packed; }
 
-    // The turn starts at `pixel`.
+    // The iteration starts at `pixel`.
     HWY_INLINE void operator()(ptrdiff_t pixel, int half, const Colours& colours) const {
         if (lanes_ != Lanes::codes) return write_floats(pixel, half, colours);
         std::array codes{to_codes(colours[0], high_), to_codes(colours[1], high_), to_codes(colours[2], high_)};
@@ -103,7 +103,7 @@ private:
 
 template <Storage kStorage, Across kAcross>
 struct Family {
-    static void run(const Step& step, const Tile& tile, int turns) {
+    static void run(const Step& step, const Tile& tile, int iterations) {
         const auto& settings = step.as<RealRgb>();
         Writer writer(settings, step, tile);
         const auto all = [](float value) HWY_ATTR { return hn::Set(kF32, value); };
@@ -133,7 +133,7 @@ struct Family {
             }
         };
         specialised_if(writer.packs(), [&]() PIXMILL_LAMBDA {
-            read_yuv<kStorage, kAcross>(settings.reader, step, tile, turns, write);
+            read_yuv<kStorage, kAcross>(settings.reader, step, tile, iterations, write);
         });
     }
 };

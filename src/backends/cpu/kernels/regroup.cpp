@@ -33,7 +33,7 @@ HWY_INLINE void store_pairs(U8 pairs, const uint8_t* lumas, bool luma_first, uin
 }
 
 template <Storage kFrom, Storage kTo, Down kDown>
-void run(const Step& step, const Tile& tile, int turns) {
+void run(const Step& step, const Tile& tile, int iterations) {
     constexpr int kRows = kDown == Down::one ? 1 : 2;
     const auto& settings = step.as<Regroup>();
     const U8 split = in_each_block(settings.split);
@@ -47,7 +47,7 @@ void run(const Step& step, const Tile& tile, int turns) {
     PIXMILL_UNROLL
     for (size_t output = 0; output < to.size(); ++output) to[output] = tile.at(step.outputs[output]);
 
-    for (ptrdiff_t pixel = 0; pixel < turns * kVectorBytes; pixel += kVectorBytes) {
+    for (ptrdiff_t pixel = 0; pixel < iterations * kVectorBytes; pixel += kVectorBytes) {
         U8 pairs;
         PIXMILL_UNROLL
         for (int row = 0; row < kRows; ++row) {
@@ -77,7 +77,7 @@ void run(const Step& step, const Tile& tile, int turns) {
 
 // Sums stay below 2^11, and one multiplication rounds and divides them.
 template <Storage kTo, bool kCosited>
-void halve(const Step& step, const Tile& tile, int turns) {
+void halve(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<Regroup>();
     const bool luma_first = settings.luma_first;
     const U8 own = opaque(as_bytes(hn::Set(kU16, kCosited ? 0x0102 : 0x0101)));
@@ -93,7 +93,7 @@ void halve(const Step& step, const Tile& tile, int turns) {
         before[which] = hn::Set(kI16, static_cast<int16_t>(from[which][left] + from[which + 2][left]));
     const uint8_t* const lumas = tile.at(step.inputs.back());
     uint8_t* const to = tile.at(step.outputs[0]);
-    for (ptrdiff_t pixel = 0; pixel < turns * kVectorBytes; pixel += kVectorBytes) {
+    for (ptrdiff_t pixel = 0; pixel < iterations * kVectorBytes; pixel += kVectorBytes) {
         const auto codes = [&](int which) PIXMILL_LAMBDA {
             prefetch_ahead<1>(from[which] + pixel);
             prefetch_ahead<1>(from[which + 2] + pixel);

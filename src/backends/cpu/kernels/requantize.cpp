@@ -16,7 +16,7 @@ static_assert(Requantize::kLift == 1 << 4);
 
 // Each pixel stays in its 32-bit lane: the outer colours as its two words, and green as a word of a second vector.
 template <int kFrom, int kTo>
-void pack(const Step& step, const Tile& tile, int turns) {
+void pack(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<Requantize>();
     const U8 picks = in_each_pixel<kFrom>(settings.bytes);
     const U8 outer_lift = as_bytes(set_pairs(Requantize::kLift, Requantize::kLift));
@@ -28,7 +28,7 @@ void pack(const Step& step, const Tile& tile, int turns) {
     const I32 top_bits = hn::Set(kI32, static_cast<int32_t>(uint32_t{settings.spare} << 24));
     const uint8_t* const from = tile.at(step.inputs[0]);
     uint8_t* const to = tile.at(step.outputs[0]);
-    for (ptrdiff_t pixel = 0; pixel < turns * kVectorBytes; pixel += kVectorBytes) {
+    for (ptrdiff_t pixel = 0; pixel < iterations * kVectorBytes; pixel += kVectorBytes) {
         prefetch_ahead<kFrom>(from + kFrom * pixel);
         prefetch_ahead<kTo>(to + kTo * pixel);
         const auto packed = [&](int quarter) PIXMILL_LAMBDA {
@@ -47,7 +47,7 @@ void pack(const Step& step, const Tile& tile, int turns) {
     }
 }
 
-[[maybe_unused]] void pack_gray(const Step& step, const Tile& tile, int turns) {
+[[maybe_unused]] void pack_gray(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<Requantize>();
     const I16 outer_factor = hn::Set(kI16, settings.outer_factor);
     const I16 green_factor = hn::Set(kI16, settings.green_factor);
@@ -55,7 +55,7 @@ void pack(const Step& step, const Tile& tile, int turns) {
     const uint8_t* const from = tile.at(step.inputs[0]);
     uint8_t* const to = tile.at(step.outputs[0]);
     PIXMILL_TWICE
-    for (ptrdiff_t pixel = 0; pixel < turns * kVectorBytes; pixel += kVectorBytes / 2) {
+    for (ptrdiff_t pixel = 0; pixel < iterations * kVectorBytes; pixel += kVectorBytes / 2) {
         prefetch_ahead<1>(to + 2 * pixel);
         const I16 lifted = hn::BitCast(kI16, hn::ShiftRight<4>(load_as_high_bytes(from + pixel)));
         store(hn::Or(hn::Mul(hn::MulFixedPoint15(lifted, outer_factor), both_places),
@@ -65,7 +65,7 @@ void pack(const Step& step, const Tile& tile, int turns) {
 }
 
 template <int kTo>
-void unpack(const Step& step, const Tile& tile, int turns) {
+void unpack(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<Requantize>();
     const I16 outer_factor = hn::Set(kI16, settings.outer_factor);
     const I16 green_factor = hn::Set(kI16, settings.green_factor);
@@ -76,7 +76,7 @@ void unpack(const Step& step, const Tile& tile, int turns) {
     const bool spare_first = settings.bytes[1] == 2;
     const uint8_t* const from = tile.at(step.inputs[0]);
     uint8_t* const to = tile.at(step.outputs[0]);
-    for (ptrdiff_t pixel = 0; pixel < turns * kVectorBytes; pixel += kVectorBytes) {
+    for (ptrdiff_t pixel = 0; pixel < iterations * kVectorBytes; pixel += kVectorBytes) {
         prefetch_ahead<2>(from + 2 * pixel);
         prefetch_ahead<kTo>(to + kTo * pixel);
         Two<U8> words = load_alternate_blocks(from + 2 * pixel);

@@ -122,11 +122,11 @@ private:
 constexpr ptrdiff_t kWords = kVectorBytes / 2;
 
 template <int kFrom, int kTo>
-void keep(const Step& step, const Tile& tile, int turns) {
+void keep(const Step& step, const Tile& tile, int iterations) {
     Rows<kFrom> rows(step.as<Resample>(), step, tile);
     Writer<kTo> writer(step.as<Resample>(), step, tile);
     const auto loop = [&]() PIXMILL_LAMBDA {
-        for (ptrdiff_t sample = 0; sample < turns * kVectorBytes; sample += kVectorBytes) {
+        for (ptrdiff_t sample = 0; sample < iterations * kVectorBytes; sample += kVectorBytes) {
             rows.prefetch(sample);
             if (kFrom > kTo && !rows.filters()) {
                 writer.template write<true>(sample, rows.alternating(sample));
@@ -140,7 +140,7 @@ void keep(const Step& step, const Tile& tile, int turns) {
 }
 
 template <int kFrom, int kTo>
-void halve(const Step& step, const Tile& tile, int turns) {
+void halve(const Step& step, const Tile& tile, int iterations) {
     Rows<kFrom> rows(step.as<Resample>(), step, tile);
     Writer<kTo> writer(step.as<Resample>(), step, tile);
     const bool cosited = step.as<Resample>().across == Across::down_cosited;
@@ -154,7 +154,7 @@ void halve(const Step& step, const Tile& tile, int turns) {
         return hn::AverageRound(even, others);
     };
     const auto loop = [&]() PIXMILL_LAMBDA {
-        for (ptrdiff_t sample = 0; sample < turns * kVectorBytes; sample += kVectorBytes) {
+        for (ptrdiff_t sample = 0; sample < iterations * kVectorBytes; sample += kVectorBytes) {
             writer.template write<false>(sample, {halved(sample), halved(sample + kWords)});
         }
     };
@@ -163,14 +163,14 @@ void halve(const Step& step, const Tile& tile, int turns) {
 }
 
 template <int kFrom, int kTo, class Sample>
-void double_up(const Step& step, const Tile& tile, int turns) {
+void double_up(const Step& step, const Tile& tile, int iterations) {
     constexpr int kWidth = sizeof(Sample) / 2;
     Rows<kFrom> rows(step.as<Resample>(), step, tile);
     Writer<kTo> writer(step.as<Resample>(), step, tile);
     const auto read = [&](ptrdiff_t sample) PIXMILL_LAMBDA { return std::array{rows.in_order(kWidth * sample)}; };
-    Doubler<1, sizeof(Sample)> doubler(tile, turns, step.as<Resample>().across == Across::up_centred, read);
+    Doubler<1, sizeof(Sample)> doubler(tile, iterations, step.as<Resample>().across == Across::up_centred, read);
     specialised_if(!writer.scaler.scales(), [&]() PIXMILL_LAMBDA {
-        for (ptrdiff_t sample = 0; sample < turns * doubler.kSamples; sample += doubler.kSamples) {
+        for (ptrdiff_t sample = 0; sample < iterations * doubler.kSamples; sample += doubler.kSamples) {
             writer.template write<true, Sample>(2 * kWidth * sample, doubler.next(sample, read)[0]);
         }
     });

@@ -44,7 +44,7 @@ HWY_NOINLINE void sum_row_pairs(const RowSum& job) {
     }
     uint8_t* kept = sum.sums;
     for (ptrdiff_t next = sum.first; next < sum.end; next += kVectorBytes, kept += 4 * kVectorBytes) {
-        const ptrdiff_t lane = std::min(next, sum.last_turn);
+        const ptrdiff_t lane = std::min(next, sum.last_iteration);
         std::array sums{bias, bias, bias, bias};
         const auto add = [&](const uint8_t* first, const uint8_t* second, I16 pair) PIXMILL_LAMBDA {
             Two<Two<U8>> words;
@@ -105,9 +105,9 @@ void sum_code_rows(const RowSum& sum) {
     sum_row_pairs<kWords, 0>(sum);
 }
 
-// A turn's lanes as floats. Codes keep their place in the word, and have their blocks in the order of zip_blocks.
+// An iteration's lanes as floats. Codes keep their place in the word, and have their blocks in the order of zip_blocks.
 template <Lanes kFrom>
-HWY_INLINE std::array<F32, 4> load_turn(const uint8_t* from, U16 mask, F32 offsets) {
+HWY_INLINE std::array<F32, 4> load_iteration(const uint8_t* from, U16 mask, F32 offsets) {
     std::array<F32, 4> floats;
     PIXMILL_UNROLL
     for (int at = 0; at < 4; ++at) {
@@ -134,9 +134,9 @@ void sum_float_rows(const RowSum& job) {
         for (; ahead < (next / kVectorBytes + 1) * sum.next_advance; ahead += kLineBytes) {
             for (const uint8_t* row : sum.next_rows) prefetch(reinterpret_cast<const std::byte*>(row + ahead));
         }
-        const ptrdiff_t lane = std::min(next, sum.last_turn);
+        const ptrdiff_t lane = std::min(next, sum.last_iteration);
         const auto products = [&](ptrdiff_t tap) PIXMILL_LAMBDA {
-            std::array floats = load_turn<kFrom>(sum.rows[tap] + lane * lane_bytes(kFrom), mask, offsets);
+            std::array floats = load_iteration<kFrom>(sum.rows[tap] + lane * lane_bytes(kFrom), mask, offsets);
             PIXMILL_UNROLL
             for (F32& value : floats) value = hn::Mul(value, hn::Set(kF32, weights[tap]));
             return floats;
@@ -261,9 +261,9 @@ HWY_INLINE std::array<U8, kCount> interleaved(const std::array<U8, kCount>& vect
 }
 
 template <class Element>
-void transpose(const Columns& job) {
+void transpose(const TransposeJob& job) {
     constexpr ptrdiff_t kCount = 16 / sizeof(Element);
-    const Columns columns = job;
+    const TransposeJob columns = job;
     const bool reorders = kCount == 4 && columns.order != nullptr;
     const U8 order = reorders ? in_each_block(*columns.order) : hn::Zero(kU8);
     specialised_if(reorders, [&]() PIXMILL_LAMBDA {

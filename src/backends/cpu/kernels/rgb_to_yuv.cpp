@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
 
-// A turn's pixels, or numbers in 32-bit lanes for them.
+// An iteration's pixels, or numbers in 32-bit lanes for them.
 template <class V>
 using Quarters = std::array<V, 4>;
 
@@ -91,7 +91,7 @@ private:
 
 // Across::repeat stands for no chroma.
 template <int kPixelBytes, int kRows, Across kAcross>
-void run(const Step& step, const Tile& tile, int turns) {
+void run(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<RgbToYuv>();
     Matrix matrix(settings);
     const U8 picks = in_each_pixel<kPixelBytes>(settings.picks);
@@ -116,16 +116,16 @@ void run(const Step& step, const Tile& tile, int turns) {
         }
         before = hn::ShiftRight<1>(before);  // Lane 0 counted twice.
     }
-    for (ptrdiff_t pixel = 0; pixel < turns * kVectorBytes; pixel += kVectorBytes) {
+    for (ptrdiff_t pixel = 0; pixel < iterations * kVectorBytes; pixel += kVectorBytes) {
         Quarters<I16> differences;
         Quarters<U8> pixels;
         PIXMILL_UNROLL
         for (int row = 0; row < kRows; ++row) {
-            const uint8_t* const turn = from[row] + pixel * kPixelBytes;
-            prefetch_ahead<kPixelBytes>(turn);
+            const uint8_t* const iteration = from[row] + pixel * kPixelBytes;
+            prefetch_ahead<kPixelBytes>(iteration);
             PIXMILL_UNROLL
             for (int quarter = 0; quarter < 4; ++quarter) {
-                pixels[quarter] = shuffle(load_pixels<kPixelBytes>(turn, quarter), picks);
+                pixels[quarter] = shuffle(load_pixels<kPixelBytes>(iteration, quarter), picks);
                 const I16 own = matrix.differences(pixels[quarter]);
                 differences[quarter] = row == 0 ? own : hn::Add(differences[quarter], own);
             }

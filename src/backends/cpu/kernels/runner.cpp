@@ -131,8 +131,8 @@ private:
         const int64_t at_once = joined.most_units;
         for (int64_t left = tiles; left > 0; left -= at_once) {
             const auto count = static_cast<int>(std::min(left, at_once));
-            const int* turns = column.turns.data();
-            for (const Step& step : program_.steps) step.kernel(step, tile_, *turns++ * count);
+            const int* iterations = column.iterations.data();
+            for (const Step& step : program_.steps) step.kernel(step, tile_, *iterations++ * count);
             for (int at = 0; at < sources; ++at)
                 tile_.places[kFirstSourcePlace + at] += ptrdiff_t{count} * column.sources[at].bytes;
             for (int at = 0; at < destinations; ++at) {
@@ -165,8 +165,8 @@ private:
             place_sources(only);
             place_destinations(only);
             for (;; --more, tile_.top += height) {
-                const int* turns = only.turns.data();
-                for (const Step& step : program_.steps) step.kernel(step, tile_, *turns++);
+                const int* iterations = only.iterations.data();
+                for (const Step& step : program_.steps) step.kernel(step, tile_, *iterations++);
                 if (more <= 0) return tile_.top;
                 for (size_t at = 0; at < sources; ++at) tile_.places[at] += strides[at];
                 for (size_t at = kFirstDestinationPlace; at < kFirstDestinationPlace + destinations; ++at)
@@ -177,8 +177,8 @@ private:
             for (const Column& column : program_.direct_columns) {
                 place_sources(column);
                 place_destinations(column);
-                const int* turns = column.turns.data();
-                for (const Step& step : program_.steps) step.kernel(step, tile_, *turns++);
+                const int* iterations = column.iterations.data();
+                for (const Step& step : program_.steps) step.kernel(step, tile_, *iterations++);
                 if (!column.direct || has_unused_bits_) deliver(column);
             }
             if (more <= 0) return tile_.top;
@@ -232,11 +232,11 @@ private:
         look_ahead(column);
         place_sources(column);
         place_destinations(column);
-        const int* turns = column.turns.data();
+        const int* iterations = column.iterations.data();
         for (const Step& step : program_.steps) {
             prefetches_.work(program_.prefetch_lines, PrefetchLine{});
-            if ((step.rows & here_.live) != 0) step.kernel(step, tile_, *turns);
-            ++turns;
+            if ((step.rows & here_.live) != 0) step.kernel(step, tile_, *iterations);
+            ++iterations;
             writes_.work(program_.stream_lines, StreamLine{});
         }
         prefetches_.work(kAllLines, PrefetchLine{});

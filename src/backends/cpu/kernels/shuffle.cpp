@@ -17,9 +17,9 @@ namespace {
 template <BitWork kWork, Windows kWindows>
 class Term {
 public:
-    HWY_INLINE void start(const GatherTerm& term, const Step& step, const Tile& tile, ptrdiff_t turn) {
+    HWY_INLINE void start(const GatherTerm& term, const Step& step, const Tile& tile, ptrdiff_t iteration) {
         const Operand& stream = step.inputs[term.stream];
-        from_ = tile.at(stream) + turn * stream.advance + term.starts[0];
+        from_ = tile.at(stream) + iteration * stream.advance + term.starts[0];
         second_ = term.starts[1] - term.starts[0];
         advance_ = stream.advance;
         pick_.set(term.indices.data());
@@ -54,40 +54,40 @@ private:
 
 constexpr int kTermsPerPass = 4;
 
-struct Turns {
+struct Iterations {
     ptrdiff_t first;
     int count;
 };
 
-// Calls passes(turns, vector) so that each pass after the first finds its bytes in the first-level cache.
+// Calls passes(iterations, vector) so that each pass after the first finds its bytes in the first-level cache.
 template <class Passes>
-HWY_INLINE void in_runs(const Step& step, int turns, const Passes& passes) {
+HWY_INLINE void in_runs(const Step& step, int iterations, const Passes& passes) {
     constexpr int kRunBytes = 3072;
     const auto& gather = step.as<Gather>();
     const bool one_pass = gather.vectors == 1 && gather.terms_per_vector <= kTermsPerPass;
-    const int run = one_pass ? turns : std::max(kRunBytes / step.outputs[0].advance, 16);
-    for (int first = 0; first < turns; first += run) {
+    const int run = one_pass ? iterations : std::max(kRunBytes / step.outputs[0].advance, 16);
+    for (int first = 0; first < iterations; first += run) {
         for (int vector = 0; vector < gather.vectors; ++vector)
-            passes(Turns{first, std::min(run, turns - first)}, vector);
+            passes(Iterations{first, std::min(run, iterations - first)}, vector);
     }
 }
 
-// Makes the same vector of every turn. A vector with many terms takes several passes, which add to the first.
+// Makes the same vector of every iteration. A vector with many terms takes several passes, which add to the first.
 template <BitWork kWork, Windows kWindows, int kTerms, bool kAdds>
-HWY_INLINE void pass(const Step& step, const Tile& tile, Turns turns, int vector, int first_term) {
+HWY_INLINE void pass(const Step& step, const Tile& tile, Iterations iterations, int vector, int first_term) {
     const auto& gather = step.as<Gather>();
     const GatherTerm* const tables = &gather.terms[static_cast<size_t>(vector) * gather.terms_per_vector];
     std::array<Term<kWork, kWindows>, kTerms> terms;
     PIXMILL_UNROLL
     for (int index = 0; index < kTerms; ++index)
-        terms[index].start(tables[first_term + index], step, tile, turns.first);
+        terms[index].start(tables[first_term + index], step, tile, iterations.first);
     Term<kWork, kWindows> leader;
     leader.start(tables[0], step, tile, 0);
     const U8 constant = load(kU8, &gather.constant[vector * kVectorBytes]);
     const ptrdiff_t advance = step.outputs[0].advance;
-    uint8_t* to = tile.at(step.outputs[0]) + turns.first * advance + vector * kVectorBytes;
+    uint8_t* to = tile.at(step.outputs[0]) + iterations.first * advance + vector * kVectorBytes;
     PIXMILL_TWICE
-    for (int turn = turns.count; turn > 0; --turn, to += advance) {
+    for (int iteration = iterations.count; iteration > 0; --iteration, to += advance) {
         terms[0].prefetch();
         prefetch_ahead<1>(to);
         U8 bytes = terms[0].first();
@@ -99,15 +99,15 @@ HWY_INLINE void pass(const Step& step, const Tile& tile, Turns turns, int vector
 }
 
 template <BitWork kWork, Windows kWindows, int kTerms>
-void gather_few(const Step& step, const Tile& tile, int turns) {
-    in_runs(step, turns, [&](Turns run, int vector) PIXMILL_LAMBDA {
+void gather_few(const Step& step, const Tile& tile, int iterations) {
+    in_runs(step, iterations, [&](Iterations run, int vector) PIXMILL_LAMBDA {
         pass<kWork, kWindows, kTerms, false>(step, tile, run, vector, 0);
     });
 }
 
-// Pixels of three bytes or words take three vectors a turn. These are common enough to be made in one pass.
+// Pixels of three bytes or words take three vectors an iteration. These are common enough to be made in one pass.
 template <Windows kWindows, int kTerms>
-void gather_three(const Step& step, const Tile& tile, int turns) {
+void gather_three(const Step& step, const Tile& tile, int iterations) {
     const auto& gather = step.as<Gather>();
     std::array<Picker, size_t{3} * kTerms> picks;
     std::array<std::array<const uint8_t*, 2>, picks.size()> windows;
@@ -120,7 +120,7 @@ void gather_three(const Step& step, const Tile& tile, int turns) {
     }
     const ptrdiff_t advance = step.inputs[0].advance;
     uint8_t* to = tile.at(step.outputs[0]);
-    for (ptrdiff_t at = 0; at < turns * advance; at += advance, to += 3 * kVectorBytes) {
+    for (ptrdiff_t at = 0; at < iterations * advance; at += advance, to += 3 * kVectorBytes) {
         prefetch_ahead<4>(windows[0][0] + at);
         prefetch_ahead<3>(to);
         PIXMILL_UNROLL
@@ -146,9 +146,9 @@ bool fits_one_pass(const Gather& gather) {
 }
 
 template <BitWork kWork>
-void gather_many(const Step& step, const Tile& tile, int turns) {
+void gather_many(const Step& step, const Tile& tile, int iterations) {
     const int terms = step.as<Gather>().terms_per_vector;
-    in_runs(step, turns, [&](Turns run, int vector) PIXMILL_LAMBDA {
+    in_runs(step, iterations, [&](Iterations run, int vector) PIXMILL_LAMBDA {
         pass<kWork, Windows::apart, kTermsPerPass, false>(step, tile, run, vector, 0);
         int term = kTermsPerPass;
         for (; term + 2 <= terms; term += 2) pass<kWork, Windows::apart, 2, true>(step, tile, run, vector, term);
@@ -156,13 +156,13 @@ void gather_many(const Step& step, const Tile& tile, int turns) {
     });
 }
 
-void fill(const Step& step, const Tile& tile, int turns) {
+void fill(const Step& step, const Tile& tile, int iterations) {
     const ptrdiff_t advance = step.outputs[0].advance;
-    in_runs(step, turns, [&](Turns run, int vector) PIXMILL_LAMBDA {
+    in_runs(step, iterations, [&](Iterations run, int vector) PIXMILL_LAMBDA {
         const U8 constant = load(kU8, &step.as<Gather>().constant[vector * kVectorBytes]);
         uint8_t* const to = tile.at(step.outputs[0]) + run.first * advance + vector * kVectorBytes;
         PIXMILL_TWICE
-        for (int turn = 0; turn < run.count; ++turn) store(constant, to + turn * advance);
+        for (int iteration = 0; iteration < run.count; ++iteration) store(constant, to + iteration * advance);
     });
 }
 
@@ -183,7 +183,7 @@ HWY_INLINE std::array<U8, 4> transposed(const std::array<U8, 4>& vectors) {
 
 // Where there are three components, the third stands in for the fourth.
 template <bool kSplits, bool kBitWork>
-void transpose(const Step& step, const Tile& tile, int turns) {
+void transpose(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<Transpose>();
     Picker pick;
     pick.set(settings.term.indices.data());
@@ -199,7 +199,7 @@ void transpose(const Step& step, const Tile& tile, int turns) {
     const bool has_fourth = planes.size() == 4;
     uint8_t* pixels = tile.at(kSplits ? step.inputs[0] : step.outputs[0]) + settings.term.starts[0];
     const ptrdiff_t advance = settings.window_advance;
-    for (ptrdiff_t at = 0; at < turns * kVectorBytes; at += kVectorBytes, pixels += kVectorBytes / 4 * advance) {
+    for (ptrdiff_t at = 0; at < iterations * kVectorBytes; at += kVectorBytes, pixels += kVectorBytes / 4 * advance) {
         prefetch_ahead<4>(pixels);
         std::array<U8, 4> vectors;
         PIXMILL_UNROLL
@@ -225,7 +225,7 @@ void transpose(const Step& step, const Tile& tile, int turns) {
 }
 #endif
 
-void squeeze(const Step& step, const Tile& tile, int turns) {
+void squeeze(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<Squeeze>();
     Picker pick;
     pick.set(settings.indices.data());
@@ -235,7 +235,7 @@ void squeeze(const Step& step, const Tile& tile, int turns) {
     const uint8_t* from = tile.at(step.inputs[0]);
     uint8_t* to = tile.at(step.outputs[0]);
     constexpr ptrdiff_t kAdvance = kVectorBytes / 4 * 3;
-    for (int turn = 0; turn < turns; ++turn, from += kVectorBytes, to += kAdvance) {
+    for (int iteration = 0; iteration < iterations; ++iteration, from += kVectorBytes, to += kAdvance) {
         const I32 pairs = multiply_pairs(hn::BitCast(kI16, hn::And(shift(load(kI32, from)), mask)), places);
         store_three_quarters(pick(hn::BitCast(kU8, pairs)), to);
     }
@@ -271,14 +271,14 @@ private:
 };
 
 template <class T, Blend kBlend>
-void stretch(const Step& step, const Tile& tile, int turns) {
+void stretch(const Step& step, const Tile& tile, int iterations) {
     Stretcher<T, kBlend> stretcher(step.as<Stretch>());
     Rounder round(step.as<Stretch>().rounding);
     const ptrdiff_t advance = step.inputs[0].advance;
     const uint8_t* from = tile.at(step.inputs[0]);
     uint8_t* to = tile.at(step.outputs[0]);
     PIXMILL_TWICE
-    for (int turn = turns; turn > 0; --turn, from += advance, to += kVectorBytes) {
+    for (int iteration = iterations; iteration > 0; --iteration, from += advance, to += kVectorBytes) {
         store(round(stretcher(from, advance)), to);
     }
 }
@@ -349,8 +349,8 @@ HWY_AFTER_NAMESPACE();
 namespace pixmill::cpu {
 
 Kernel find_kernel(const Target& /*target*/, const Copy& /*settings*/) {
-    return [](const Step& step, const Tile& tile, int turns) {
-        std::memcpy(tile.at(step.outputs[0]), tile.at(step.inputs[0]), turns);
+    return [](const Step& step, const Tile& tile, int iterations) {
+        std::memcpy(tile.at(step.outputs[0]), tile.at(step.inputs[0]), iterations);
     };
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backends/cpu/packing.hpp"
+
 namespace pixmill::cpu {
 namespace {
 
@@ -11,16 +13,10 @@ using Block = std::array<uint8_t, kMaxBlockBytes>;
 // Sets value(component, sample) in each slot of a block.
 template <class Value>
 Block make_block(const Format& format, int plane_index, int block, Block bytes, const Value& value) {
-    const Plane& plane = format.planes[plane_index];
     for (int index = 0; index < kComponents; ++index) {
         const Component& component = format.components[index];
         for (int slot = 0; component.plane == plane_index && slot < component.block_samples; ++slot) {
-            const int offset = component.bit_offsets[slot];
-            uint64_t bits =
-                (value(index, block * component.block_samples + slot) & ((uint64_t{1} << component.depth) - 1))
-                << offset % 8;
-            for (int byte = offset / 8; bits != 0; ++byte, bits >>= 8)
-                bytes[plane.stored_byte(byte)] |= static_cast<uint8_t>(bits);
+            set_sample(format, index, slot, value(index, block * component.block_samples + slot), bytes);
         }
     }
     return bytes;

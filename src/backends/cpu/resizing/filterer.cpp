@@ -26,80 +26,80 @@ constexpr auto kPairOrders = [] {
     return orders;
 }();
 
-const ResampledPlane& leader_of(const Pass& pass, const Group& group) {
-    return pass.resampling.planes[group.planes[0]];
+const ResampledPlane& first_plane_of(const ResizeJob& job, const Group& group) {
+    return job.resampling.planes[group.planes[0]];
 }
 
 int streams_of(const Group& group) { return group.unpackers.empty() ? 1 : static_cast<int>(group.planes.size()); }
 
 }  // namespace
 
-Filterer::Filterer(const Pass& pass, const Group& group, Scratch& scratch)
-    : pass_(pass),
+Filterer::Filterer(const ResizeJob& job, const Group& group, Scratch& scratch)
+    : job_(job),
       group_(group),
-      across_(pass.resampling.table(leader_of(pass, group), kAcross)),
-      down_(pass.resampling.table(leader_of(pass, group), kDown)),
-      is_fixed_(pass.resampling.method == Method::fixed),
+      across_(job.resampling.table(first_plane_of(job, group), kAcross)),
+      down_(job.resampling.table(first_plane_of(job, group), kDown)),
+      is_fixed_(job.resampling.method == Method::fixed),
       lane_bytes_(is_fixed_ ? 2 : 4),
       lanes_(group.lanes),
-      rows_(pass.vector_bytes / 2),
+      rows_(job.vector_bytes / 2),
       tile_(
           extent_within(ptrdiff_t{rows_} * lanes_ * lane_bytes_ * streams_of(group), kFirstPassBytes, across_.size())),
       run_(extent_within(ptrdiff_t{rows_} * lanes_ * lane_bytes_, kColumnBytes,
                          static_cast<int>(kColumnBytes) / (rows_ * lane_bytes_))),
-      source_(pass, group, tile_.columns, scratch),
+      source_(job, group, tile_.columns, scratch),
       first_pass_(scratch.rows(ptrdiff_t{rows_} * source_.streams(), ptrdiff_t{tile_.columns} * lanes_ * lane_bytes_)),
       columns_(scratch.bytes(ptrdiff_t{run_.columns + 16} *
-                             (is_fixed_ ? group.paired.pair_stride / 2 : 2 * pass.vector_bytes * lanes_))),
+                             (is_fixed_ ? group.paired.pair_stride / 2 : 2 * job.vector_bytes * lanes_))),
       results_(scratch.bytes(ptrdiff_t{run_.entries} * rows_ * lane_bytes_)) {
     for (int stream = 0; stream < source_.streams(); ++stream) {
-        row_sums_[stream].sums = scratch.bytes(ptrdiff_t{4} * (tile_.columns * lanes_ + pass.vector_bytes));
-        row_sums_[stream].last_turn = source_.last_turn();
+        row_sums_[stream].sums = scratch.bytes(ptrdiff_t{4} * (tile_.columns * lanes_ + job.vector_bytes));
+        row_sums_[stream].last_iteration = source_.last_iteration();
         is_fixed_ ? prepare_fixed_rows(stream) : prepare_real_rows(stream);
     }
 }
 
 void Filterer::prepare_fixed_rows(int stream) {
-    const ResampledPlane& plane = pass_.resampling.planes[group_.planes[stream]];
-    const Component& component = pass_.format.components[plane.component];
+    const ResampledPlane& plane = job_.resampling.planes[group_.planes[stream]];
+    const Component& component = job_.format.components[plane.component];
     RowSum& sum = row_sums_[stream];
-    sum.shift = pass_.resampling.shift(plane, 0);
+    sum.shift = job_.resampling.shift(plane, 0);
     sum.bias = (1 << sum.shift) / 2 - (1 << (component.depth - 1 + down_.bits));
     sum.spare_bits = 16 - component.depth;
     const bool is_high = group_.unpackers.empty() && component.bit_offsets[0] % 16 != 0;
-    row_kernels_[stream] = planar_bytes(component.depth) == 1 ? pass_.kernels.sum_byte_rows
-                           : is_high                          ? pass_.kernels.sum_high_word_rows
-                                                              : pass_.kernels.sum_low_word_rows;
+    row_kernels_[stream] = planar_bytes(component.depth) == 1 ? job_.kernels.sum_byte_rows
+                           : is_high                          ? job_.kernels.sum_high_word_rows
+                                                              : job_.kernels.sum_low_word_rows;
 }
 
 void Filterer::prepare_real_rows(int stream) {
-    const ResampledPlane& leader = leader_of(pass_, group_);
-    const Component& component = pass_.format.components[leader.component];
+    const ResampledPlane& first_plane = first_plane_of(job_, group_);
+    const Component& component = job_.format.components[first_plane.component];
     RowSum& sum = row_sums_[stream];
-    if (stream == 0 && !pass_.resampling.across_first)
+    if (stream == 0 && !job_.resampling.across_first)
         sum.next_advance =
-            pass_.format.planes[component.plane].block_bytes * pass_.vector_bytes / component.block_samples;
+            job_.format.planes[component.plane].block_bytes * job_.vector_bytes / component.block_samples;
     const int bytes = group_.lane_bytes;
     const Lanes lanes = bytes == 0   ? Lanes::finite
                         : bytes == 1 ? Lanes::bytes
                         : bytes == 2 ? Lanes::codes
                                      : Lanes::floats;
-    row_kernels_[stream] = pass_.kernels.sum_float_rows[static_cast<size_t>(lanes)];
+    row_kernels_[stream] = job_.kernels.sum_float_rows[static_cast<size_t>(lanes)];
     if (lanes > Lanes::codes) return;
 
     // Scaling the weights by a power of two rounds as scaling the samples would.
     const int lift = bytes == 1 ? 8 : component.bit_offsets[0] % 16;
-    scale_ = std::ldexp(leader.scale, -lift);
+    scale_ = std::ldexp(first_plane.scale, -lift);
     sum.mask = static_cast<uint16_t>(((1 << component.depth) - 1) << lift);
-    sum.zeros.fill(std::ldexp(leader.zero, lift));
+    sum.zeros.fill(std::ldexp(first_plane.zero, lift));
     for (const int index : group_.planes) {
-        const ResampledPlane& plane = pass_.resampling.planes[index];
+        const ResampledPlane& plane = job_.resampling.planes[index];
         for (int lane = lane_of(plane); lane < 4; lane += lanes_) sum.zeros[lane] = std::ldexp(plane.zero, lift);
     }
 }
 
 int Filterer::lane_of(const ResampledPlane& plane) const {
-    return group_.unpackers.empty() ? byte_of(pass_.format, plane.component) / group_.lane_bytes : 0;
+    return group_.unpackers.empty() ? byte_of(job_.format, plane.component) / group_.lane_bytes : 0;
 }
 
 // Whole vectors of results, which is what they are transposed in.
@@ -118,7 +118,7 @@ Filterer::Extent Filterer::extent_within(ptrdiff_t column_bytes, ptrdiff_t most_
 }
 
 std::pair<int, int> Filterer::columns_of(int first_entry, int end_entry) const {
-    return pass_.resampling.across_first ? std::pair{first_entry, end_entry} : across_.reach(first_entry, end_entry);
+    return job_.resampling.across_first ? std::pair{first_entry, end_entry} : across_.reach(first_entry, end_entry);
 }
 
 void Filterer::run(Region entries, const Outputs& outputs) {
@@ -181,13 +181,13 @@ void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
 }
 
 void Filterer::sum_columns(int stream, int first_column, Region run, Region all, const Outputs& outputs) {
-    const ptrdiff_t vector_bytes = pass_.vector_bytes;
+    const ptrdiff_t vector_bytes = job_.vector_bytes;
     const PairedTable& paired = group_.paired;
     auto [left, right] = columns_of(run.left, run.right);
     ColumnSum sum{};
     sum.columns = columns_;
     sum.count = run.right - run.left;
-    Columns columns{nullptr, first_pass_.stride, divide_up((right - left) * lanes_, 4), nullptr, 2 * vector_bytes};
+    TransposeJob columns{nullptr, first_pass_.stride, divide_up((right - left) * lanes_, 4), nullptr, 2 * vector_bytes};
     if (is_fixed_) {
         const int first_pair = (left - paired.first_column) / 2;
         sum.entries = &paired.entries[run.left];
@@ -205,7 +205,7 @@ void Filterer::sum_columns(int stream, int first_column, Region run, Region all,
         columns.from = first_pass_.row(ptrdiff_t{stream} * rows_ + vector % 2 * rows_ / 2) +
                        (left + vector / 2 - first_column) * lanes_ * lane_bytes_;
         columns.to = columns_ + vector * vector_bytes;
-        pass_.kernels.transpose[2](columns);
+        job_.kernels.transpose[2](columns);
     }
     if (!is_fixed_) {
         sum.first_column = left;
@@ -215,36 +215,36 @@ void Filterer::sum_columns(int stream, int first_column, Region run, Region all,
         sum.phases = &across_.phases[run.left];
         sum.column_stride = 2 * vector_bytes * lanes_;
     }
-    if (stream == std::ssize(group_.planes)) return deliver(sum, lane_bytes_, outputs[stream], run, all);
+    if (stream == std::ssize(group_.planes)) return store_results(sum, lane_bytes_, outputs[stream], run, all);
     const bool is_direct = group_.unpackers.empty();
     for (size_t at = stream; at < (is_direct ? group_.planes.size() : stream + 1U); ++at) {
-        const ResampledPlane& plane = pass_.resampling.planes[group_.planes[at]];
+        const ResampledPlane& plane = job_.resampling.planes[group_.planes[at]];
         sum.columns = columns_ + columns.to_stride * lane_of(plane);
-        sum.shift = pass_.resampling.shift(plane, 1);
-        sum.depth = pass_.resampling.format->components[plane.component].depth;
-        deliver(sum, makes_bytes(pass_.resampling, plane) ? 1 : lane_bytes_, outputs[at], run, all);
+        sum.shift = job_.resampling.shift(plane, 1);
+        sum.depth = job_.resampling.format->components[plane.component].depth;
+        store_results(sum, makes_bytes(job_.resampling, plane) ? 1 : lane_bytes_, outputs[at], run, all);
     }
 }
 
-// Each sum is a column of the source's kind, which is a row of the destination where the picture is transposed.
-void Filterer::deliver(ColumnSum sum, int bytes, ScratchRows output, Region run, Region all) const {
+// Each sum is one column of the output, or one row if the picture is transposed.
+void Filterer::store_results(ColumnSum sum, int bytes, ScratchRows output, Region run, Region all) const {
     const ptrdiff_t across = run.left - all.left;
     const ptrdiff_t down = run.top - all.top;
     const ptrdiff_t column_bytes = ptrdiff_t{rows_} * lane_bytes_;
-    const bool transposes = pass_.resampling.transposes;
+    const bool transposes = job_.resampling.transposes;
     sum.to = transposes ? output.row(across) + down * lane_bytes_ : results_;
     sum.to_stride = transposes ? output.stride : column_bytes;
-    if (pass_.resampling.across_first) {
+    if (job_.resampling.across_first) {
         for (int entry = 0; entry < sum.count; ++entry)
             std::memcpy(sum.to + entry * sum.to_stride, sum.columns + entry * column_bytes, column_bytes);
     } else {
-        (bytes == 1   ? pass_.kernels.sum_byte_columns
-         : bytes == 2 ? pass_.kernels.sum_word_columns
-                      : pass_.kernels.sum_float_columns)(sum);
+        (bytes == 1   ? job_.kernels.sum_byte_columns
+         : bytes == 2 ? job_.kernels.sum_word_columns
+                      : job_.kernels.sum_float_columns)(sum);
     }
     const int windows = divide_up((run.bottom - run.top) * lane_bytes_, 16);
-    for (ptrdiff_t byte = 0; !transposes && byte < ptrdiff_t{sum.count} * bytes; byte += pass_.vector_bytes) {
-        pass_.kernels.transpose[lane_bytes_ / 2](
+    for (ptrdiff_t byte = 0; !transposes && byte < ptrdiff_t{sum.count} * bytes; byte += job_.vector_bytes) {
+        job_.kernels.transpose[lane_bytes_ / 2](
             {results_ + byte * rows_, column_bytes, windows, output.row(down) + across * bytes + byte, output.stride});
     }
 }
@@ -252,13 +252,13 @@ void Filterer::deliver(ColumnSum sum, int bytes, ScratchRows output, Region run,
 void Filterer::divide(Region entries, const Outputs& outputs) const {
     int width = entries.right - entries.left;
     int height = entries.bottom - entries.top;
-    if (pass_.resampling.transposes) std::swap(width, height);
+    if (job_.resampling.transposes) std::swap(width, height);
     for (int row = 0; row < height; ++row) {
         uint8_t* const divisors = outputs[group_.planes.size()].row(row);
-        pass_.kernels.invert(divisors, width);
+        job_.kernels.invert(divisors, width);
         for (size_t at = 0; at < group_.planes.size(); ++at) {
-            if (pass_.resampling.planes[group_.planes[at]].weighted)
-                pass_.kernels.multiply(divisors, width, outputs[at].row(row));
+            if (job_.resampling.planes[group_.planes[at]].weighted)
+                job_.kernels.multiply(divisors, width, outputs[at].row(row));
         }
     }
 }

@@ -9,7 +9,7 @@ namespace pixmill::cpu {
 // second-level cache, and the pass across takes that in runs that fit the first.
 class Filterer {
 public:
-    Filterer(const Pass& pass, const Group& group, Scratch& scratch);
+    Filterer(const ResizeJob& job, const Group& group, Scratch& scratch);
 
     // `entries` is as in Resampling::entries. Outputs have room for a tile's height in further rows. A weighted group
     // needs one more output, for its divisors.
@@ -29,10 +29,10 @@ private:
     void prepare_real_rows(int stream);
     void sum_rows(int entry, int slot, int first_column, int end_column);
     void sum_columns(int stream, int first_column, Region run, Region all, const Outputs& outputs);
-    void deliver(ColumnSum sum, int bytes, ScratchRows output, Region run, Region all) const;
+    void store_results(ColumnSum sum, int bytes, ScratchRows output, Region run, Region all) const;
     void divide(Region entries, const Outputs& outputs) const;
 
-    const Pass& pass_;
+    const ResizeJob& job_;
     const Group& group_;
     const AxisTable& across_;
     const AxisTable& down_;

@@ -7,8 +7,8 @@
 
 namespace pixmill::cpu {
 
-// The results pass for a frame of a format that is made up for them, so the stage gets the usual programs. A component
-// that is needed on two grids takes a frame for each.
+// The buffers are described as a frame of a synthetic format, so the stage gets the usual programs. A component that is
+// needed on two grids takes a frame for each.
 class Finisher {
 public:
     // `cells` is the part of the destination to make, in whole blocks and chroma samples.

@@ -1,25 +1,14 @@
 // The planes of a resampling in groups that are made together, and the buffers that they are made in.
 #pragma once
 
-#include "backends/cpu/resize_kernels.hpp"
-#include "backends/cpu/resizing/scratch.hpp"
+#include "backends/cpu/resizing/tables.hpp"
 #include "backends/cpu/resizing/unpacker.hpp"
+#include "backends/cpu/scratch.hpp"
 
 namespace pixmill::cpu {
 
 // Each of up to three colours on two grids, and alpha.
 constexpr int kMostPlanes = 7;
-
-// A table across, for Method::fixed. A pair is an even column and the next, counted from `first_column`.
-struct PairedTable {
-    int first_column = 0;   // 0 or -1.
-    bool has_both = false;  // The pairs that start on odd columns are made too, which pays where the picture grows.
-    int vector_stride = 0;  // From a pair of one component to that of the next.
-    int pair_stride = 0;
-    std::vector<PairedEntry> entries{};
-    std::vector<int> padded_before{};  // By entry: how many before it start with a weight of 0.
-    std::vector<int16_t> weights{};
-};
 
 // Planes with the same tables.
 struct Group {
@@ -58,7 +47,7 @@ inline bool makes_bytes(const Resampling& resampling, const ResampledPlane& plan
 Groups make_groups(const Side& source, const Resampling& resampling, const Target& target);
 
 // One run of a resampling on one source frame.
-struct Pass {
+struct ResizeJob {
     const Resampling& resampling;
     const Format& format;
     const FrameView& source;

@@ -78,13 +78,13 @@ std::optional<Halving> find_halving(const Side& source, const Resampling& resamp
     return halving;
 }
 
-Halver::Halver(const Pass& pass, const Group& group)
-    : pass_(pass),
+Halver::Halver(const ResizeJob& job, const Group& group)
+    : job_(job),
       group_(group),
-      plane_(pass.resampling.planes[group.planes[0]]),
-      across_(pass.resampling.table(plane_, kAcross)),
-      down_(pass.resampling.table(plane_, kDown)),
-      source_(pass.source[pass.format.components[plane_.component].plane]) {}
+      plane_(job.resampling.planes[group.planes[0]]),
+      across_(job.resampling.table(plane_, kAcross)),
+      down_(job.resampling.table(plane_, kDown)),
+      source_(job.source[job.format.components[plane_.component].plane]) {}
 
 // Strips are always the picture's whole width, as it is not transposed.
 void Halver::run(Region entries, const Outputs& outputs) const {
@@ -103,7 +103,7 @@ void Halver::run(Region entries, const Outputs& outputs) const {
             rows[tap] = reinterpret_cast<const uint8_t*>(source_.row(index)) + across_.firsts[left] * lanes;
         }
         make_by_passes(row, 0, left, to);
-        pass_.kernels.halve(halving, rows, to + left * lanes);
+        job_.kernels.halve(halving, rows, to + left * lanes);
         make_by_passes(row, right, across_.size(), to);
     }
 }
@@ -111,7 +111,7 @@ void Halver::run(Region entries, const Outputs& outputs) const {
 void Halver::make_by_passes(int row, int first, int end, uint8_t* to) const {
     if (first == end) return;
     constexpr int kMiddle = 128;
-    const std::array shifts{pass_.resampling.shift(plane_, 0), pass_.resampling.shift(plane_, 1)};
+    const std::array shifts{job_.resampling.shift(plane_, 0), job_.resampling.shift(plane_, 1)};
     const int lanes = group_.lanes;
     std::array<const uint8_t*, Halving::kMostTaps> rows{};
     std::array<int, Halving::kMostTaps> weights{};

@@ -12,7 +12,7 @@ std::optional<Halving> find_halving(const Side& source, const Resampling& resamp
 // Pixels keep the source's layout.
 class Halver {
 public:
-    Halver(const Pass& pass, const Group& group);
+    Halver(const ResizeJob& job, const Group& group);
 
     // `entries` is as in Resampling::entries. Nothing is written outside them.
     void run(Region entries, const Outputs& outputs) const;
@@ -20,7 +20,7 @@ public:
 private:
     void make_by_passes(int row, int first, int end, uint8_t* to) const;
 
-    const Pass& pass_;
+    const ResizeJob& job_;
     const Group& group_;
     const ResampledPlane& plane_;
     const AxisTable& across_;

@@ -9,7 +9,7 @@
 namespace pixmill::cpu {
 namespace {
 
-// At a time, so that the lines which a turn reads and writes stay in the first-level cache.
+// At a time, so that the lines which a transposition reads and writes stay in the first-level cache.
 constexpr int kBatchRows = kMaxVectorBytes;
 
 int step_of(const AxisTable& table) {
@@ -53,11 +53,11 @@ std::optional<int> kernel_index(int bytes) {
 
 }  // namespace
 
-Mover::Mover(const Pass& pass, const Group& group, Scratch& scratch)
-    : pass_(pass),
+Mover::Mover(const ResizeJob& job, const Group& group, Scratch& scratch)
+    : job_(job),
       group_(group),
-      across_(pass.resampling.table(pass.resampling.planes[group.planes[0]], kAcross)),
-      down_(pass.resampling.table(pass.resampling.planes[group.planes[0]], kDown)),
+      across_(job.resampling.table(job.resampling.planes[group.planes[0]], kAcross)),
+      down_(job.resampling.table(job.resampling.planes[group.planes[0]], kDown)),
       across_step_(step_of(across_)),
       down_step_(step_of(down_)) {
     if (group.unpackers.empty()) return;
@@ -67,12 +67,12 @@ Mover::Mover(const Pass& pass, const Group& group, Scratch& scratch)
 }
 
 void Mover::run(Region entries, const Outputs& outputs) {
-    const bool transposes = pass_.resampling.transposes;
+    const bool transposes = job_.resampling.transposes;
     const auto component = [&](size_t at) -> const Component& {
-        return pass_.format.components[pass_.resampling.planes[group_.planes[at]].component];
+        return job_.format.components[job_.resampling.planes[group_.planes[at]].component];
     };
     for (int next = entries.top; next < entries.bottom; next += kBatchRows) {
-        // The last batch of a turn overlaps the one before, so that it too is whole vectors.
+        // The last batch of a transposition overlaps the one before, so that it too is whole vectors.
         const int top = transposes ? std::max(std::min(next, entries.bottom - kBatchRows), entries.top) : next;
         const Region batch{entries.left, top, entries.right, std::min(top + kBatchRows, entries.bottom)};
         const auto move = [&](const Rows& rows, ScratchRows to) {
@@ -80,8 +80,8 @@ void Mover::run(Region entries, const Outputs& outputs) {
             transposes ? move_to_columns(rows, batch, to) : move_rows(rows, batch, to);
         };
         if (group_.unpackers.empty()) {
-            const PlaneView& plane = pass_.source[component(0).plane];
-            const int bytes = pass_.format.planes[component(0).plane].block_bytes;
+            const PlaneView& plane = job_.source[component(0).plane];
+            const int bytes = job_.format.planes[component(0).plane].block_bytes;
             const auto* const first =
                 reinterpret_cast<const uint8_t*>(plane.row(down_step_ == 0 ? 0 : down_.firsts[top]));
             move(down_step_ == 0 ? Rows{first, plane.stride, &down_.firsts[top], 0, bytes}
@@ -95,7 +95,7 @@ void Mover::run(Region entries, const Outputs& outputs) {
         for (int entry = top; entry < batch.bottom; ++entry) {
             std::array<uint8_t*, kComponents> rows{};
             for (int at = 0; at < count; ++at) rows[at] = unpacked_.row((entry - top) * count + at);
-            group_.unpackers[0].run(pass_.source, pass_.width, down_.firsts[entry], left, right, rows.data());
+            group_.unpackers[0].run(job_.source, job_.width, down_.firsts[entry], left, right, rows.data());
         }
         for (int at = 0; at < count; ++at)
             move({unpacked_.row(at), count * unpacked_.stride, nullptr, left, planar_bytes(component(at).depth)},
@@ -110,7 +110,7 @@ void Mover::move_rows(const Rows& rows, Region entries, ScratchRows to) const {
         if (across_step_ == 1) {
             std::memcpy(to.row(row), rows.row(row) + ptrdiff_t{columns.front() - rows.column} * rows.bytes, bytes);
         } else if (group_.picks) {
-            pass_.kernels.pick(*group_.picks, rows.row(row), to.row(row));
+            job_.kernels.pick(*group_.picks, rows.row(row), to.row(row));
         } else if (row > 0 && rows.row(row) == rows.row(row - 1)) {
             std::memcpy(to.row(row), to.row(row - 1), bytes);
         } else {
@@ -127,9 +127,9 @@ void Mover::move_to_columns(const Rows& rows, Region entries, ScratchRows to) co
     const int windows = kernel ? static_cast<int>(columns.size()) * rows.bytes / 16 : 0;
     if (const int count = windows * 16 / rows.bytes; kernel && count > 0) {
         const ptrdiff_t start = ptrdiff_t{std::min(columns[0], columns[count - 1]) - rows.column} * rows.bytes;
-        for (int row = 0; row < height; row += pass_.vector_bytes / rows.bytes) {
+        for (int row = 0; row < height; row += job_.vector_bytes / rows.bytes) {
             uint8_t* const first = to.row(across_step_ == 1 ? 0 : count - 1) + ptrdiff_t{row} * rows.bytes;
-            pass_.kernels.transpose[*kernel](
+            job_.kernels.transpose[*kernel](
                 {rows.row(row) + start, rows.stride, windows, first, across_step_ * to.stride});
         }
         columns = columns.subspan(count);

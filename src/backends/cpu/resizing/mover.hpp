@@ -8,7 +8,7 @@ namespace pixmill::cpu {
 // It moves whole pixels where the source has one to a block, and else samples that were unpacked.
 class Mover {
 public:
-    Mover(const Pass& pass, const Group& group, Scratch& scratch);
+    Mover(const ResizeJob& job, const Group& group, Scratch& scratch);
 
     // `entries` is as in Resampling::entries. Nothing is written outside them.
     void run(Region entries, const Outputs& outputs);
@@ -30,7 +30,7 @@ private:
     void move_rows(const Rows& rows, Region entries, ScratchRows to) const;
     void move_to_columns(const Rows& rows, Region entries, ScratchRows to) const;
 
-    const Pass& pass_;
+    const ResizeJob& job_;
     const Group& group_;
     const AxisTable& across_;
     const AxisTable& down_;

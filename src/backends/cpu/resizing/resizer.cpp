@@ -1,11 +1,13 @@
 #include "backends/cpu/resizing/resizer.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <variant>
 
 #include "backends/cpu/resizing/filterer.hpp"
 #include "backends/cpu/resizing/halver.hpp"
 #include "backends/cpu/resizing/mover.hpp"
+#include "common/text.hpp"
 
 namespace pixmill::cpu {
 namespace {
@@ -22,9 +24,19 @@ Region cells_of(const Plan& plan) {
 }
 
 int strip_rows_of(const Plan& plan, const Target& target) {
-    // A strip of a transposed picture is as wide in the source as it is high here, and should be whole lines there.
-    const int rows = resampling_of(plan).transposes ? kLineBytes : target.vector_bytes / 2;
-    return rows * plan.destination.format->step_y();
+    const Resampling& resampling = resampling_of(plan);
+    const int step = plan.destination.format->step_y();
+    if (!resampling.transposes) return target.vector_bytes / 2 * step;
+
+    // A strip is then a run of the source's columns, and should be whole cache lines there. Each strip repeats the pass
+    // down, so where that reads far more rows than it makes, and columns are enlarged, strips are higher still.
+    int64_t factor = 1;
+    if (const auto& [window, picture] = std::tie(plan.geometry.window, plan.geometry.picture); !plan.boxes) {
+        factor = std::min(picture[kDown].length * kWindowUnit / window[kAcross].length,
+                          window[kDown].length / kWindowUnit / picture[kAcross].length);
+    }
+    return kLineBytes * step *
+           static_cast<int>(std::clamp<int64_t>(factor, 1, divide_up(plan.destination.height, kLineBytes * step)));
 }
 
 }  // namespace
@@ -37,6 +49,7 @@ Resizer::Resizer(const Plan& plan, const Target& target)
       strip_rows_(strip_rows_of(plan, target)),
       groups_(make_groups(plan.source, resampling_of(plan), target)),
       finisher_(plan.stages.front(), cells_, groups_, target) {
+    if (plan.stages.size() > 1) fail(Status::unsupported, "the CPU back end runs only one stage after a resampling");
     if (plan.has_border()) border_.emplace(plan.destination, resampling_of(plan).border);
     for (const Group& group : groups_.groups) {
         const int buffer = groups_.results[group.planes[0]].buffer;
@@ -45,8 +58,8 @@ Resizer::Resizer(const Plan& plan, const Target& target)
 }
 
 void Resizer::run(const Resampling& resampling, const FrameView& source, int source_width, const FrameView& destination,
-                  RowRange rows, Stores stores) const {
-    const Pass pass{resampling, *plan_.source.format, source, source_width, kernels_, target_.vector_bytes};
+                  RowRange rows, Stores stores, Scratch& scratch) const {
+    const ResizeJob job{resampling, *plan_.source.format, source, source_width, kernels_, target_.vector_bytes};
     const Format& to = *plan_.destination.format;
     Region picture;
     for (int index = 0; index < kComponents; ++index) {
@@ -56,14 +69,14 @@ void Resizer::run(const Resampling& resampling, const FrameView& source, int sou
     }
     const RowRange made{std::max(rows.first, picture.top / to.step_y() * to.step_y()),
                         std::min(rows.end, round_up(picture.bottom, to.step_y()))};
-    if (!picture.empty() && made.first < made.end) run_strips(pass, destination, made, stores);
+    if (!picture.empty() && made.first < made.end) run_strips(job, destination, made, stores, scratch);
     if (border_) border_->write(resampling.picture, destination, rows);
 }
 
-void Resizer::run_strips(const Pass& pass, const FrameView& destination, RowRange rows, Stores stores) const {
-    const Resampling& resampling = pass.resampling;
+void Resizer::run_strips(const ResizeJob& job, const FrameView& destination, RowRange rows, Stores stores,
+                         Scratch& scratch) const {
+    const Resampling& resampling = job.resampling;
     const int width = cells_.right - cells_.left;
-    Scratch scratch;
     const auto take_buffer = [&](const Plane& plane) {
         return scratch.rows(plane.rows(strip_rows_) + target_.vector_bytes / 2, plane.row_bytes(width));
     };
@@ -81,11 +94,11 @@ void Resizer::run_strips(const Pass& pass, const FrameView& destination, RowRang
         // A box may have no sample on one of the grids.
         if (resampling.table(plane, kAcross).size() == 0 || resampling.table(plane, kDown).size() == 0) continue;
         if (resampling.method == Method::move) {
-            makers[index].emplace(std::in_place_type<Mover>, pass, group, scratch);
+            makers[index].emplace(std::in_place_type<Mover>, job, group, scratch);
         } else if (group.halving) {
-            makers[index].emplace(std::in_place_type<Halver>, pass, group);
+            makers[index].emplace(std::in_place_type<Halver>, job, group);
         } else {
-            makers[index].emplace(std::in_place_type<Filterer>, pass, group, scratch);
+            makers[index].emplace(std::in_place_type<Filterer>, job, group, scratch);
         }
     }
 

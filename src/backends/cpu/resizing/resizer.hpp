@@ -11,9 +11,9 @@ public:
     // The plan outlives the resizer.
     Resizer(const Plan& plan, const Target& target);
 
-    // With the plan's resampling, or one box's and the width of its source. A thread's first strips allocate.
+    // With the plan's resampling, or one box's and the width of its source.
     void run(const Resampling& resampling, const FrameView& source, int source_width, const FrameView& destination,
-             RowRange rows, Stores stores) const;
+             RowRange rows, Stores stores, Scratch& scratch) const;
 
     // Ranges of rows that are multiples of this waste no work.
     [[nodiscard]] int strip_rows() const { return strip_rows_; }
@@ -21,7 +21,8 @@ public:
     [[nodiscard]] const Finisher& finisher() const { return finisher_; }
 
 private:
-    void run_strips(const Pass& pass, const FrameView& destination, RowRange rows, Stores stores) const;
+    void run_strips(const ResizeJob& job, const FrameView& destination, RowRange rows, Stores stores,
+                    Scratch& scratch) const;
 
     const Plan& plan_;
     const Target& target_;

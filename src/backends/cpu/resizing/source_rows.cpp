@@ -13,23 +13,23 @@ float* floats_at(uint8_t* bytes) { return reinterpret_cast<float*>(bytes); }
 
 }  // namespace
 
-SourceRows::SourceRows(const Pass& pass, const Group& group, int most_columns, Scratch& scratch)
-    : pass_(pass),
+SourceRows::SourceRows(const ResizeJob& job, const Group& group, int most_columns, Scratch& scratch)
+    : job_(job),
       group_(group),
-      leader_(pass.resampling.planes[group.planes[0]]),
-      plane_(pass.source[pass.format.components[leader_.component].plane]),
-      row_lanes_(ptrdiff_t{pass.format.components[leader_.component].columns(pass.width)} * group.lanes) {
+      first_plane_(job.resampling.planes[group.planes[0]]),
+      plane_(job.source[job.format.components[first_plane_.component].plane]),
+      row_lanes_(ptrdiff_t{job.format.components[first_plane_.component].columns(job.width)} * group.lanes) {
     if (group.unpackers.empty()) {
-        if (row_lanes_ >= pass.vector_bytes) return;
+        if (row_lanes_ >= job.vector_bytes) return;
         slots_ = 2 * kMostTaps;
         std::fill_n(held_.begin(), slots_, -1);
         ring_ = scratch.rows(slots_, row_lanes_ * group.lane_bytes);
         return;
     }
-    const AxisTable& down = pass.resampling.table(leader_, kDown);
-    const AxisTable& across = pass.resampling.table(leader_, kAcross);
+    const AxisTable& down = job.resampling.table(first_plane_, kDown);
+    const AxisTable& across = job.resampling.table(first_plane_, kAcross);
     const auto [left, right] = across.reach(0, across.size());
-    const int read_columns = pass.resampling.across_first ? right - left : most_columns;
+    const int read_columns = job.resampling.across_first ? right - left : most_columns;
     const auto bytes_of = [](const Unpacker& unpacker, int columns) {
         return ptrdiff_t{4} * (columns + unpacker.block_samples() + unpacker.chunk_samples());
     };
@@ -38,18 +38,18 @@ SourceRows::SourceRows(const Pass& pass, const Group& group, int most_columns, S
     most_taps_ = static_cast<int>(std::clamp<ptrdiff_t>(kMostRingBytes / (row_bytes * streams_) / 2 * 2, 2, kMostTaps));
     slots_ = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min(down.taps, most_taps_) * down.pitch)));
     ring_ = scratch.rows(ptrdiff_t{slots_} * streams_, row_bytes);
-    if (pass.resampling.across_first) unfiltered_ = scratch.rows(streams_, bytes_of(group.unpackers[0], read_columns));
-    const int step = pass.format.components[leader_.component].step_x;
+    if (job.resampling.across_first) unfiltered_ = scratch.rows(streams_, bytes_of(group.unpackers[0], read_columns));
+    const int step = job.format.components[first_plane_.component].step_x;
     if (group.alpha) alpha_ = scratch.rows(2, bytes_of(*group.alpha, (read_columns + 2 * kMaxBlockSamples) * step));
 }
 
 void SourceRows::select(int first, int end) {
     if (group_.unpackers.empty() || selected_ == std::pair{first, end}) return;
     selected_ = {first, end};
-    first_column_ = pass_.resampling.across_first ? first : first - first % group_.unpackers[0].block_samples();
-    const Component& component = pass_.format.components[leader_.component];
-    if (!pass_.resampling.across_first)
-        first_byte_ = first_column_ / component.block_samples * pass_.format.planes[component.plane].block_bytes;
+    first_column_ = job_.resampling.across_first ? first : first - first % group_.unpackers[0].block_samples();
+    const Component& component = job_.format.components[first_plane_.component];
+    if (!job_.resampling.across_first)
+        first_byte_ = first_column_ / component.block_samples * job_.format.planes[component.plane].block_bytes;
     std::fill_n(held_.begin(), slots_, -1);
 }
 
@@ -61,10 +61,10 @@ void SourceRows::fetch(int index, int slot) {
         return;
     }
     const auto [first, end] = selected_;
-    if (!pass_.resampling.across_first) return unpack(index, first_column_, end, to);
+    if (!job_.resampling.across_first) return unpack(index, first_column_, end, to);
 
     // This order is for extreme shapes, where the pass down does nearly all the work.
-    const AxisTable& table = pass_.resampling.table(leader_, kAcross);
+    const AxisTable& table = job_.resampling.table(first_plane_, kAcross);
     auto [left, right] = table.reach(first, end);
     left -= left % group_.unpackers[0].block_samples();
     unpack(index, left, right, unfiltered_);
@@ -83,36 +83,34 @@ void SourceRows::unpack(int index, int first, int end, ScratchRows to) {
     for (size_t at = 0; at < group_.planes.size(); ++at) rows[at] = to.row(static_cast<ptrdiff_t>(at));
     uint8_t* const* next = rows.data();
     for (const Unpacker& unpacker : group_.unpackers) {
-        unpacker.run(pass_.source, pass_.width, index, first, end, next);
+        unpacker.run(job_.source, job_.width, index, first, end, next);
         next += unpacker.components();
     }
     if (!group_.weighted) return;
 
-    const auto plane_at = [&](size_t at) -> const ResampledPlane& {
-        return pass_.resampling.planes[group_.planes[at]];
-    };
-    const float scale = pass_.resampling.alpha_scale;
+    const auto plane_at = [&](size_t at) -> const ResampledPlane& { return job_.resampling.planes[group_.planes[at]]; };
+    const float scale = job_.resampling.alpha_scale;
     uint8_t* const opacity = to.row(streams_ - 1);
     if (!group_.alpha) {
         size_t at = 0;
         while (plane_at(at).component != kAlpha) ++at;
-        pass_.kernels.to_opacity(rows[at], scale, end - first, opacity);
-    } else if (leader_.alpha_filters[kAcross].is_identity() && leader_.alpha_filters[kDown].is_identity()) {
-        group_.alpha->run(pass_.source, pass_.width, index, first, end, &alpha_.data);
-        pass_.kernels.to_opacity(alpha_.data, scale, end - first, opacity);
+        job_.kernels.to_opacity(rows[at], scale, end - first, opacity);
+    } else if (first_plane_.alpha_filters[kAcross].is_identity() && first_plane_.alpha_filters[kDown].is_identity()) {
+        group_.alpha->run(job_.source, job_.width, index, first, end, &alpha_.data);
+        job_.kernels.to_opacity(alpha_.data, scale, end - first, opacity);
     } else {
         filter_alpha(index, first, end, opacity);
     }
     for (size_t at = 0; at < group_.planes.size(); ++at) {
-        if (plane_at(at).weighted) pass_.kernels.multiply(opacity, end - first, rows[at]);
+        if (plane_at(at).weighted) job_.kernels.multiply(opacity, end - first, rows[at]);
     }
 }
 
 // q for subsampled chroma.
 void SourceRows::filter_alpha(int index, int first, int end, uint8_t* to) const {
     const Unpacker& unpacker = *group_.alpha;
-    const Region& existing = pass_.resampling.existing[kAlpha];
-    const auto& [across, down] = leader_.alpha_filters;
+    const Region& existing = job_.resampling.existing[kAlpha];
+    const auto& [across, down] = first_plane_.alpha_filters;
     const auto weight_of = [](const Filter& filter, const Tap& tap) {
         return static_cast<float>(tap.weight) / static_cast<float>(1 << filter.weight_bits);
     };
@@ -122,10 +120,10 @@ void SourceRows::filter_alpha(int index, int first, int end, uint8_t* to) const 
     float* const sums = floats_at(alpha_.row(1));
     std::fill_n(sums, right - left, 0.0F);
     for (const Tap& tap : down.taps(index)) {
-        unpacker.run(pass_.source, pass_.width, down.source_index(index, tap, existing.top, existing.bottom), left,
-                     right, &alpha_.data);
+        unpacker.run(job_.source, job_.width, down.source_index(index, tap, existing.top, existing.bottom), left, right,
+                     &alpha_.data);
         const float weight = weight_of(down, tap);
-        const float scale = pass_.resampling.alpha_scale;
+        const float scale = job_.resampling.alpha_scale;
         for (int at = 0; at < right - left; ++at) sums[at] += weight * std::clamp(stored[at] * scale, 0.0F, 1.0F);
     }
     std::fill(floats_at(to), floats_at(to) + (end - first), 0.0F);
@@ -136,7 +134,7 @@ void SourceRows::filter_alpha(int index, int first, int end, uint8_t* to) const 
             floats_at(to)[column - first] += weight * sums[source - left];
         }
     }
-    pass_.kernels.to_opacity(to, 1, end - first, to);
+    job_.kernels.to_opacity(to, 1, end - first, to);
 }
 
 }  // namespace pixmill::cpu

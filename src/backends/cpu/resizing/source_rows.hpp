@@ -5,11 +5,12 @@
 
 namespace pixmill::cpu {
 
-// A stream is one such row for each source row. Unpacked planes have one each, and after them comes any q.
+// A stream is one such row for each source row. Unpacked planes have one each, and a weighted group has one more, for
+// q.
 class SourceRows {
 public:
     // No call of `select` is for more than `most_columns`.
-    SourceRows(const Pass& pass, const Group& group, int most_columns, Scratch& scratch);
+    SourceRows(const ResizeJob& job, const Group& group, int most_columns, Scratch& scratch);
 
     [[nodiscard]] int streams() const { return streams_; }
 
@@ -22,9 +23,9 @@ public:
     // The column at which the rows start.
     [[nodiscard]] int first_column() const { return first_column_; }
 
-    // As RowSum::last_turn.
-    [[nodiscard]] ptrdiff_t last_turn() const {
-        return ring_.data == nullptr ? row_lanes_ - pass_.vector_bytes : PTRDIFF_MAX;
+    // As RowSum::last_iteration.
+    [[nodiscard]] ptrdiff_t last_iteration() const {
+        return ring_.data == nullptr ? row_lanes_ - job_.vector_bytes : PTRDIFF_MAX;
     }
 
     // Of stream 0. The others follow at `stream_stride`.
@@ -34,7 +35,7 @@ public:
         if (held_[slot] != index) fetch(index, slot);
         return ring_.row(ptrdiff_t{slot} * streams_);
     }
-    // Where the same starts in the frame, for prefetching.
+    // The row's address in the frame, for prefetching.
     [[nodiscard]] const uint8_t* stored(int index) const {
         return reinterpret_cast<const uint8_t*>(plane_.row(index)) + first_byte_;
     }
@@ -47,9 +48,9 @@ private:
     void unpack(int index, int first, int end, ScratchRows to);
     void filter_alpha(int index, int first, int end, uint8_t* to) const;
 
-    const Pass& pass_;
+    const ResizeJob& job_;
     const Group& group_;
-    const ResampledPlane& leader_;
+    const ResampledPlane& first_plane_;
     PlaneView plane_;
     ptrdiff_t row_lanes_;
     int streams_ = 1;

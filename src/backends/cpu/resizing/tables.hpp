@@ -1,0 +1,25 @@
+// A table across in the forms that the kernels take.
+#pragma once
+
+#include "backends/cpu/resize_kernels.hpp"
+
+namespace pixmill::cpu {
+
+// A table across, for Method::fixed. A pair is an even column and the next, counted from `first_column`.
+struct PairedTable {
+    int first_column = 0;   // 0 or -1.
+    bool has_both = false;  // The pairs that start on odd columns are made too, which pays where the picture grows.
+    int vector_stride = 0;  // From a pair of one component to that of the next.
+    int pair_stride = 0;
+    std::vector<PairedEntry> entries{};
+    std::vector<int> padded_before{};  // By entry: how many before it start with a weight of 0.
+    std::vector<int16_t> weights{};
+};
+
+// For rows of so many lanes to a column.
+PairedTable pair_up(const AxisTable& table, int lanes, const Target& target);
+
+// For a table of one tap. Empty where the picks lie too far apart, or either row is too short.
+std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes);
+
+}  // namespace pixmill::cpu

@@ -1,0 +1,47 @@
+// Working memory that belongs to the thread.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "backends/cpu/program.hpp"
+
+namespace pixmill::cpu {
+
+// Rows with room for an iteration of any kernel on either side.
+struct ScratchRows {
+    static constexpr ptrdiff_t kMarginBytes = 4 * kMaxVectorBytes;
+
+    uint8_t* data = nullptr;
+    ptrdiff_t stride = 0;
+
+    [[nodiscard]] uint8_t* row(ptrdiff_t index) const { return data + index * stride; }
+};
+
+// Hands out the thread's buffers in order, and grows them as needed. So work that repeats allocates only the first
+// time. A thread has one at a time.
+class Scratch {
+public:
+    uint8_t* bytes(ptrdiff_t count);
+    ScratchRows rows(ptrdiff_t count, ptrdiff_t row_bytes);
+
+    // What was handed out is no longer needed.
+    void restart() { next_ = 0; }
+
+    // For a box's tables. It has as many of everything as the model, so copying that in frees no memory.
+    Resampling& resampling_like(const Resampling& model);
+
+private:
+    struct Memory {
+        std::vector<std::vector<uint8_t>> buffers;
+        std::map<std::pair<size_t, size_t>, Resampling> resamplings;
+    };
+
+    Memory& memory();
+
+    Memory of_this_call_;
+    size_t next_ = 0;
+};
+
+}  // namespace pixmill::cpu
