@@ -33,8 +33,9 @@ PIXMILL_API pixmill_status pixmill_cuda_enqueue_rows(const pixmill_converter* co
 PIXMILL_API pixmill_status pixmill_cuda_enqueue_boxes(const pixmill_converter* converter,
                                                       const pixmill_box_batch* batch, struct CUstream_st* stream);
 
-/* Compiles and loads every kernel that the converter can need in `context`. From then on, enqueueing there only
- * launches: it never waits, allocates or compiles, and can be captured in a CUDA graph.
+/* Compiles and loads every kernel that the converter can need in `context`, and uploads its weights. From then on,
+ * enqueueing there only launches: it never waits, allocates or compiles, and can be captured in a CUDA graph. Enqueued
+ * work may outlive its converter, but a graph of one that resizes, turns or places must not.
  * A null context is the thread's current one or, failing that, the primary context of pixmill_options.device. */
 PIXMILL_API pixmill_status pixmill_cuda_prepare(const pixmill_converter* converter, struct CUctx_st* context);
 

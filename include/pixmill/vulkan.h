@@ -5,6 +5,7 @@
 /* NOLINTBEGIN(modernize-*): this header is C. */
 #include <vulkan/vulkan_core.h>
 
+#include "pixmill/geometry.h"
 #include "pixmill/pixmill.h"
 
 #ifdef __cplusplus
@@ -27,7 +28,8 @@ typedef struct pixmill_vulkan_device {
  * In a forked child it can only be destroyed. Exit does not wait for the caller's own device. */
 typedef struct pixmill_vulkan_recorder pixmill_vulkan_recorder;
 
-/* Compiles the pipeline for aligned frames; the one for other frames is compiled on its first use.
+/* Compiles the pipeline for aligned frames and boxes in host memory; any other is compiled on its first use. The
+ * recorder of a converter that resizes, turns or places allocates a small buffer for its own copy of the weights.
  * Neither argument needs to outlive the call, but the VkDevice must outlive the recorder. */
 PIXMILL_API pixmill_status pixmill_vulkan_recorder_create(const pixmill_converter* converter,
                                                           const pixmill_vulkan_device* device,
@@ -47,6 +49,12 @@ PIXMILL_API pixmill_status pixmill_vulkan_record(const pixmill_vulkan_recorder* 
 PIXMILL_API pixmill_status pixmill_vulkan_record_rows(const pixmill_vulkan_recorder* recorder, VkCommandBuffer commands,
                                                       const pixmill_frame* source, const pixmill_frame* destination,
                                                       int32_t first_row, int32_t rows);
+
+/* The same for a batch of boxes. Boxes in host memory are read before the call returns, and take a dispatch each. Those
+ * at a device address are read when the commands run, and take a dispatch for each source frame; the step between
+ * destinations is then below 2 GiB too. */
+PIXMILL_API pixmill_status pixmill_vulkan_record_boxes(const pixmill_vulkan_recorder* recorder,
+                                                       VkCommandBuffer commands, const pixmill_box_batch* batch);
 
 #ifdef __cplusplus
 }

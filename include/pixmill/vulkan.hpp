@@ -43,6 +43,11 @@ public:
         detail::check(pixmill_vulkan_record_rows(handle_.get(), commands, &source, &destination, first_row, rows));
     }
 
+    void record_boxes(VkCommandBuffer commands, const BoxBatch& batch) const {
+        const auto described = detail::to_c(batch);
+        detail::check(pixmill_vulkan_record_boxes(handle_.get(), commands, &described));
+    }
+
 private:
     std::shared_ptr<pixmill_vulkan_recorder> handle_;
 };

@@ -71,10 +71,13 @@ pixmill_status pixmill_cuda_enqueue_rows(const pixmill_converter* converter, con
 }
 
 pixmill_status pixmill_cuda_enqueue_boxes(const pixmill_converter* converter, const pixmill_box_batch* batch,
-                                          CUstream_st* /*stream*/) {
+                                          CUstream_st* stream) {
     return guarded([&] {
         const BoxBatchJob job(required(converter, "converter").plan(), batch);
-        fail(Status::unsupported, "CUDA does not convert boxes yet");
+        if (job.box_count == 0) return;
+        if (job.frame_memory != Memory::cuda)
+            refuse("only frames marked PIXMILL_MEMORY_CUDA can be enqueued on a stream, and these are in host memory");
+        on_cuda(*converter).enqueue(job, stream);
     });
 }
 

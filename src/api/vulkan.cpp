@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "api/boxes.hpp"
 #include "api/converter.hpp"
 #include "api/guard.hpp"
 #include "api/views.hpp"
@@ -12,8 +13,10 @@ using namespace pixmill;
 using namespace pixmill::api;
 
 struct pixmill_vulkan_recorder {
-    pixmill_vulkan_recorder(Plan conversion, const vulkan::Calls& calls, VkDevice device, vulkan::Abilities abilities)
-        : plan(std::move(conversion)), recorder(plan, calls, device, std::move(abilities)) {}
+    pixmill_vulkan_recorder(Plan conversion, const vulkan::Calls& calls, const pixmill_vulkan_device& device,
+                            vulkan::Abilities abilities)
+        : plan(std::move(conversion)),
+          recorder(plan, calls, device.physical_device, device.device, std::move(abilities)) {}
 
     ProcessMark process;
     Plan plan;
@@ -22,13 +25,17 @@ struct pixmill_vulkan_recorder {
 
 namespace {
 
-void record(const pixmill_vulkan_recorder& owner, VkCommandBuffer commands, const pixmill_frame* source,
-            const pixmill_frame* destination, int first_row, int rows) {
+void check_recording(const pixmill_vulkan_recorder& owner, VkCommandBuffer commands) {
     if (owner.process.is_inherited()) {
         fail(Status::unavailable,
              "the recorder was made before this process was forked, and its device cannot be used here");
     }
     if (commands == VK_NULL_HANDLE) refuse("the command buffer is null");
+}
+
+void record(const pixmill_vulkan_recorder& owner, VkCommandBuffer commands, const pixmill_frame* source,
+            const pixmill_frame* destination, int first_row, int rows) {
+    check_recording(owner, commands);
     Job job = make_job(owner.plan, source, destination, true);
     job.rows = checked_rows(owner.plan, first_row, rows);
     owner.recorder.record(commands, job);
@@ -52,7 +59,7 @@ pixmill_status pixmill_vulkan_recorder_create(const pixmill_converter* converter
             given.instance);
         const vulkan::Features enabled = vulkan::read_features(made_by.pNext, made_by.pEnabledFeatures);
         auto made = std::make_unique<pixmill_vulkan_recorder>(
-            plan, calls, given.device, vulkan::ask_abilities(calls, given.physical_device, enabled));
+            plan, calls, given, vulkan::ask_abilities(calls, given.physical_device, enabled));
         made->recorder.prepare();
         *recorder = made.release();
     });
@@ -75,4 +82,13 @@ pixmill_status pixmill_vulkan_record_rows(const pixmill_vulkan_recorder* recorde
                                           const pixmill_frame* source, const pixmill_frame* destination,
                                           int32_t first_row, int32_t rows) {
     return guarded([&] { record(required(recorder, "recorder"), commands, source, destination, first_row, rows); });
+}
+
+pixmill_status pixmill_vulkan_record_boxes(const pixmill_vulkan_recorder* recorder, VkCommandBuffer commands,
+                                           const pixmill_box_batch* batch) {
+    return guarded([&] {
+        const pixmill_vulkan_recorder& owner = required(recorder, "recorder");
+        check_recording(owner, commands);
+        owner.recorder.record(commands, BoxBatchJob(owner.plan, batch, true));
+    });
 }

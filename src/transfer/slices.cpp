@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <span>
-#include <utility>
 
 namespace pixmill::transfer {
 namespace {
@@ -29,6 +28,13 @@ std::span<const int> cuts_for(const Traffic& traffic) {
 // Whole chroma rows of both fields.
 constexpr int kRowMultiple = 4;
 
+bool reads_upwards(const Plan& plan) {
+    if (!plan.resampling || plan.resampling->transposes) return false;
+    return std::ranges::any_of(plan.resampling->tables, [](const AxisTable& table) {
+        return table.axis == kDown && table.size() > 0 && table.firsts.front() > table.firsts.back();
+    });
+}
+
 void set_rows(Band& band, const Side& side, int plane, RowRange rows) {
     band.planes[plane] = rows;
     band.bytes += int64_t{rows.end - rows.first} * side.format->planes[plane].row_bytes(side.width);
@@ -36,13 +42,15 @@ void set_rows(Band& band, const Side& side, int plane, RowRange rows) {
 
 }  // namespace
 
-Slices::Slices(const Plan& plan, RowRange rows, const Traffic& traffic) {
+Slices::Slices(const Plan& plan, RowRange rows, const Traffic& traffic) : upwards_(reads_upwards(plan)) {
     const int64_t bus_bytes = traffic.upload_bytes + traffic.download_bytes;
     const auto is_worthwhile = [&](int first, int end) {
         return (end - first) * bus_bytes >= grain_bytes * plan.destination.height;
     };
-    for (int plane = 0; !plan.is_fill() && plane < plan.source.format->plane_count; ++plane)
-        uploaded_[plane] = source_rows(plan, plane, rows).first;
+    for (int plane = 0; !plan.is_fill() && plane < plan.source.format->plane_count; ++plane) {
+        const RowRange needed = source_rows(plan, plane, rows);
+        uploaded_[plane] = upwards_ ? needed.end : needed.first;
+    }
     int first = rows.first;
     for (const int share : cuts_for(traffic)) {
         const int end = (rows.first + (rows.end - rows.first) * share / kWhole) / kRowMultiple * kRowMultiple;
@@ -57,8 +65,12 @@ void Slices::add(const Plan& plan, RowRange rows) {
     Slice& slice = slices_[count_];
     slice.rows = rows;
     for (int plane = 0; !plan.is_fill() && plane < plan.source.format->plane_count; ++plane) {
-        const int end = std::max(uploaded_[plane], source_rows(plan, plane, rows).end);
-        set_rows(slice.source, plan.source, plane, {std::exchange(uploaded_[plane], end), end});
+        const RowRange needed = source_rows(plan, plane, rows);
+        const int before = uploaded_[plane];
+        if (needed.first < needed.end)
+            uploaded_[plane] = upwards_ ? std::min(before, needed.first) : std::max(before, needed.end);
+        set_rows(slice.source, plan.source, plane,
+                 {std::min(before, uploaded_[plane]), std::max(before, uploaded_[plane])});
     }
     const Format& format = *plan.destination.format;
     for (int plane = 0; plane < format.plane_count; ++plane) {

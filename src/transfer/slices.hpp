@@ -32,7 +32,8 @@ private:
     void add(const Plan& plan, RowRange rows);
 
     std::array<Slice, backends::kMostSlices> slices_;
-    std::array<int, kMaxPlanes> uploaded_{};  // The end of the source rows that the slices so far bring.
+    bool upwards_;                            // The first slice needs the source's last rows.
+    std::array<int, kMaxPlanes> uploaded_{};  // Where the source rows that the slices so far bring end.
     int count_ = 0;
 };
 

@@ -13,7 +13,7 @@ target_link_libraries(pixmill_engine_checks PUBLIC pixmill_test_support)
 # These need no GPU: their CUDA driver is the stand-in.
 pixmill_add_test(engine_test
   auto_test.cpp capture_test.cpp device_frames_test.cpp fault_test.cpp host_frames_test.cpp memory_test.cpp
-  queue_test.cpp route_history_test.cpp thread_limit_test.cpp)
+  queue_test.cpp resampling_test.cpp route_history_test.cpp thread_limit_test.cpp)
 target_link_libraries(engine_test PRIVATE pixmill_engine_checks pixmill_stand_in_driver)
 target_compile_definitions(engine_test PRIVATE PIXMILL_STAND_IN="$<TARGET_FILE:pixmill_stand_in_driver>")
 

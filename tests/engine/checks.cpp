@@ -209,6 +209,35 @@ std::string check_mix(const Case& c, int mix) {
     return difference.empty() ? "" : concat(from, " to ", to, ", ", describe(c), ": ", difference);
 }
 
+std::string check_boxes(const BoxCase& c, int way) {
+    const cuda::ContextScope scope(cuda::primary_context(0));
+    const auto copy = [](const void* to, const void* from, size_t bytes) {
+        cuda::check(cuda::driver().copy_async(cuda::device_pointer(to), cuda::device_pointer(from), bytes, nullptr),
+                    "copying");
+        cuda::check(cuda::driver().stream_synchronize(nullptr), "copying");
+    };
+    BoxFrames frames(c);
+    std::deque<StoredFrame> stored;
+    std::vector<Frame> sources;
+    for (const TestFrame& source : frames.sources)
+        sources.push_back(stored.emplace_back(source, Storage::cuda).frame());
+    const Buffer destinations(frames.destinations.size(), Storage::cuda);
+    copy(destinations.data(), frames.destinations.data(), destinations.size());
+    const Buffer boxes(c.boxes.size() * sizeof(SourceBox), Storage::cuda);
+    copy(boxes.data(), c.boxes.data(), boxes.size());
+
+    BoxBatch batch = frames.batch_at(sources, destinations.data(), Memory::cuda);
+    if (way == 2) {
+        batch.boxes = {reinterpret_cast<const SourceBox*>(boxes.data()), c.boxes.size()};
+        batch.box_memory = Memory::cuda;
+    }
+    const Converter converter = make_converter(c, {});
+    way == 0 ? converter.convert_boxes(batch) : converter.enqueue_boxes(batch, nullptr);
+    copy(frames.destinations.data(), destinations.data(), destinations.size());
+    const std::string difference = frames.difference_from(run(c, {.backend = Backend::reference}));
+    return difference.empty() ? "" : concat("way ", way, ", ", describe(c), ": ", difference);
+}
+
 std::string check_long_strides(bool pinned) {
     static constexpr int64_t kStride = (int64_t{1} << 31) + 16;
     static constexpr size_t kBytes = 2 * kStride + 16;

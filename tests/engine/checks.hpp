@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "support/cases.hpp"
+#include "support/box_cases.hpp"
 
 namespace pixmill::test {
 
@@ -72,6 +72,9 @@ std::string check_bad_device_frames();
 
 // Converts a case through CUDA between one of the nine pairs of storages.
 std::string check_mix(const Case& c, int mix);
+
+// Converts boxes between CUDA frames in one of three ways: waiting, or enqueued with the boxes in either memory.
+std::string check_boxes(const BoxCase& c, int way);
 
 // Through CUDA, to and from host rows that lie more than 2 GiB apart.
 std::string check_long_strides(bool pinned);

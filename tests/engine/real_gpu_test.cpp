@@ -6,6 +6,7 @@
 
 #include "engine/checks.hpp"
 #include "gpu/device_frame.hpp"
+#include "gpu/gpu_cases.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
@@ -25,6 +26,24 @@ TEST_F(GpuHostFrames, SeededCasesInEveryMixOfMemory) {
             }
         });
     }
+}
+
+TEST_F(GpuHostFrames, ResampledCasesInEveryMixOfMemory) {
+    const FineSlices fine;
+    for (const int index : shared_out(indices(quick_or_long(45, 900))))
+        EXPECT_EQ(check_mix(make_gpu_geometry_case(index, 4), index % 9), "");
+}
+
+using GpuBoxes = GpuHostFrames;
+
+TEST_F(GpuBoxes, SeededCasesEqualTheReference) {
+    for (const int index : shared_out(indices(quick_or_long(240, 4000))))
+        EXPECT_EQ(check_boxes(make_gpu_box_case(index), index % 3), "");
+}
+
+TEST_F(GpuBoxes, MayNeedSeveralLaunches) {
+    for (int way = 0; way < 3; ++way) EXPECT_EQ(check_boxes(many_boxes_case(500, 300), way), "");
+    EXPECT_EQ(check_boxes(many_boxes_case(70000, 2), 2), "");
 }
 
 TEST_F(GpuHostFrames, LargeFramesThroughAQueueInEveryMixOfMemory) {

@@ -43,6 +43,14 @@ TEST_F(CudaBytes, ChainsOfTwoStages) {
     expect_reference_bytes(cases);
 }
 
+TEST_F(CudaBytes, ResampledCases) {
+    std::vector<Case> cases = resizing_job_cases();
+    for (const Case& c : extreme_ratio_cases(65535)) cases.push_back(c);
+    for (int index = 0; index < quick_or_long(kCoveringCases, 8000); ++index)
+        cases.push_back(make_gpu_geometry_case(index));
+    expect_reference_bytes(cases);
+}
+
 TEST_F(CudaBytes, TheLongestRowAndTheTallestColumn) {
     expect_reference_bytes({plain_case({"v210", 65535, 2}, {"rgb24", 65535, 2}),
                             plain_case({"bgra", 1, 65535}, {"gray", 1, 65535}),

@@ -71,6 +71,9 @@ TEST_P(EmittedFor, ConversionsEqualTheReference) {
     std::vector<Case> cases = seeded_chain_cases(quick_or_long(20, 200));
     for (int index = 0; index < quick_or_long(kCoveringCases, 3000); ++index)
         cases.push_back(make_gpu_case(index, GetParam()));
+    for (const Case& c : resizing_job_cases()) cases.push_back(c);
+    for (int index = 0; index < quick_or_long(40, 1000); ++index)
+        cases.push_back(make_gpu_geometry_case(index, GetParam()));
     for (const Case& c : shared_out(cases)) {
         const Converter converter = make_converter(c, {.backend = Backend::reference});
         const CaseFrames frames(c);

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <thread>
 
+#include "backends/cuda/tables.hpp"
 #include "gpu/device_frame.hpp"
 
 namespace pixmill::test {
@@ -162,6 +163,49 @@ TEST_F(CudaStreams, APreparedCallCanBeCapturedInAGraph) {
     for (const Pair& pair : pairs) EXPECT_EQ(pair.difference(), "");
     call("cuGraphExecDestroy", runnable);
     call("cuGraphDestroy", graph);
+}
+
+// The second converter uploads its tables during the capture.
+TEST_F(CudaStreams, AResizeCanBeCapturedPreparedOrNot) {
+    const cuda::ContextScope scope(cuda::primary_context(0));
+    const std::array<Image, 2> sizes{Image{"nv12", 40, 6}, Image{"nv12", 42, 6}};
+    const std::array<Pair, 2> pairs{Pair(kFrom, sizes[0]), Pair(kFrom, sizes[1])};
+    const std::array converters{Converter(kFrom, sizes[0]), Converter(kFrom, sizes[1])};
+    converters[0].prepare();
+    const TestStream stream;
+    void* graph = nullptr;
+    void* runnable = nullptr;
+    call("cuStreamBeginCapture_v2", stream.get(), 0);
+    for (const int which : {0, 1})
+        converters[which].enqueue(pairs[which].source.frame(), pairs[which].destination.frame(), stream.get());
+    call("cuStreamEndCapture", stream.get(), &graph);
+    EXPECT_NE(pairs[0].difference(), "");
+    call("cuGraphInstantiateWithFlags", &runnable, graph, uint64_t{0});
+    call("cuGraphLaunch", runnable, stream.get());
+    stream.wait();
+    for (const Pair& pair : pairs) EXPECT_EQ(pair.difference(), "");
+    call("cuGraphExecDestroy", runnable);
+    call("cuGraphDestroy", graph);
+}
+
+// The stream stands still while the converter is destroyed and enough others come and go to have its tables freed.
+TEST_F(CudaStreams, AResizeOutlivesItsConverter) {
+    const cuda::ContextScope scope(cuda::primary_context(0));
+    const Image to{"nv12", 44, 6};
+    const Pair pair(kFrom, to);
+    const TestStream stream;
+    cuda::ContextId context = 0;
+    must(driver().context_id(nullptr, &context));
+    {
+        const Converter converter(kFrom, to);
+        converter.prepare();
+        must(driver().launch_host_function(
+            stream.get(), [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(500)); }, nullptr));
+        converter.enqueue(pair.source.frame(), pair.destination.frame(), stream.get());
+    }
+    for (uint32_t word = 0; word < 600; ++word) cuda::upload_tables(context, std::vector(512, word));
+    stream.wait();
+    EXPECT_EQ(pair.difference(), "");
 }
 
 TEST_F(CudaStreams, TakesMemoryFromAPoolWhichHasNoContext) {

@@ -3,12 +3,13 @@
 
 #include <array>
 #include <cstdlib>
+#include <numeric>
 #include <vector>
 
 #include "api/converter.hpp"
 #include "api/views.hpp"
 #include "format/names.hpp"
-#include "support/cases.hpp"
+#include "support/box_cases.hpp"
 #include "support/chains.hpp"
 
 namespace pixmill::test {
@@ -47,6 +48,70 @@ inline Case edge_chain_case(const char* from, const char* to, int width, int hei
                         {.format = to, .siting = Siting::topleft}, {.interlaced = interlaced});
     c.between = "gbrpf32le";
     return c;
+}
+
+// Every other one has aligned rows, and some take several blocks each way.
+inline Case make_gpu_geometry_case(int index, uint64_t seed = 1) {
+    const bool is_large = index % 7 < 2;
+    Case c =
+        make_geometry_case(index, {.max_width = is_large ? 400 : 64, .max_height = is_large ? 90 : 32, .seed = seed});
+    if (index % 2 == 0) return c;
+    for (Placement* placement : {&c.source_placement, &c.destination_placement})
+        *placement = {.stride_multiple = 16, .negative_planes = placement->negative_planes};
+    return c;
+}
+
+inline BoxCase make_gpu_box_case(int index) {
+    BoxCase c = make_box_case(index, {.max_width = index % 7 == 6 ? 300 : 60, .max_height = index % 7 == 6 ? 80 : 30});
+    if (index % 2 == 0) return c;
+    c.each.source_placement = c.each.destination_placement = {.stride_multiple = 16};
+    c.each.source.width = round_up(c.each.source.width, 16);
+    for (SourceSize& size : c.sizes) size.width = round_up(size.width, 16);
+    c.gap = 0;
+    return c;
+}
+
+// The boxes take turns among the frames.
+inline BoxCase many_boxes_case(int boxes, int frames) {
+    BoxCase c{.each = plain_case({"gray", 8, 4}, {"gray", 2, 1}, {.filter = ResizeFilter::nearest}),
+              .source_count = frames};
+    for (int box = 0; box < boxes; ++box)
+        c.boxes.push_back({static_cast<float>(box % 5), 0, 8, 4, box % frames, box % 2});
+    return c;
+}
+
+// Proxies, enlargements, model input and turns, small but of several blocks.
+inline std::vector<Case> resizing_job_cases() {
+    const Options bilinear{.filter = ResizeFilter::bilinear};
+    return {
+        plain_case({"yuv420p", 320, 80}, {"yuv420p", 160, 40}),
+        plain_case({"p010le", 320, 48}, {"nv12", 160, 24}),
+        plain_case({"nv12", 160, 24}, {"nv12", 320, 48}),
+        plain_case({"nv12", 288, 54}, {"rgbpf16le", 96, 18}, {.filter = ResizeFilter::bilinear, .no_antialias = true}),
+        plain_case({"nv12", 480, 90}, {"rgbpf16le", 56, 20}, bilinear),
+        plain_case({"bgra", 128, 48}, {"bgra", 96, 36}, bilinear),
+        plain_case({"yuva420p", 64, 48}, {"yuva420p", 48, 40}, {.interlaced = true}),
+        plain_case({"nv12", 96, 288}, {"nv12"}, {.rotate = 90}),
+        plain_case({"bgra", 48, 160}, {"bgra"}, {.rotate = 270})};
+}
+
+// Some take many chunks, and some the pass across first.
+inline std::vector<Case> extreme_ratio_cases(int longest) {
+    const Options nearest{.filter = ResizeFilter::nearest};
+    return {plain_case({"gray", longest, 1}, {"gray", 1, 1}),
+            plain_case({"gray", 1, longest}, {"gray", 1, 1}),
+            plain_case({"gray", 1, 1}, {"gray", longest, 1}),
+            plain_case({"gray", 2, 2}, {"gray", 1, longest}),
+            plain_case({"rgba", longest, 2}, {"rgba", 3, 2}, nearest),
+            plain_case({"v210", 1500, 3}, {"nv12", 3, 70}),
+            plain_case({"rgbaf16le", 1500, 3}, {"rgba", 70, 2}, {.rotate = 90}),
+            plain_case({"yuva420p", 1500, 8}, {"yuva420p", 2, 72}, {.interlaced = true})};
+}
+
+inline std::vector<int> indices(int count) {
+    std::vector<int> all(count);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
 }
 
 // Drivers compile one kernel at a time, and GoogleTest cannot split a test among processes.

@@ -164,7 +164,7 @@ private:
         case Op::block_x: return launch_.block.x;
         case Op::block_y: return launch_.block.y;
         case Op::block_z: return launch_.block.z;
-        case Op::argument: return scalar(instruction.immediate);
+        case Op::argument: return scalar(instruction.immediate + static_cast<int>(a));
         case Op::binding: return binding(instruction.immediate, a).pointer;
         case Op::stride: return binding(instruction.immediate, a).stride;
         case Op::offset: return a + static_cast<int32_t>(b);
@@ -186,7 +186,7 @@ private:
     }
 
     [[nodiscard]] uint32_t scalar(int position) const {
-        if (position % kernel::kWordBytes != 0 || position >= launch_.kernel.scalar_bytes) {
+        if (position % kernel::kWordBytes != 0 || position < 0 || position >= launch_.kernel.scalar_bytes) {
             fault("there is no argument at byte ", position);
         }
         uint32_t value = 0;

@@ -3,85 +3,13 @@
 
 #include <set>
 
-#include "drivers/cuda/driver.hpp"
 #include "gpu/gpu_cases.hpp"
-#include "gpu/interpreter.hpp"
-#include "gpu/small_kernels.hpp"
-#include "kernel/lower/program.hpp"
-#include "kernel/passes/passes.hpp"
+#include "gpu/interpreted.hpp"
 #include "plan/planner.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
 namespace {
-
-// `margin` is how far an access may reach past either end of the row that it touches.
-bool is_in_a_row(const Side& side, const FrameView& view, int index, const GlobalAccess& access, int margin) {
-    const Plane& plane = side.format->planes[index];
-    const int rows = plane.rows(side.height);
-    const int64_t pitch = std::abs(view[index].stride);
-    const auto lowest = reinterpret_cast<uintptr_t>(view[index].row(view[index].stride < 0 ? rows - 1 : 0));
-    const auto fits_row = [&](uint64_t first, int bytes) {
-        return std::cmp_less((first - lowest) / pitch, rows) &&
-               std::cmp_less_equal((first - lowest) % pitch + bytes, plane.row_bytes(side.width));
-    };
-    for (int before = 0; before <= margin; ++before) {
-        if (fits_row(access.pointer + before, access.bytes - margin)) return true;
-    }
-    return false;
-}
-
-// What a kernel goes through before it is interpreted.
-enum class Passes { none, all };
-
-kernel::Kernel after_all_passes(const kernel::Program& program) {
-    const kernel::Kernel inlined =
-        kernel::inline_arguments(program.kernel(), sizeof(kernel::RowArguments), program.constants());
-    kernel::Kernel rewritten = with_every_pass(inlined);
-    rewritten.scalar_bytes = kernel::kScalarBytes;  // The bindings stay where the program puts them.
-    return rewritten;
-}
-
-// Returns the tile that the jobs took.
-kernel::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs, Passes passes = Passes::none) {
-    // Vulkan, which needs the passes, also keeps its tiles within the frame's width.
-    const int most_pixels = passes == Passes::all ? plan.destination.width : PIXMILL_MAX_SIDE;
-    const auto fits = [&](const Job& job) {
-        return kernel::fits(kernel::choose_tile(plan, true, most_pixels), job.source, job.destination);
-    };
-    const kernel::Tile tile = kernel::choose_tile(plan, std::all_of(jobs.begin(), jobs.end(), fits), most_pixels);
-    const kernel::Program program(plan, tile, jobs.size() > 1);
-    kernel::Arguments arguments{};
-    int frames = 0;
-    for (const Job& job : jobs) program.set_frame(arguments, frames++, job.source, job.destination);
-    const kernel::GridSize grid = program.set_rows(arguments, jobs[0].rows);
-    const auto memory = [&](const GlobalAccess& access) {
-        const int plane = access.binding - (access.writes ? kernel::source_planes(plan) : 0);
-        // A load that was widened to a word reads the bytes beside the one that it wants.
-        const int margin = passes == Passes::all && !access.writes && access.bytes == 4 ? 3 : 0;
-        const Side& side = access.writes ? plan.destination : plan.source;
-        if (plane < 0 || plane >= side.format->plane_count) throw std::runtime_error("an access to the wrong frame");
-        for (const Job& job : jobs) {
-            if (is_in_a_row(side, access.writes ? job.destination : job.source, plane, access, margin)) {
-                return cuda::address_of(access.pointer);
-            }
-        }
-        throw std::runtime_error(access.writes ? "a write outside the rows" : "a read outside the rows");
-    };
-    interpret(passes == Passes::all ? after_all_passes(program) : program.kernel(), arguments.data(),
-              {grid.x, grid.y, frames}, memory);
-    return tile;
-}
-
-kernel::Tile expect_reference_bytes(const Case& c, Passes passes = Passes::none) {
-    SCOPED_TRACE(describe(c));
-    const Converter converter = make_converter(c, {.backend = Backend::reference});
-    const CaseFrames frames(c);
-    kernel::Tile tile;
-    EXPECT_NO_THROW(tile = interpret_jobs(plan_of(converter), {job_of(c, plan_of(converter), frames)}, passes));
-    EXPECT_EQ(frames.destination.difference_from(run(c, {.backend = Backend::reference}).destination), "");
-    return tile;
-}
 
 TEST(Lowering, SeededCasesEqualTheReferenceOnEveryRoute) {
     std::set<kernel::Route> read;
@@ -177,23 +105,7 @@ TEST(Chains, ThatCannotBeFusedAreRefusedWithTheCause) {
 }
 
 TEST(Lowering, EachFrameOfABatchGetsItsOwnBytes) {
-    for (int index = 0; index < 40; ++index) {
-        std::vector<Case> cases(3, make_gpu_case(index));
-        const Converter converter = make_converter(cases[0], {.backend = Backend::reference});
-        std::vector<CaseFrames> frames;
-        std::vector<Job> jobs;
-        for (Case& c : cases) {
-            c.content_seed += frames.size();
-            jobs.push_back(job_of(c, plan_of(converter), frames.emplace_back(c)));
-        }
-        interpret_jobs(plan_of(converter), jobs);
-        for (size_t frame = 0; frame < cases.size(); ++frame) {
-            EXPECT_EQ(frames[frame].destination.difference_from(
-                          run(cases[frame], {.backend = Backend::reference}).destination),
-                      "")
-                << describe(cases[frame]);
-        }
-    }
+    for (int index = 0; index < 40; ++index) expect_reference_bytes_in_batch(make_gpu_case(index));
 }
 
 }  // namespace

@@ -51,6 +51,17 @@ TEST_F(Ptxas, AssemblesConversionsForOldAndNewGpus) {
     }
 }
 
+TEST_F(Ptxas, AssemblesResamplingsAndBoxesForOldAndNewGpus) {
+    for (int index = 0; index < quick_or_long(6, 600); ++index) {
+        const Converter converter = index % 4 == 0 ? make_converter(make_box_case(index), {Backend::reference})
+                                                   : make_converter(make_geometry_case(index), {Backend::reference});
+        const Plan& plan = plan_of(converter);
+        const kernel::Program program(plan, kernel::choose_tile(plan, index % 2 == 1), index % 5 < 2,
+                                      kernel::kUsualSharedBytes, index % 8 == 0 ? Memory::host : Memory::cuda);
+        ASSERT_TRUE(assembles(program.kernel(), index)) << "case " << index;
+    }
+}
+
 TEST_F(Ptxas, AssemblesTheSmallKernelsForOldAndNewGpus) {
     for (const SmallKernel& small : small_kernels_in_both_forms()) {
         for (int turn = 0; turn < 3; ++turn) EXPECT_TRUE(assembles(small.kernel, turn)) << small.name;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "common/half.hpp"
@@ -226,6 +227,70 @@ SmallKernel permutes() {
     return d.finish();
 }
 
+// The second takes its bytes from a permute, which the pass that expands it looks through.
+SmallKernel dots() {
+    Draft d("dots", {16 * kThreads, 8 * kThreads});
+    const Values words = d.code.load(d.at(0, d.thread * 16), 16);
+    const Value mixed = apply(Op::permute, {words[1], words[3], 0x6140});
+    d.code.store(d.at(1, d.thread * 8), 8,
+                 Values{apply(Op::dot_low, {words[0], words[1], words[2]}), apply(Op::dot_high, {words[0], mixed, 5})});
+    for (int thread = 0; thread < kThreads; ++thread) {
+        const auto term = [&](int half, int byte) {
+            return static_cast<int16_t>(d.given(0, 16 * thread + 2 * half, 2)) * d.given(0, 16 * thread + byte, 1);
+        };
+        d.expect(1, 8 * thread, term(0, 4) + term(1, 5) + d.given(0, 16 * thread + 8));
+        d.expect(1, 8 * thread + 4, term(0, 5) + term(1, 14) + 5);
+    }
+    return d.finish();
+}
+
+// Operands of every length, so that some products fit a word and some quotients do not.
+SmallKernel long_divisions() {
+    Draft d("long_divisions", {16 * kThreads, 8 * kThreads});
+    const Values words = d.code.load(d.at(0, d.thread * 16), 16);
+    d.code.store(d.at(1, d.thread * 8), 8,
+                 Values{multiply_divide(words[0], words[1], words[2]), shift_signed(words[3], d.thread & 31)});
+    for (int thread = 0; thread < kThreads; ++thread) {
+        const auto shortened = [&](int word, int bits) {
+            d.give(0, 16 * thread + 4 * word, d.given(0, 16 * thread + 4 * word) >> bits | 1);
+            return uint64_t{d.given(0, 16 * thread + 4 * word)};
+        };
+        const uint64_t product = shortened(0, thread % 32) * shortened(1, thread % 7 * 4);
+        d.expect(1, 8 * thread, std::min<uint64_t>(product / shortened(2, thread % 5 * 7), INT32_MAX));
+        d.expect(1, 8 * thread + 4, static_cast<int32_t>(d.given(0, 16 * thread + 12)) >> thread % 32);
+    }
+    return d.finish();
+}
+
+// With ties in both directions.
+SmallKernel integers_and_floats() {
+    Draft d("integers_and_floats", {8 * kThreads, 16 * kThreads});
+    const Values words = d.code.load(d.at(0, d.thread * 8), 8);
+    d.code.store(
+        d.at(1, d.thread * 16), 16,
+        Values{apply(Op::to_float, {words[0]}), apply(Op::round, {words[1]}), apply(Op::truncate, {words[1]}, 4), 0});
+    for (int thread = 0; thread < kThreads; ++thread) {
+        const int32_t integer = static_cast<int32_t>(d.given(0, 8 * thread)) >> thread % 10;
+        const float real = static_cast<float>(integer >> thread % 4 * 6) / 4;
+        d.give(0, 8 * thread, integer);
+        d.give(0, 8 * thread + 4, std::bit_cast<uint32_t>(real));
+        d.expect(1, 16 * thread, std::bit_cast<uint32_t>(static_cast<float>(integer)));
+        d.expect(1, 16 * thread + 4, static_cast<int32_t>(std::nearbyint(real)));
+        d.expect(1, 16 * thread + 8, static_cast<uint32_t>(std::max(real, 0.0F)));
+        d.expect(1, 16 * thread + 12, 0);
+    }
+    return d.finish();
+}
+
+// Each block has its own.
+SmallKernel indexed_arguments() {
+    Draft d("indexed_arguments", {3 * 4 * kThreads}, 3);
+    for (const uint32_t value : {11, 22, 33, 44}) d.scalar(value);
+    d.store_word(0, d.thread, d.code.input(Op::argument, 4, d.code.input(Op::block_x) * 4));
+    for (int thread = 0; thread < 3 * kThreads; ++thread) d.expect(0, 4 * thread, 22 + 11 * (thread / kThreads));
+    return d.finish();
+}
+
 constexpr int kFiniteHalves = 0x7C00;
 
 // Every half but the NaNs, whose bits targets need not keep. The upper half of each word is random.
@@ -316,13 +381,16 @@ std::vector<std::byte> SmallKernel::arguments(const std::vector<uint64_t>& start
 }
 
 std::vector<SmallKernel> small_kernels() {
-    return {bindings(),    loop_with_carries(), nested_loops(),       barriers_in_a_loop(), sync_after_an_exit(),
-            table_reads(), narrow_accesses(1),  narrow_accesses(2),   permutes(),           from_halves(),
-            to_halves(), half_round_trips(), signed_zeros(),      constant_predicates()};
+    return {bindings(),           loop_with_carries(),   nested_loops(),
+            barriers_in_a_loop(), sync_after_an_exit(),  table_reads(),
+            narrow_accesses(1),   narrow_accesses(2),    permutes(),
+            from_halves(),        to_halves(),           half_round_trips(),
+            signed_zeros(),       constant_predicates(), dots(),
+            long_divisions(),     integers_and_floats(), indexed_arguments()};
 }
 
 Kernel with_every_pass(const Kernel& kernel) {
-    Kernel rewritten = expand_zero_additions(expand_halves(expand_permutes(kernel)));
+    Kernel rewritten = expand_zero_additions(expand_halves(expand_permutes(expand_dots(kernel))));
     rewritten = split_short_accesses(expand_syncs(expand_fetches(rewritten)));
     for (const Space space : {Space::global, Space::table, Space::shared}) rewritten = widen_accesses(rewritten, space);
     return rewritten;
@@ -333,7 +401,10 @@ std::vector<SmallKernel> small_kernels_in_both_forms() {
     for (SmallKernel& small : small_kernels()) {
         both.push_back(small);
         small.name += " after every pass";
-        small.kernel = with_every_pass(inline_arguments(small.kernel, 0, small.scalars));
+        const bool indexes = std::ranges::any_of(small.kernel.code, [](const Instruction& instruction) {
+            return instruction.op == Op::argument && instruction.operands[0] != kAbsent;
+        });
+        small.kernel = with_every_pass(indexes ? small.kernel : inline_arguments(small.kernel, 0, small.scalars));
         both.push_back(small);
     }
     return both;

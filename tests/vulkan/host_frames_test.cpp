@@ -21,6 +21,14 @@ TEST_F(HostFrames, AFrameOfManySlicesEqualsTheCpus) {
         "");
 }
 
+TEST_F(HostFrames, AResizedFrameOfManySlicesEqualsTheReference) {
+    const Case c =
+        plain_case({"gray16le", 1024, 1200}, {"gray", 64, 400}, {.rotate = 180, .filter = ResizeFilter::nearest});
+    EXPECT_EQ(run(c, {.backend = Backend::vulkan})
+                  .destination.difference_from(run(c, {.backend = Backend::reference}).destination),
+              "");
+}
+
 TEST_F(HostFrames, AQueueGivesEachFrameItsOwnBytes) {
     Case c = plain_case({"uyvy422", 64, 8}, {"nv12", 64, 8});
     Queue queue(make_converter(c, {.backend = Backend::vulkan}), {.depth = 3});

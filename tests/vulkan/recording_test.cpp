@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
+#include <deque>
 
 #include "drivers/vulkan/command_buffer.hpp"
 #include "gpu/gpu_cases.hpp"
@@ -82,6 +83,47 @@ TEST_F(Recording, ChainsOfTwoStagesEqualTheReference) {
     cases.push_back(edge_chain_case("p010le", "nv12", 192, 5, false));
     cases.push_back(edge_chain_case("p010le", "nv12", 192, 6, true));
     for (const Case& c : shared_out(cases)) expect_reference_bytes(c, CaseFrames(c), described());
+}
+
+TEST_F(Recording, ResampledCasesEqualTheReference) {
+    const bool is_slow = vulkan::is_software(0);
+    std::vector<Case> cases = is_slow && !long_mode() ? std::vector<Case>{} : resizing_job_cases();
+    for (const Case& c : is_slow && !long_mode() ? std::vector<Case>{} : extreme_ratio_cases(is_slow ? 20000 : 65535))
+        cases.push_back(c);
+    for (int index = 0; index < (is_slow ? quick_or_long(3, 200) : quick_or_long(300, 3000)); ++index)
+        cases.push_back(make_gpu_geometry_case(index + 2));
+    for (const Case& c : shared_out(cases)) expect_reference_bytes(c, CaseFrames(c), described());
+}
+
+TEST_F(Recording, BoxesInEitherMemoryEqualTheReference) {
+    const auto upload = [&](std::span<const std::byte> bytes) {
+        vulkan::Buffer buffer(device(), bytes.size(), vulkan::Place::host);
+        std::ranges::copy(bytes, buffer.bytes().begin());
+        return buffer;
+    };
+    for (const int index :
+         shared_out(indices(vulkan::is_software(0) ? quick_or_long(2, 200) : quick_or_long(120, 2000)))) {
+        const BoxCase c = make_gpu_box_case(index);
+        BoxFrames frames(c);
+        std::deque<BufferFrame> stored;
+        std::vector<Frame> sources;
+        for (const TestFrame& source : frames.sources) sources.push_back(stored.emplace_back(device(), source).frame());
+        const vulkan::Buffer destinations = upload(frames.destinations);
+        const vulkan::Buffer boxes = upload(std::as_bytes(std::span(c.boxes)));
+        BoxBatch batch = frames.batch_at(sources, destinations.address(), Memory::vulkan);
+        if (index % 3 == 0) {
+            batch.boxes = {reinterpret_cast<const SourceBox*>(boxes.address()), c.boxes.size()};
+            batch.box_memory = Memory::vulkan;
+        }
+        const VulkanRecorder recorder(make_converter(c, {}), described());
+        vulkan::CommandBuffer commands(device());
+        recorder.record_boxes(commands.begin(), batch);
+        commands.barrier();
+        commands.submit();
+        commands.wait();
+        std::ranges::copy(destinations.bytes(), frames.destinations.begin());
+        EXPECT_EQ(frames.difference_from(run(c, {.backend = Backend::reference})), "") << describe(c);
+    }
 }
 
 TEST_F(Recording, EveryHalfFloatWithAndWithoutTheDevicesOwn) {

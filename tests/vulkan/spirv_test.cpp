@@ -38,6 +38,19 @@ TEST_F(SpirvVal, AcceptsConversions) {
     }
 }
 
+TEST_F(SpirvVal, AcceptsResamplingsAndBoxes) {
+    for (int index = 0; index < quick_or_long(9, 900); ++index) {
+        const Converter converter = index % 3 == 0 ? make_converter(make_box_case(index), {Backend::reference})
+                                                   : make_converter(make_geometry_case(index), {Backend::reference});
+        const Plan& plan = plan_of(converter);
+        const kernel::Program program(plan, kernel::choose_tile(plan, index % 2 == 1), false, 32768,
+                                      index % 6 == 0 ? Memory::host : Memory::vulkan);
+        ASSERT_TRUE(
+            is_valid(kernel::inline_arguments(program.kernel(), program.first_constant(), program.constants()), index))
+            << "case " << index;
+    }
+}
+
 TEST_F(SpirvVal, AcceptsTheSmallKernels) {
     for (const SmallKernel& small : small_kernels_in_both_forms()) EXPECT_TRUE(is_valid(small.kernel, 0)) << small.name;
 }

@@ -27,6 +27,7 @@ struct Request {
     bench::Settings settings;
     bench::Slice slice;
     bool sweep = false;
+    bool resizing = false;
     bool routes = false;
     int pairs = kUsualPairs;
     uint32_t seed = 1;
@@ -64,6 +65,7 @@ Flags case_flags(Request& request) {
         source_flag(model.source.format),
         format_flag("--to", "The destination format of one pair.", model.destination.format),
         size_flag("The size of every case. Default: a headline case's own, else 3840x2160.", model.source),
+        switch_flag("--resizing", "Run the resizing cases: proxies, model input, boxes and turns.", request.resizing),
         switch_flag("--sweep", "Run seeded pairs that use every format at both ends.", request.sweep),
         mode_flag("--pairs", "Run a sweep of so many pairs. Default: 300.", 1, kMostPairs, request.pairs,
                   request.sweep),
@@ -103,6 +105,8 @@ void complete(Request& request) {
         throw UsageError("a pair needs both --from and --to; with neither, the headline cases run");
     }
     if (request.sweep && !model.source.format.empty()) throw UsageError("a sweep takes no --from or --to");
+    if (request.resizing && (request.sweep || request.routes || !model.source.format.empty()))
+        throw UsageError("--resizing has its own cases, and takes no --from, --to, sweep or --routes");
     if (request.routes) {
         if (request.sweep || model.unaligned || model.is_fill() || model.options.backend != Backend::automatic) {
             throw UsageError("--routes converts one aligned pair on every back end: no --backend, sweep or fill");
@@ -128,6 +132,7 @@ void complete(Request& request) {
 std::vector<bench::Case> chosen_cases(const Request& request) {
     const bench::Case& model = request.model;
     if (request.sweep) return bench::sweep_cases(model, request.pairs, request.seed);
+    if (request.resizing) return bench::resizing_cases(model);
     if (model.source.format.empty()) return bench::headline_cases(model);
     return {bench::pair_case(model, model.source.format, model.destination.format)};
 }

@@ -6,7 +6,8 @@
 
 namespace pixmill::bench {
 
-BatchLayout::BatchLayout(const Case& job, const Image& image) : frames_(job.batch) {
+BatchLayout::BatchLayout(const Case& job, const Image& image)
+    : frames_(job.boxes && &image == &job.source ? 1 : job.batch) {
     if (image.format == kFill) return;
     layout_ = pixmill::layout(image);
     if (job.unaligned) {

@@ -9,10 +9,13 @@ namespace pixmill::bench {
 // A fill's source takes no bytes.
 class BatchLayout {
 public:
+    // `image` is one of the case's own two.
     BatchLayout(const Case& job, const Image& image);
 
     [[nodiscard]] const Layout& layout() const { return layout_; }
     [[nodiscard]] size_t offset() const { return offset_; }
+    [[nodiscard]] size_t frames() const { return frames_; }
+    [[nodiscard]] size_t frame_step() const { return frame_step_; }
     [[nodiscard]] size_t piece_bytes() const { return frames_ * frame_step_; }
 
     // The bytes of all the frames, without the padding between rows.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <random>
 
-#include "pixmill/pixmill.hpp"
-
 namespace pixmill::bench {
 namespace {
 
@@ -36,6 +34,33 @@ constexpr auto kHeadline = std::to_array<Pair>({
     {kFill, "p010le"},
 });
 
+struct Resize {
+    Pair pair;
+    SourceSize size{};
+    ResizeFilter::Kind filter = ResizeFilter::unspecified;
+    bool antialiases = true;
+    int batch = 1;
+    bool boxes = false;
+    int rotate = 0;
+};
+
+constexpr Pair kToTensor{"nv12", "rgbpf16le", 1920, 1080};
+
+constexpr auto kResizes = std::to_array<Resize>({
+    {{"yuv420p", "yuv420p"}, {1920, 1080}, ResizeFilter::bicubic},
+    {{"nv12", "nv12"}, {1920, 1080}, ResizeFilter::bicubic},
+    {{"yuv420p10le", "yuv420p10le"}, {1920, 1080}, ResizeFilter::bicubic},
+    {{"yuv420p", "yuv420p", 1920, 1080}, {3840, 2160}, ResizeFilter::bicubic},
+    {{"nv12", "nv12", 1920, 1080}, {3840, 2160}, ResizeFilter::bicubic},
+    {{"bgra", "nv12", 2560, 1440}, {1920, 1080}, ResizeFilter::bilinear},
+    {.pair = kToTensor, .size = {640, 360}, .filter = ResizeFilter::bilinear, .antialiases = false, .batch = 16},
+    {.pair = kToTensor, .size = {640, 360}, .filter = ResizeFilter::bilinear, .batch = 16},
+    {.pair = kToTensor, .size = {224, 224}, .filter = ResizeFilter::bilinear, .batch = 16},
+    {.pair = kToTensor, .size = {224, 224}, .filter = ResizeFilter::bilinear, .batch = 64, .boxes = true},
+    {.pair = {"nv12", "nv12"}, .rotate = 90},
+    {.pair = {"bgra", "bgra"}, .rotate = 90},
+});
+
 Case make_case(Case model, const Pair& pair) {
     model.source.format = pair.from;
     model.destination.format = pair.to;
@@ -44,8 +69,16 @@ Case make_case(Case model, const Pair& pair) {
         model.source.height = pair.height;
     }
     if (model.unaligned && model.source.width % 2 == 0) --model.source.width;
-    model.destination.width = model.source.width;
-    model.destination.height = model.source.height;
+    SourceSize size{model.source.width, model.source.height};
+    if (!model.is_fill()) {
+        Options planning = model.options;
+        planning.backend = Backend::reference;
+        planning.cpu_target.clear();
+        const Image made = Converter(model.source, model.destination, planning).destination();
+        size = {made.width, made.height};
+    }
+    model.destination.width = size.width;
+    model.destination.height = size.height;
     return model;
 }
 
@@ -60,6 +93,25 @@ std::vector<std::string> shuffled_formats(uint32_t seed) {
 
 }  // namespace
 
+std::vector<SourceBox> boxes_of(const Case& job) {
+    std::mt19937 random(1);
+    const auto between = [&](float low, float high) {
+        return low + (high - low) * static_cast<float>(random() % 4096) / 4096;
+    };
+    const auto width = static_cast<float>(job.source.width);
+    const auto height = static_cast<float>(job.source.height);
+    std::vector<SourceBox> boxes(job.boxes ? job.batch : 0);
+    for (SourceBox& box : boxes) {
+        const float across = std::min(between(height / 10, height / 2), width);
+        const float down = between(height / 10, height / 2);
+        box.x0 = between(0, width - across);
+        box.y0 = between(0, height - down);
+        box.x1 = box.x0 + across;
+        box.y1 = box.y0 + down;
+    }
+    return boxes;
+}
+
 Case pair_case(Case model, std::string_view from, std::string_view to) {
     return make_case(std::move(model), {from, to});
 }
@@ -68,6 +120,22 @@ std::vector<Case> headline_cases(const Case& model) {
     std::vector<Case> cases;
     cases.reserve(kHeadline.size());
     for (const Pair& pair : kHeadline) cases.push_back(make_case(model, pair));
+    return cases;
+}
+
+std::vector<Case> resizing_cases(const Case& model) {
+    std::vector<Case> cases;
+    for (const Resize& resize : kResizes) {
+        Case job = model;
+        job.destination.width = resize.size.width;
+        job.destination.height = resize.size.height;
+        job.options.filter = resize.filter;
+        job.options.no_antialias = !resize.antialiases;
+        job.options.rotate = resize.rotate;
+        job.batch = resize.batch;
+        job.boxes = resize.boxes;
+        cases.push_back(make_case(job, resize.pair));
+    }
     return cases;
 }
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pixmill/types.hpp"
+#include "pixmill/pixmill.hpp"
 
 namespace pixmill::bench {
 
@@ -17,15 +17,19 @@ constexpr int kUsualWidth = 3840;
 constexpr int kUsualHeight = 2160;
 
 struct Case {
-    Image source{};  // Its size is the destination's too.
-    Image destination{};
+    Image source{};
+    Image destination{};  // A side of 0 follows from the source and the options, as in a converter.
     Options options{};
     bool unaligned = false;       // Rows without padding, in frames that start `offset` past an aligned address.
     std::optional<int> offset{};  // In bytes; by default, one word of the frame's format.
     int batch = 1;                // Frames per call.
+    bool boxes = false;           // The batch is then boxes_of the case, all from one source frame.
 
     [[nodiscard]] bool is_fill() const { return source.format == kFill; }
 };
+
+// Seeded, with sides of a tenth to a half of the frame's height.
+std::vector<SourceBox> boxes_of(const Case& job);
 
 // Each of these returns copies of `model` with the formats set, and a size wherever the model has none.
 
@@ -33,6 +37,9 @@ Case pair_case(Case model, std::string_view from, std::string_view to);
 
 // The jobs that users run most, and a fill.
 std::vector<Case> headline_cases(const Case& model);
+
+// Proxies, enlargements, model input, boxes and turns. Each sets its own sizes, filter and batch.
+std::vector<Case> resizing_cases(const Case& model);
 
 // Distinct pairs that depend only on the seed. With N formats, each run of N pairs has every format as a source and
 // as a destination.

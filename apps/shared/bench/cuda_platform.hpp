@@ -31,6 +31,9 @@ public:
     void copy(std::byte* to, const std::byte* from, size_t bytes) override;
     void convert(const Converter& converter, std::span<const Frame> sources,
                  std::span<const Frame> destinations) override;
+    void convert_boxes(const Converter& converter, const BoxBatch& batch) override {
+        converter.enqueue_boxes(batch, stream());
+    }
     void wait() override;
 
     double time(const Step& step, int repeats) override;

@@ -39,6 +39,7 @@ public:
     virtual void copy(std::byte* to, const std::byte* from, size_t bytes) = 0;
     virtual void convert(const Converter& converter, std::span<const Frame> sources,
                          std::span<const Frame> destinations) = 0;
+    virtual void convert_boxes(const Converter& converter, const BoxBatch& batch) { converter.convert_boxes(batch); }
     virtual void wait() = 0;
 
     // The milliseconds that `repeats` steps in a row take.

@@ -13,6 +13,18 @@ std::string against_copy(double times) {
     return text("{:.2f}x the copy's time ({:.0f}% of its speed)", times, 100 / times);
 }
 
+// Empty for a case that keeps the picture as it is.
+std::string geometry_of(const Case& job) {
+    const Options& options = job.options;
+    const bool resizes = job.source.width != job.destination.width || job.source.height != job.destination.height;
+    if (!resizes && !job.boxes && options.rotate == 0) return {};
+    std::string words = text("from {}x{}", job.source.width, job.source.height);
+    if (job.batch > 1 || job.boxes) words = text("{} {} {}", job.batch, job.boxes ? "boxes" : "frames", words);
+    if (options.filter.kind != ResizeFilter::unspecified) words += text(", {}", name(options.filter.kind));
+    if (options.no_antialias) words += ", not antialiased";
+    return options.rotate == 0 ? words : text("{}, turned {}", words, options.rotate);
+}
+
 apps::JsonValue number_or_null(const std::optional<double>& value) {
     return value ? apps::JsonValue(*value) : apps::JsonValue(nullptr);
 }
@@ -38,6 +50,7 @@ std::string table_row(const Result& result) {
              result.times_copy(), 100 / result.times_copy(), result.conversion.min_ms / result.copy.min_ms,
              static_cast<double>(result.bytes) / ms / 1e6, result.create_ms);
     if (result.first_use_ms) row += text(" {:>13.1f}", *result.first_use_ms);
+    if (const std::string geometry = geometry_of(result.job); !geometry.empty()) row += "  " + geometry;
     return row + (result.mismatch.empty() ? "\n" : "  WRONG\n");
 }
 
@@ -56,6 +69,7 @@ apps::JsonObject json_object(const Result& result, const Conditions& conditions)
         {"to", job.destination.format},
         {"width", int64_t{job.destination.width}},
         {"height", int64_t{job.destination.height}},
+        {"geometry", geometry_of(job)},
         {"backend", std::string(name(result.backend))},
         {"threads", int64_t{job.options.threads}},
         {"batch", int64_t{job.batch}},

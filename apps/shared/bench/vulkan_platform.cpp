@@ -65,12 +65,21 @@ public:
                 : static_cast<int>((1 + (bytes - 1) / (kPageBytes * PIXMILL_MAX_SIDE)) * kPageBytes / 16);
         const Image pages{"rgbaf32le", pixels, static_cast<int>(std::max<size_t>(bytes / 16 / pixels, 1))};
         const Converter& copier = copiers_.try_emplace(bytes, pages, pages).first->second;
-        dispatch(copier, Frame({from}, {}, Memory::vulkan), Frame({to}, {}, Memory::vulkan));
+        recorder_of(copier).record(recording().handle(), Frame({from}, {}, Memory::vulkan),
+                                   Frame({to}, {}, Memory::vulkan));
+        order_dispatches();
     }
 
     void convert(const Converter& converter, std::span<const Frame> sources,
                  std::span<const Frame> destinations) override {
-        dispatch(converter, sources[0], destinations[0]);
+        for (size_t index = 0; index < destinations.size(); ++index)
+            recorder_of(converter).record(recording().handle(), sources[index], destinations[index]);
+        order_dispatches();
+    }
+
+    void convert_boxes(const Converter& converter, const BoxBatch& batch) override {
+        recorder_of(converter).record_boxes(recording().handle(), batch);
+        order_dispatches();
     }
 
     void wait() override {
@@ -112,13 +121,16 @@ private:
         return commands_;
     }
 
-    void dispatch(const Converter& converter, const Frame& source, const Frame& destination) {
+    const VulkanRecorder& recorder_of(const Converter& converter) {
         if (!recorders_.contains(converter.get())) {
             const VulkanRecorder recorder(
                 converter, {device_.calls.instance, device_.physical, device_.handle, &device_.create_info});
             recorders_.try_emplace(converter.get(), converter, recorder);
         }
-        recorders_.at(converter.get()).second.record(recording().handle(), source, destination);
+        return recorders_.at(converter.get()).second;
+    }
+
+    void order_dispatches() {
         const VkMemoryBarrier written{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_SHADER_WRITE_BIT,
                                       VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
         device_.calls.barrier(commands_.handle(), VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,

@@ -50,16 +50,25 @@ Converter timed_converter(const Case& job, double& ms) {
 
 Converter make_converter(const Case& job) {
     if (job.is_fill()) return Converter::filler(job.destination, kFillColour, job.options);
+    if (job.boxes) return Converter::for_boxes(job.source, job.destination, job.options);
     return {job.source, job.destination, job.options};
 }
 
 size_t largest_piece(const Case& job) {
-    return std::max(BatchLayout(job, job.source).piece_bytes(), BatchLayout(job, job.destination).piece_bytes());
+    return std::max(
+        {BatchLayout(job, job.source).piece_bytes(), BatchLayout(job, job.destination).piece_bytes(), copy_bytes(job)});
+}
+
+size_t bytes_moved(const Case& job) {
+    double share = job.boxes ? 0 : 1;
+    for (const SourceBox& box : boxes_of(job))
+        share += double{box.x1 - box.x0} * (box.y1 - box.y0) / job.source.width / job.source.height;
+    return static_cast<size_t>(share * static_cast<double>(BatchLayout(job, job.source).sample_bytes())) +
+           BatchLayout(job, job.destination).sample_bytes();
 }
 
 size_t copy_bytes(const Case& job) {
-    const size_t bytes =
-        (BatchLayout(job, job.source).sample_bytes() + BatchLayout(job, job.destination).sample_bytes() + 1) / 2;
+    const size_t bytes = (bytes_moved(job) + 1) / 2;
     return bytes > kCopyUnit ? bytes - bytes % kCopyUnit : bytes;
 }
 
@@ -71,7 +80,8 @@ Workload::Workload(Platform& platform, const Case& job, RotatingBuffer& sources,
       source_(job, job.source),
       destination_(job, job.destination),
       copy_bytes_(copy_bytes(job)),
-      source_frames_(job.batch),
+      boxes_(boxes_of(job)),
+      source_frames_(source_.frames()),
       destination_frames_(job.batch),
       converter_(timed_converter(job, create_ms_)) {}
 
@@ -84,11 +94,15 @@ void Workload::copy_next() { platform_.copy(destinations_.next(copy_bytes_), sou
 void Workload::convert_at_start() { convert(sources_.start(), destinations_.start()); }
 
 void Workload::convert(const std::byte* from, const std::byte* to) {
-    for (size_t index = 0; index < source_frames_.size(); ++index) {
+    for (size_t index = 0; index < source_frames_.size(); ++index)
         source_frames_[index] = source_.frame(from, platform_.memory(), index);
+    for (size_t index = 0; index < destination_frames_.size(); ++index)
         destination_frames_[index] = destination_.frame(to, platform_.memory(), index);
-    }
-    platform_.convert(converter_, source_frames_, destination_frames_);
+    if (!job_.boxes) return platform_.convert(converter_, source_frames_, destination_frames_);
+    platform_.convert_boxes(converter_, {.sources = source_frames_,
+                                         .boxes = boxes_,
+                                         .destination = destination_frames_[0],
+                                         .destination_step = static_cast<int64_t>(destination_.frame_step())});
 }
 
 std::string Workload::find_mismatch() {
@@ -122,8 +136,12 @@ std::string Workload::find_mismatch(const Converter& reference, size_t frame, in
     const auto memory = std::make_unique_for_overwrite<std::byte[]>(destination_.offset() + layout.frame_bytes);
     const Frame expected = destination_.frame(memory.get(), Memory::host);
     for (int plane = 0; plane < layout.planes; ++plane) std::ranges::fill(span_of(expected, plane), kPoison);
-    reference.convert_rows(source_.frame(sources_.start_on_host(), Memory::host, frame), expected, first_row,
-                           end_row - first_row);
+    const Frame source = source_.frame(sources_.start_on_host(), Memory::host, job_.boxes ? 0 : frame);
+    if (job_.boxes) {
+        reference.convert_boxes({.sources = {&source, 1}, .boxes = {&boxes_[frame], 1}, .destination = expected});
+    } else {
+        reference.convert_rows(source, expected, first_row, end_row - first_row);
+    }
 
     for (int plane = 0; plane < layout.planes; ++plane) {
         const auto right = span_of(expected, plane);

@@ -11,6 +11,9 @@ Converter make_converter(const Case& job);
 // The larger of the pieces that the case's sources and its destinations need.
 size_t largest_piece(const Case& job);
 
+// Read and written by one call. Of a source of boxes, the boxes' bytes count.
+size_t bytes_moved(const Case& job);
+
 // The length of a copy that reads and writes as much as the case.
 size_t copy_bytes(const Case& job);
 
@@ -22,7 +25,7 @@ public:
     [[nodiscard]] const Case& job() const { return job_; }
     [[nodiscard]] const Converter& converter() const { return converter_; }
     [[nodiscard]] double create_ms() const { return create_ms_; }
-    [[nodiscard]] size_t bytes_moved() const { return source_.sample_bytes() + destination_.sample_bytes(); }
+    [[nodiscard]] size_t bytes_moved() const { return bench::bytes_moved(job_); }
 
     // The two steps to time, each on the buffers' next pieces.
     void convert_next();
@@ -45,6 +48,7 @@ private:
     BatchLayout source_;
     BatchLayout destination_;
     size_t copy_bytes_;
+    std::vector<SourceBox> boxes_;
     std::vector<Frame> source_frames_;
     std::vector<Frame> destination_frames_;
     double create_ms_ = 0;

@@ -39,6 +39,16 @@ void Converter::run(const Job& job, const backends::Placement& placement, backen
     check(driver().stream_synchronize(stream.get()), "converting a frame");
 }
 
+void Converter::run_boxes(const BoxJob& job) const {
+    if (job.frame_memory != Memory::cuda) return backends::Converter::run_boxes(job);
+    Ownership ownership(plan_);
+    ownership.add(job);
+    const ContextScope scope(ownership.context_for(nullptr));
+    const DefaultStream stream;
+    launcher_.launch(job, stream.get());
+    check(driver().stream_synchronize(stream.get()), "converting boxes");
+}
+
 std::unique_ptr<backends::Lane> Converter::make_lane(const backends::Placement& placement) const {
     return cuda::make_lane(plan_, launcher_, static_cast<Context>(placement.context), placement.accesses);
 }
@@ -66,6 +76,14 @@ void Converter::enqueue(const JobList& jobs, Stream stream) const {
     const ContextScope scope(ownership.context_for(stream));
     refuse_if_capture_forbids(stream);
     launcher_.launch(jobs, stream);
+}
+
+void Converter::enqueue(const BoxJob& job, Stream stream) const {
+    Ownership ownership(plan_);
+    ownership.add(job);
+    const ContextScope scope(ownership.context_for(stream));
+    refuse_if_capture_forbids(stream);
+    launcher_.launch(job, stream);
 }
 
 void Converter::prepare(Context context) const {

@@ -15,11 +15,13 @@ public:
     [[nodiscard]] backends::Accesses accesses(const Job& job) const override;
     [[nodiscard]] backends::Placement place(const Job& job, int device) const override;
     void run(const Job& job, const backends::Placement& placement, backends::Progress* progress) const override;
+    void run_boxes(const BoxJob& job) const override;
     [[nodiscard]] std::unique_ptr<backends::Lane> make_lane(const backends::Placement& placement) const override;
 
     // For pixmill/cuda.h. A batch is checked whole before any of it is launched.
     void enqueue(const Job& job, Stream stream) const;
     void enqueue(const JobList& jobs, Stream stream) const;
+    void enqueue(const BoxJob& job, Stream stream) const;
     void prepare(Context context) const;
 
 private:

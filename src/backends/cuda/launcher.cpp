@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "backends/cuda/modules.hpp"
+#include "backends/cuda/tables.hpp"
 #include "common/float_mode.hpp"
 #include "common/text.hpp"
 #include "drivers/cuda/devices.hpp"
 #include "kernel/emit/ptx.hpp"
+#include "kernel/resample/box_launches.hpp"
+#include "kernel/resample/tables.hpp"
 
 namespace pixmill::cuda {
 namespace {
@@ -32,7 +35,8 @@ const kernel::Program& Launcher::program(Variant variant) const {
     auto& program = programs_[(variant.aligned ? 1 : 0) + (variant.batched ? 2 : 0)];
     if (program) return *program;
     const StandardFloatMode mode;
-    return program.emplace(plan_, kernel::choose_tile(plan_, variant.aligned), variant.batched);
+    return program.emplace(plan_, kernel::choose_tile(plan_, variant.aligned), variant.batched || plan_.boxes,
+                           kernel::kUsualSharedBytes, variant.batched ? Memory::cuda : Memory::host);
 }
 
 Launcher::Loaded Launcher::loaded(Variant variant) const {
@@ -48,15 +52,22 @@ Launcher::Loaded Launcher::loaded(Variant variant) const {
     const int capability = std::min(current_capability(), newest_capability_);
     const kernel::Program& lowered = program(variant);
     const Function function = load_kernel(context, kernel::emit_ptx(lowered.kernel(), capability));
+    const std::shared_ptr tables = upload_tables(context, kernel::pack_tables(plan_));
     const std::lock_guard lock(loaded_mutex_);
-    return loaded_.emplace_back(Loaded{context, variant, &lowered, function, kernel::starts_early(capability)});
+    return loaded_.emplace_back(Loaded{context, variant, &lowered, function, kernel::starts_early(capability), tables});
 }
 
 void Launcher::start(const Loaded& kernel, kernel::Arguments& arguments, RowRange rows, int frames, Stream stream) {
-    const kernel::GridSize grid = kernel.program->set_rows(arguments, rows);
+    kernel.program->set_tables(arguments, kernel.tables.get());
+    kernel::GridSize grid = kernel.program->set_rows(arguments, rows);
+    grid.z = frames;
+    start(kernel, arguments, grid, stream);
+}
+
+void Launcher::start(const Loaded& kernel, kernel::Arguments& arguments, kernel::GridSize grid, Stream stream) {
     const LaunchAttribute early{LaunchAttribute::kStartEarly, {1}};
     const LaunchConfig config{
-        .grid = {static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y), static_cast<unsigned>(frames)},
+        .grid = {static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y), static_cast<unsigned>(grid.z)},
         .block = {kernel::kLanes, static_cast<unsigned>(kernel.program->kernel().warps), 1},
         .stream = stream,
         .attributes = &early,
@@ -94,6 +105,14 @@ void Launcher::launch(const JobList& jobs, Stream stream) const {
         }
         start(kernel, arguments, rows, frames, stream);
     }
+}
+
+void Launcher::launch(const BoxJob& job, Stream stream) const {
+    const Loaded kernel =
+        loaded({.aligned = kernel::fits(plan_, aligned_tile_, job), .batched = job.box_memory != Memory::host});
+    kernel::Arguments arguments{};
+    kernel::BoxLaunches launches(plan_, *kernel.program, job);
+    while (const auto grid = launches.next(arguments)) start(kernel, arguments, *grid, stream);
 }
 
 void Launcher::prepare() const {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <climits>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -34,6 +35,8 @@ public:
     // Gets every job from the list before it launches any, so a job that the list refuses stops them all.
     void launch(const JobList& jobs, Stream stream) const;
 
+    void launch(const BoxJob& job, Stream stream) const;
+
     void prepare() const;
 
     // The text of the kernel for one aligned frame on the oldest GPU.
@@ -42,7 +45,7 @@ public:
 private:
     struct Variant {
         bool aligned;
-        bool batched;
+        bool batched;  // For boxes, which always are: that they lie in device memory.
 
         bool operator==(const Variant&) const = default;
     };
@@ -53,11 +56,13 @@ private:
         const kernel::Program* program;
         Function function;
         bool starts_early;
+        std::shared_ptr<const std::byte> tables;
     };
 
     const kernel::Program& program(Variant variant) const;
     Loaded loaded(Variant variant) const;
     static void start(const Loaded& kernel, kernel::Arguments& arguments, RowRange rows, int frames, Stream stream);
+    static void start(const Loaded& kernel, kernel::Arguments& arguments, kernel::GridSize grid, Stream stream);
 
     const Plan& plan_;
     int newest_capability_;

@@ -28,36 +28,61 @@ void Ownership::add(const Job& job) {
     }
 }
 
+void Ownership::add(const BoxJob& job) {
+    for (size_t index = 0; index < job.source_count; ++index) {
+        const BoxSource source = job.source(index);
+        try {
+            add({.format = plan_.source.format, .width = source.width, .height = source.height}, source.view, "source",
+                source_checked_);
+        } catch (const Error& error) {
+            fail(error.status(), "frame ", index, " of the batch: ", error.what());
+        }
+    }
+    for (size_t box = 0; box < job.box_count; ++box) {
+        try {
+            add(plan_.destination, job.destination(box), "destination", destination_checked_);
+        } catch (const Error& error) {
+            fail(error.status(), "box ", box, " of the batch: ", error.what());
+        }
+    }
+    if (job.box_memory != Memory::cuda) return;
+    const auto bytes = std::as_bytes(std::span(job.boxes, job.box_count));
+    Checked checked;
+    add(
+        &bytes.front(), &bytes.back(), [] { return "the list of boxes"; }, checked);
+}
+
 void Ownership::add(const Side& side, const FrameView& view, std::string_view what,
                     std::array<Checked, kMaxPlanes>& checked) {
     for (int plane = 0; plane < side.format->plane_count; ++plane) {
         const auto [first, last] = plane_extent(side, view, plane);
-        const auto is_checked = [&](const std::byte* address) {
-            return device_pointer(address) - checked[plane].start < checked[plane].bytes;
-        };
-        if (is_checked(first) && is_checked(last)) continue;
+        add(
+            first, last, [&] { return concat("plane ", plane, " of the ", what); }, checked[plane]);
+    }
+}
 
-        const PointerInfo info = ask(first);
-        checked[plane] = {info.start, info.bytes};
-        // A plane may span several allocations that were mapped side by side.
-        const bool ends_well = is_checked(last) || ask(last).type != MemoryType::none;
-        if (info.type == MemoryType::none) {
-            refuse("plane ", plane, " of the ", what,
-                   " is marked as CUDA memory, but the driver does not know its address");
-        }
-        if (!ends_well) {
-            refuse("plane ", plane, " of the ", what, " spans ", last - first + 1,
-                   " bytes, and runs past the end of its CUDA memory");
-        }
-        if (info.is_device_only() && needs_device_ && info.device != device_) {
-            refuse("plane ", plane, " of the ", what, " is on CUDA device ", info.device,
-                   ", but the planes before it are on device ", device_, "; copy them to one GPU first");
-        }
-        if (is_empty() || (info.type == MemoryType::device && (info.is_device_only() || !needs_device_))) {
-            context_ = info.context;
-            device_ = info.device;
-            needs_device_ = info.is_device_only();
-        }
+template <class Name>
+void Ownership::add(const std::byte* first, const std::byte* last, const Name& name, Checked& checked) {
+    const auto is_checked = [&](const std::byte* address) {
+        return device_pointer(address) - checked.start < checked.bytes;
+    };
+    if (is_checked(first) && is_checked(last)) return;
+
+    const PointerInfo info = ask(first);
+    checked = {info.start, info.bytes};
+    // A plane may span several allocations that were mapped side by side.
+    const bool ends_well = is_checked(last) || ask(last).type != MemoryType::none;
+    if (info.type == MemoryType::none)
+        refuse(name(), " is marked as CUDA memory, but the driver does not know its address");
+    if (!ends_well) refuse(name(), " spans ", last - first + 1, " bytes, and runs past the end of its CUDA memory");
+    if (info.is_device_only() && needs_device_ && info.device != device_) {
+        refuse(name(), " is on CUDA device ", info.device, ", but the planes before it are on device ", device_,
+               "; copy them to one GPU first");
+    }
+    if (is_empty() || (info.type == MemoryType::device && (info.is_device_only() || !needs_device_))) {
+        context_ = info.context;
+        device_ = info.device;
+        needs_device_ = info.is_device_only();
     }
 }
 

@@ -18,6 +18,7 @@ public:
     // Refuses a plane that is marked as CUDA memory but starts or ends outside it, or that is on another GPU than the
     // planes before. Every GPU reaches pinned and managed memory.
     void add(const Job& job);
+    void add(const BoxJob& job);
 
     // Whether no frame so far was marked as CUDA memory.
     [[nodiscard]] bool is_empty() const { return device_ < 0; }
@@ -33,6 +34,10 @@ private:
     };
 
     void add(const Side& side, const FrameView& view, std::string_view what, std::array<Checked, kMaxPlanes>& checked);
+
+    // `name` gives that of the bytes, for a refusal.
+    template <class Name>
+    void add(const std::byte* first, const std::byte* last, const Name& name, Checked& checked);
 
     const Plan& plan_;
     std::array<Checked, kMaxPlanes> source_checked_{};

@@ -35,7 +35,9 @@ public:
     [[nodiscard]] std::unique_ptr<backends::Lane> make_lane(const backends::Placement& placement) const override {
         OwnDevice& device = *static_cast<OwnDevice*>(placement.context);
         const std::lock_guard lock(mutex_);
-        const auto entry = recorders_.try_emplace(&device, plan_, device.calls, device.handle, device.abilities).first;
+        const auto entry =
+            recorders_.try_emplace(&device, plan_, device.calls, device.physical, device.handle, device.abilities)
+                .first;
         return vulkan::make_lane(plan_, device, entry->second);
     }
 

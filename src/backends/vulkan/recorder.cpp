@@ -1,26 +1,24 @@
 #include "backends/vulkan/recorder.hpp"
 
+#include <cstring>
+
 #include "common/float_mode.hpp"
 #include "common/text.hpp"
 #include "kernel/passes/passes.hpp"
+#include "kernel/resample/box_launches.hpp"
+#include "kernel/resample/tables.hpp"
 
 namespace pixmill::vulkan {
 namespace {
 
-// The plan's constants do not fit as well, so they are compiled in.
-struct PushConstants {
-    kernel::RowArguments rows;
-    std::array<kernel::PushedBinding, 2 * kMaxPlanes> planes;
-};
-static_assert(sizeof(PushConstants) <= kernel::kMostPushedBytes);
+void check_stride(int64_t stride, std::string_view what = "stride") {
+    if (stride <= INT32_MAX && stride >= -INT32_MAX) return;
+    fail(Status::unsupported, "a ", what, " of ", stride,
+         " bytes is too long for Vulkan memory, where the limit is 2 GiB");
+}
 
-kernel::PushedBinding pushed_binding(const PlaneView& view) {
-    if (view.stride > INT32_MAX || view.stride < -INT32_MAX) {
-        fail(Status::unsupported, "a stride of ", view.stride,
-             " bytes is too long for Vulkan memory, where the limit is 2 GiB");
-    }
-    const uint64_t address = reinterpret_cast<uintptr_t>(view.data);
-    return {static_cast<uint32_t>(address), static_cast<uint32_t>(address >> 32), static_cast<int32_t>(view.stride)};
+void check_strides(const FrameView& view) {
+    for (const PlaneView& plane : view) check_stride(plane.stride);
 }
 
 // A shader serves one size, so a tile wider than the frame would only take longer to compile.
@@ -30,7 +28,8 @@ kernel::Tile choose_tile(const Plan& plan, bool aligned) {
 
 }  // namespace
 
-Recorder::Recorder(const Plan& plan, const Calls& calls, VkDevice device, Abilities abilities)
+Recorder::Recorder(const Plan& plan, const Calls& calls, VkPhysicalDevice physical, VkDevice device,
+                   Abilities abilities)
     : plan_(plan),
       calls_(calls),
       device_(device),
@@ -38,30 +37,63 @@ Recorder::Recorder(const Plan& plan, const Calls& calls, VkDevice device, Abilit
       aligned_tile_(choose_tile(plan, true)) {
     if (!abilities_.lacks.empty())
         fail(Status::unavailable, "the Vulkan device lacks, or was made without, ", abilities_.lacks);
+    const std::vector words = kernel::pack_tables(plan);
+    const std::span bytes = std::as_bytes(std::span(words));
+    if (bytes.empty()) return;
+    tables_.emplace(DeviceHandles{calls_, physical, device, true}, bytes.size(), Place::upload);
+    std::ranges::copy(bytes, tables_->bytes().begin());
 }
 
-const Recorder::Variant& Recorder::variant(bool aligned) const {
-    const int index = aligned ? 1 : 0;
+const Recorder::Variant& Recorder::variant(bool aligned, Memory box_memory) const {
+    const int index = (aligned ? 1 : 0) + (box_memory == Memory::host ? 0 : 2);
     const std::lock_guard lock(mutexes_[index]);
     if (variants_[index]) return *variants_[index];
     const StandardFloatMode mode;
-    kernel::Program program(plan_, choose_tile(plan_, aligned), false, abilities_.shared_bytes);
+    kernel::Program program(plan_, choose_tile(plan_, aligned), false, abilities_.shared_bytes, box_memory);
+    // The plan's constants do not fit among the push constants, so they are compiled in.
     const kernel::Kernel inlined =
-        kernel::inline_arguments(program.kernel(), sizeof(kernel::RowArguments), program.constants());
-    Pipeline pipeline(calls_, device_, kernel::emit_spirv(inlined, abilities_.floats), sizeof(PushConstants));
+        kernel::inline_arguments(program.kernel(), program.first_constant(), program.constants());
+    Pipeline pipeline(calls_, device_, kernel::emit_spirv(inlined, abilities_.floats), kernel::kMostPushedBytes);
     return variants_[index].emplace(Variant{std::move(program), std::move(pipeline)});
+}
+
+void Recorder::dispatch(VkCommandBuffer commands, const Variant& variant, const kernel::Arguments& arguments,
+                        kernel::GridSize grid) {
+    const kernel::Kernel& kernel = variant.program.kernel();
+    std::array<std::byte, kernel::kMostPushedBytes> pushed{};
+    std::byte* next = std::copy_n(arguments.data(), variant.program.first_constant(), pushed.data());
+    for (int index = 0; index < kernel.bindings; ++index, next += sizeof(kernel::PushedBinding)) {
+        kernel::BindingArguments given{};
+        std::memcpy(&given, &arguments[kernel.binding_position(0, index)], sizeof(given));
+        const kernel::PushedBinding binding{static_cast<uint32_t>(given.pointer),
+                                            static_cast<uint32_t>(given.pointer >> 32),
+                                            static_cast<int32_t>(given.stride)};
+        std::memcpy(next, &binding, sizeof(binding));
+    }
+    variant.pipeline.dispatch(commands, pushed.data(), grid.x, grid.y, grid.z);
 }
 
 void Recorder::record(VkCommandBuffer commands, const Job& job) const {
     if (job.rows.first == job.rows.end) return;
-    PushConstants constants{};
-    auto* next = std::transform(job.source.begin(), job.source.begin() + kernel::source_planes(plan_),
-                                constants.planes.data(), pushed_binding);
-    std::transform(job.destination.begin(), job.destination.end(), next, pushed_binding);
+    check_strides(job.source);
+    check_strides(job.destination);
     const Variant& chosen = variant(kernel::fits(aligned_tile_, job.source, job.destination));
-    constants.rows = chosen.program.row_arguments(job.rows);
-    const kernel::GridSize grid = chosen.program.grid(job.rows);
-    chosen.pipeline.dispatch(commands, &constants, grid.x, grid.y);
+    kernel::Arguments arguments{};
+    chosen.program.set_frame(arguments, 0, job.source, job.destination);
+    if (tables_) chosen.program.set_tables(arguments, tables_->address());
+    dispatch(commands, chosen, arguments, chosen.program.set_rows(arguments, job.rows));
+}
+
+void Recorder::record(VkCommandBuffer commands, const BoxJob& job) const {
+    if (job.box_count == 0) return;
+    for (size_t index = 0; index < job.source_count; ++index) check_strides(job.source(index).view);
+    check_strides(job.first_destination);
+    if (job.box_memory != Memory::host && job.box_count > 1)
+        check_stride(job.destination_step, "step between destinations");
+    const Variant& chosen = variant(kernel::fits(plan_, aligned_tile_, job), job.box_memory);
+    kernel::Arguments arguments{};
+    kernel::BoxLaunches launches(plan_, chosen.program, job);
+    while (const auto grid = launches.next(arguments)) dispatch(commands, chosen, arguments, *grid);
 }
 
 }  // namespace pixmill::vulkan

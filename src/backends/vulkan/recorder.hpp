@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "drivers/vulkan/buffer.hpp"
 #include "drivers/vulkan/pipeline.hpp"
 #include "frame/job.hpp"
 #include "kernel/lower/program.hpp"
@@ -14,13 +15,14 @@ namespace pixmill::vulkan {
 class Recorder {
 public:
     // Refuses a device that lacks something. The plan and the device outlive the recorder.
-    Recorder(const Plan& plan, const Calls& calls, VkDevice device, Abilities abilities);
+    Recorder(const Plan& plan, const Calls& calls, VkPhysicalDevice physical, VkDevice device, Abilities abilities);
 
-    // Compiles the pipeline for aligned frames.
+    // Compiles the pipeline for aligned frames, and for boxes in host memory.
     void prepare() const { variant(true); }
 
     // The job's pointers are device addresses.
     void record(VkCommandBuffer commands, const Job& job) const;
+    void record(VkCommandBuffer commands, const BoxJob& job) const;
 
 private:
     struct Variant {
@@ -28,15 +30,18 @@ private:
         Pipeline pipeline;
     };
 
-    const Variant& variant(bool aligned) const;  // NOLINT(modernize-use-nodiscard)
+    const Variant& variant(bool aligned, Memory box_memory = Memory::host) const;  // NOLINT(modernize-use-nodiscard)
+    static void dispatch(VkCommandBuffer commands, const Variant& variant, const kernel::Arguments& arguments,
+                         kernel::GridSize grid);
 
     const Plan& plan_;
     Calls calls_;
     VkDevice device_;
     Abilities abilities_;
     kernel::Tile aligned_tile_;
-    mutable std::array<std::mutex, 2> mutexes_;
-    mutable std::array<std::optional<Variant>, 2> variants_;  // For any frames, and for aligned ones.
+    std::optional<Buffer> tables_;
+    mutable std::array<std::mutex, 4> mutexes_;
+    mutable std::array<std::optional<Variant>, 4> variants_;
 };
 
 }  // namespace pixmill::vulkan

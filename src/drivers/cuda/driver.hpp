@@ -123,6 +123,7 @@ struct LaunchConfig {
     X(register_host, cuMemHostRegister_v2, (void*, size_t, unsigned))                                   \
     X(unregister_host, cuMemHostUnregister, (void*))                                                    \
     X(copy_async, cuMemcpyAsync, (DevicePointer, DevicePointer, size_t, Stream))                        \
+    X(upload_async, cuMemcpyHtoDAsync_v2, (DevicePointer, const void*, size_t, Stream))                 \
     X(copy_2d_async, cuMemcpy2DAsync_v2, (const Copy2D*, Stream))                                       \
     X(set_bytes_async, cuMemsetD8Async, (DevicePointer, unsigned char, size_t, Stream))                 \
     X(stream_create, cuStreamCreate, (Stream*, unsigned))                                               \

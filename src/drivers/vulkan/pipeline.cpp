@@ -31,11 +31,11 @@ Pipeline::Pipeline(const Calls& calls, VkDevice device, std::span<const uint32_t
                  [device, destroy = calls.destroy_pipeline](VkPipeline handle) { destroy(device, handle, nullptr); }};
 }
 
-void Pipeline::dispatch(VkCommandBuffer commands, const void* push_constants, uint32_t groups_x,
-                        uint32_t groups_y) const {
+void Pipeline::dispatch(VkCommandBuffer commands, const void* push_constants, uint32_t groups_x, uint32_t groups_y,
+                        uint32_t groups_z) const {
     calls_.bind_pipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
     calls_.push_constants(commands, layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes_, push_constants);
-    calls_.dispatch(commands, groups_x, groups_y, 1);
+    calls_.dispatch(commands, groups_x, groups_y, groups_z);
 }
 
 }  // namespace pixmill::vulkan

@@ -16,7 +16,8 @@ public:
     [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
 
     // Leaves the pipeline bound.
-    void dispatch(VkCommandBuffer commands, const void* push_constants, uint32_t groups_x, uint32_t groups_y) const;
+    void dispatch(VkCommandBuffer commands, const void* push_constants, uint32_t groups_x, uint32_t groups_y,
+                  uint32_t groups_z = 1) const;
 
 private:
     const Calls& calls_;

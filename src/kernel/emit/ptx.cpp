@@ -1,12 +1,21 @@
 #include "kernel/emit/ptx.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 
 #include "common/text.hpp"
+#include "kernel/passes/passes.hpp"
 
 namespace pixmill::kernel {
 namespace {
+
+constexpr int kFirstWithDots = 61;
+
+bool has_dots(const Kernel& kernel) {
+    return std::ranges::count(kernel.code, Op::dot_low, &Instruction::op) > 0 ||
+           std::ranges::count(kernel.code, Op::dot_high, &Instruction::op) > 0;
+}
 
 // D is the result and A, B, C are the operands; $ marks one that is read as a float.
 std::string_view pattern(const Instruction& instruction) {
@@ -20,12 +29,18 @@ std::string_view pattern(const Instruction& instruction) {
     case Op::subtract: return "sub.u32 D, A, B;";
     case Op::multiply: return "mul.lo.u32 D, A, B;";
     case Op::multiply_add: return "mad.lo.u32 D, A, B, C;";
+    case Op::multiply_divide:
+        return "{ .reg .b64 %divisor; cvt.u64.u32 %divisor, C; mul.wide.u32 %wide, A, B; "
+               "div.u64 %wide, %wide, %divisor; min.u64 %wide, %wide, 2147483647; cvt.u32.u64 D, %wide; }";
+    case Op::dot_low: return "dp2a.lo.s32.u32 D, A, B, C;";
+    case Op::dot_high: return "dp2a.hi.s32.u32 D, A, B, C;";
     case Op::min: return "min.s32 D, A, B;";
     case Op::max: return "max.s32 D, A, B;";
     case Op::bit_and: return "and.b32 D, A, B;";
     case Op::bit_or: return "or.b32 D, A, B;";
     case Op::shift_left: return "shl.b32 D, A, B;";
     case Op::shift_right: return "shr.u32 D, A, B;";
+    case Op::shift_signed: return "shr.s32 D, A, B;";
     case Op::permute: return "prmt.b32 D, A, B, C;";
     case Op::funnel: return "shf.r.wrap.b32 D, A, B, C;";
     case Op::select: return "selp.b32 D, B, C, A;";
@@ -40,7 +55,11 @@ std::string_view pattern(const Instruction& instruction) {
     case Op::magnitude_below: return "abs.f32 %word, $A; setp.lt.f32 D, %word, $B;";
     case Op::from_half: return "cvt.u16.u32 %half, A; cvt.f32.f16 D, %half;";
     case Op::to_half: return "cvt.rn.f16.f32 %half, $A; cvt.u32.u16 D, %half;";
-    case Op::truncate: return instruction.bytes == 1 ? "cvt.rzi.u8.f32 D, $A;" : "cvt.rzi.u16.f32 D, $A;";
+    case Op::to_float: return "cvt.rn.f32.s32 D, A;";
+    case Op::round: return "cvt.rni.s32.f32 D, $A;";
+    case Op::truncate:
+        if (instruction.bytes == kWordBytes) return "cvt.rzi.u32.f32 D, $A;";
+        return instruction.bytes == 1 ? "cvt.rzi.u8.f32 D, $A;" : "cvt.rzi.u16.f32 D, $A;";
     case Op::offset: return "cvt.s64.s32 %wide, B; add.s64 D, A, %wide;";
     case Op::step: return "cvt.u64.u32 %wide, C; mad.lo.s64 D, B, %wide, A;";
     case Op::low_word: return "cvt.u32.u64 D, A;";
@@ -82,11 +101,15 @@ private:
         const size_t count = kernel_.code.size();
         text_ = starts_early(capability_) ? ".version 7.8\n.target sm_90\n"
                 : fetches_async()         ? ".version 7.0\n.target sm_80\n"
+                : has_dots(kernel_)       ? ".version 6.0\n.target sm_61\n"
                                           : ".version 6.0\n.target sm_50\n";
         text_ += concat(".address_size 64\n\n// scalar bytes: ", kernel_.scalar_bytes, ", bindings: ", kernel_.bindings,
                         ", frames: ", kernel_.frames, "\n");
+        if (kernel_.common_bindings != 0) text_ += concat("// common to the frames: ", kernel_.common_bindings, "\n");
         text_ += concat(".visible .entry ", kEntryName, "(.param .align 16 .b8 arguments[", kernel_.argument_bytes(),
-                        "])\n.reqntid ", kLanes, ", ", kernel_.warps, ", 1\n{\n");
+                        "])\n.reqntid ", kLanes, ", ", kernel_.warps, ", 1\n");
+        if (kernel_.most_registers != 0) text_ += concat(".maxnreg ", kernel_.most_registers, "\n");
+        text_ += "{\n";
         text_ += concat("    .reg .b32 %r<", count, ">, %word, %frame, %staging;\n    .reg .b64 %a<", count,
                         ">, %wide, %arguments;\n    .reg .pred %p<", count,
                         ">;\n    .reg .b16 %half;\n    .reg .v4 .b32 %chunk;\n");
@@ -120,6 +143,15 @@ private:
             as_float = letter == '$';
         }
         return text;
+    }
+
+    [[nodiscard]] std::string argument(int index) const {
+        const Instruction& instruction = kernel_.code[index];
+        if (instruction.operands[0] == kAbsent)
+            return expand(concat("ld.param.u32 D, [arguments+", instruction.immediate, "];"), index);
+        return expand(concat("cvt.u64.u32 %wide, A; add.u64 %wide, %wide, %arguments; ld.param.u32 D, [%wide+",
+                             instruction.immediate, "];"),
+                      index);
     }
 
     [[nodiscard]] std::string binding(int index, size_t field) const {
@@ -173,9 +205,10 @@ private:
         return expand(concat("add.u32 %word, %staging, C; ", copy), index);
     }
 
+    // Loops come unrolled as far as it pays. More would only take longer to compile.
     [[nodiscard]] std::string start_loop(int index) const {
-        return expand(concat("mov.u32 D, 0; loop", index, ": setp.ge.s32 %p", index, ", D, A; @%p", index, " bra done",
-                             index, ";"),
+        return expand(concat("mov.u32 D, 0; loop", index, ": .pragma \"nounroll\"; setp.ge.s32 %p", index,
+                             ", D, A; @%p", index, " bra done", index, ";"),
                       index);
     }
 
@@ -191,7 +224,7 @@ private:
         const Instruction& instruction = kernel_.code[index];
         if (instruction.op == Op::next) nexts_.push_back(index);
         switch (instruction.op) {
-        case Op::argument: return expand(concat("ld.param.u32 D, [arguments+", instruction.immediate, "];"), index);
+        case Op::argument: return argument(index);
         case Op::binding: return binding(index, offsetof(BindingArguments, pointer));
         case Op::stride: return binding(index, offsetof(BindingArguments, stride));
         case Op::fetch: return fetch(index);
@@ -209,6 +242,9 @@ private:
 
 }  // namespace
 
-std::string emit_ptx(const Kernel& kernel, int capability) { return PtxEmitter(kernel, capability).run(); }
+std::string emit_ptx(const Kernel& kernel, int capability) {
+    if (capability < kFirstWithDots && has_dots(kernel)) return PtxEmitter(expand_dots(kernel), capability).run();
+    return PtxEmitter(kernel, capability).run();
+}
 
 }  // namespace pixmill::kernel

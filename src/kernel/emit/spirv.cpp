@@ -124,10 +124,13 @@ private:
         return module_.compute(spv::OpCompositeExtract, math_.word, {all, axis});
     }
 
-    Id pushed_word(size_t byte) {
+    Id pushed_word(size_t byte, Id further = 0) {
+        Id index = math_.number(byte / kWordBytes);
+        if (further != 0)
+            index =
+                math_.on_words(spv::OpIAdd, index, math_.on_words(spv::OpShiftRightLogical, further, math_.number(2)));
         const Id pointer = module_.type(spv::OpTypePointer, {spv::StorageClassPushConstant, math_.word});
-        const Id place =
-            module_.compute(spv::OpAccessChain, pointer, {pushed_, math_.number(0), math_.number(byte / kWordBytes)});
+        const Id place = module_.compute(spv::OpAccessChain, pointer, {pushed_, math_.number(0), index});
         return module_.compute(spv::OpLoad, math_.word, {place});
     }
 
@@ -268,7 +271,7 @@ private:
         case Op::block_x: return coordinate(block_id_, 0);
         case Op::block_y: return coordinate(block_id_, 1);
         case Op::block_z: return coordinate(block_id_, 2);
-        case Op::argument: return pushed_word(instruction.immediate);
+        case Op::argument: return pushed_word(instruction.immediate, operand(instruction, 0));
         case Op::binding: {
             const Id low = binding_word(instruction.immediate, offsetof(PushedBinding, address_low));
             return math_.join(low, binding_word(instruction.immediate, offsetof(PushedBinding, address_high)));
@@ -315,7 +318,7 @@ private:
 };
 
 Kernel prepare_for_spirv(const Kernel& kernel, FloatControls floats) {
-    Kernel prepared = expand_syncs(expand_fetches(expand_zero_additions(expand_permutes(kernel))));
+    Kernel prepared = expand_syncs(expand_fetches(expand_zero_additions(expand_permutes(expand_dots(kernel)))));
     prepared = widen_accesses(prepared, Space::shared);
     // NVIDIA's driver 580 miscompiles a 16-bit store of a byte-swapped value.
     prepared = split_short_accesses(prepared);

@@ -2,6 +2,7 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "common/text.hpp"
@@ -59,12 +60,20 @@ Id SpirvArithmetic::emit(const Instruction& instruction, std::array<Id, 3> opera
     case Op::subtract: return on_words(spv::OpISub, a, b);
     case Op::multiply: return on_words(spv::OpIMul, a, b);
     case Op::multiply_add: return on_words(spv::OpIAdd, on_words(spv::OpIMul, a, b), c);
+    case Op::multiply_divide: {
+        const auto widened = [&](Id value) { return module_.compute(spv::OpUConvert, wide, {value}); };
+        const Id product = module_.compute(spv::OpIMul, wide, {widened(a), widened(b)});
+        const Id quotient = module_.compute(spv::OpUDiv, wide, {product, widened(c)});
+        const Id fits = below(quotient, module_.constant(spv::OpConstant, wide, {INT32_MAX, 0}));
+        return select(fits, module_.compute(spv::OpUConvert, word, {quotient}), number(INT32_MAX));
+    }
     case Op::min: return module_.compute(spv::OpExtInst, word, {library, GLSLstd450SMin, a, b});
     case Op::max: return module_.compute(spv::OpExtInst, word, {library, GLSLstd450SMax, a, b});
     case Op::bit_and: return on_words(spv::OpBitwiseAnd, a, b);
     case Op::bit_or: return on_words(spv::OpBitwiseOr, a, b);
     case Op::shift_left: return on_words(spv::OpShiftLeftLogical, a, b);
     case Op::shift_right: return on_words(spv::OpShiftRightLogical, a, b);
+    case Op::shift_signed: return on_words(spv::OpShiftRightArithmetic, a, b);
     case Op::funnel: {
         const Id distance = on_words(spv::OpBitwiseAnd, c, number(31));
         return module_.compute(spv::OpUConvert, word,
@@ -82,8 +91,13 @@ Id SpirvArithmetic::emit(const Instruction& instruction, std::array<Id, 3> opera
     case Op::magnitude_below: return below(magnitude(a), b);
     case Op::from_half: return from_half(a);
     case Op::to_half: return to_half(a);
+    case Op::to_float: return as_word(module_.compute(spv::OpConvertSToF, real_, {a}));
+    case Op::round: {
+        const Id whole = module_.compute(spv::OpExtInst, real_, {library, GLSLstd450RoundEven, as_float(a)});
+        return module_.compute(spv::OpConvertFToS, word, {whole});
+    }
     case Op::truncate: {
-        const Id largest = number(float_bits(static_cast<float>((1U << 8 * instruction.bytes) - 1)));
+        const Id largest = number(float_bits(static_cast<float>((1U << std::min(8 * instruction.bytes, 31)) - 1)));
         const Id inside = on_floats(GLSLstd450FMin, on_floats(GLSLstd450FMax, a, number(0)), largest);
         return module_.compute(spv::OpConvertFToU, word, {as_float(inside)});
     }

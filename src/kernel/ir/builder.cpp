@@ -1,6 +1,7 @@
 #include "kernel/ir/builder.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "common/text.hpp"
@@ -174,6 +175,22 @@ void Builder::store(const Place& place, int bytes, std::span<const Value> words,
     OperandValues operands{place.address, predicate};
     std::copy_n(words.begin(), divide_up(bytes, kWordBytes), operands.begin() + 2);
     add(access(Op::store, place, bytes), operands);
+}
+
+Values Builder::load_all(const Place& place, int bytes, int unit) {
+    Values words;
+    for (int position = 0; position < bytes; position += unit) {
+        const Values loaded = load(place.plus(position), unit);
+        words.insert(words.end(), loaded.begin(), loaded.end());
+    }
+    return words;
+}
+
+void Builder::store_all(const Place& place, std::span<const Value> words, Value predicate) {
+    const int bytes = static_cast<int>(words.size()) * kWordBytes;
+    const int unit = std::gcd(bytes, kChunkBytes);
+    for (int position = 0; position < bytes; position += unit)
+        store(place.plus(position), unit, words.subspan(position / kWordBytes), predicate);
 }
 
 void Builder::atomic(Op op, const Place& place, Value word, Value predicate) {

@@ -66,6 +66,8 @@ Value select(Value predicate, Value if_true, Value if_false);
 Value both(Value first, Value second);
 Value offset(Value pointer, Value bytes);
 
+inline Value multiply_divide(Value a, Value b, Value c) { return apply(Op::multiply_divide, {a, b, c}); }
+inline Value shift_signed(Value a, Value bits) { return apply(Op::shift_signed, {a, bits}); }
 inline Value min(Value a, Value b) { return apply(Op::min, {a, b}); }
 inline Value max(Value a, Value b) { return apply(Op::max, {a, b}); }
 inline Value less(Value a, Value b) { return apply(Op::less, {a, b}); }
@@ -94,6 +96,11 @@ public:
 
     Values load(const Place& place, int bytes, Value predicate = {});
     void store(const Place& place, int bytes, std::span<const Value> words, Value predicate = {});
+
+    // Any number of words: in accesses of `unit`, or in the widest that divide them.
+    Values load_all(const Place& place, int bytes, int unit);
+    void store_all(const Place& place, std::span<const Value> words, Value predicate = {});
+
     void atomic(Op op, const Place& place, Value word, Value predicate = {});
     void fetch(const Place& global, const Place& shared, Value predicate);
     void sync() { add({.op = Op::sync}, {}); }

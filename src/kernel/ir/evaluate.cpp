@@ -22,6 +22,10 @@ uint32_t truncated(float value, int bytes) {
     return value > 0 ? static_cast<uint32_t>(std::min<double>(value, largest)) : 0;
 }
 
+uint32_t dot(uint32_t halves, uint32_t bytes) {
+    return static_cast<int16_t>(halves) * (bytes & 255U) + static_cast<int16_t>(halves >> 16) * (bytes >> 8 & 255U);
+}
+
 }  // namespace
 
 uint32_t evaluate(const Instruction& instruction, uint32_t a, uint32_t b, uint32_t c) {
@@ -35,6 +39,9 @@ uint32_t evaluate(const Instruction& instruction, uint32_t a, uint32_t b, uint32
     case Op::subtract: return a - b;
     case Op::multiply: return a * b;
     case Op::multiply_add: return a * b + c;
+    case Op::multiply_divide: return static_cast<uint32_t>(std::min<uint64_t>(uint64_t{a} * b / c, INT32_MAX));
+    case Op::dot_low: return c + dot(a, b);
+    case Op::dot_high: return c + dot(a, b >> 16);
     case Op::min: return signed_a < signed_b ? a : b;
     case Op::max: return signed_a > signed_b ? a : b;
     case Op::bit_and:
@@ -42,6 +49,7 @@ uint32_t evaluate(const Instruction& instruction, uint32_t a, uint32_t b, uint32
     case Op::bit_or: return a | b;
     case Op::shift_left: return a << b;
     case Op::shift_right: return a >> b;
+    case Op::shift_signed: return signed_a >> b;
     case Op::permute: return permuted(pair, c);
     case Op::funnel: return static_cast<uint32_t>(pair >> (c & 31U));
     case Op::select: return a != 0 ? b : c;
@@ -55,6 +63,8 @@ uint32_t evaluate(const Instruction& instruction, uint32_t a, uint32_t b, uint32
     case Op::magnitude_below: return std::abs(x) < y ? 1 : 0;
     case Op::from_half: return std::bit_cast<uint32_t>(half_to_float(a & 0xFFFFU));
     case Op::to_half: return float_to_half(x);
+    case Op::to_float: return std::bit_cast<uint32_t>(static_cast<float>(signed_a));
+    case Op::round: return static_cast<int32_t>(std::nearbyint(x));
     case Op::truncate: return truncated(x, instruction.bytes);
     default: fail(Status::internal, "instruction ", static_cast<int>(instruction.op), " is not arithmetic");
     }

@@ -24,21 +24,25 @@ enum class Op : uint8_t {
     block_x,
     block_y,
     block_z,
-    argument,  // The word at byte `immediate` of the scalar arguments.
+    argument,  // The word at byte `immediate` of the scalar arguments, plus a if present, which a whole block shares.
 
     add,
     subtract,
     multiply,
-    multiply_add,  // a * b + c
-    min,           // Signed.
+    multiply_add,     // a * b + c
+    multiply_divide,  // a * b / c, unsigned and rounded down, with a product of 64 bits. At most INT32_MAX.
+    dot_low,          // c + a's two signed halves times the two unsigned bytes of b's low half.
+    dot_high,
+    min,  // Signed.
     max,
     bit_and,
     bit_or,
-    shift_left,   // By 0..31.
-    shift_right,  // Logical.
-    permute,      // Each of the constant c's four low nibbles picks one byte of b:a.
-    funnel,       // The low word of b:a >> (c & 31).
-    select,       // Predicate a ? b : c
+    shift_left,    // By 0..31.
+    shift_right,   // Logical.
+    shift_signed,  // To the right.
+    permute,       // Each of the constant c's four low nibbles picks one byte of b:a.
+    funnel,        // The low word of b:a >> (c & 31).
+    select,        // Predicate a ? b : c
 
     less,   // A predicate; signed.
     below,  // Unsigned.
@@ -52,7 +56,9 @@ enum class Op : uint8_t {
     magnitude_below,  // A predicate: |a| < b.
     from_half,        // Of a's low 16 bits.
     to_half,          // Of a number within +-65504, to nearest even.
-    truncate,         // A float to an unsigned integer of `bytes`, saturating.
+    to_float,         // Of a signed integer, to nearest even.
+    round,            // A float within +-2^30 to a signed integer, to nearest even.
+    truncate,         // A float below 2^31 to an unsigned integer of `bytes`, saturating.
 
     // A pointer is a binding and an offset in its buffer. It is only ever advanced, so each access has one binding,
     // known when the kernel is built. With addresses a pointer is one; without them it is just the 32-bit offset.
@@ -71,7 +77,7 @@ enum class Op : uint8_t {
     fetch,  // 16 bytes from global memory to shared address c. See ends_fetches.
 
     sync,         // Orders shared memory within the warp.
-    barrier,      // Orders it within the block. Every thread must reach it, so a kernel with one has no exit.
+    barrier,      // Orders it within the block. Every thread must reach it, so no exit comes before one.
     exit_unless,  // Predicate a, outside loops. Either whole warps leave or the kernel has no sync.
 
     // Written as: each carry, loop, the body, each next, end_loop. Only the carries can be used afterwards.
@@ -147,17 +153,24 @@ struct Kernel {
     std::vector<Instruction> code;
     int warps = 1;  // Per block.
     int shared_bytes = 0;
+    int most_registers = 0;  // Advice, for a compiler that takes it; 0 for none.
     int scalar_bytes = 0;
-    int bindings = 0;                 // Per frame.
+    int bindings = 0;
+    int common_bindings = 0;          // The last ones, which the frames of a batch share.
     int frames = 1;                   // The most in a batch.
     bool source_is_constant = false;  // No global load reads what the kernel writes.
 
-    // The arguments are the scalars, then each frame's BindingArguments.
-    [[nodiscard]] int frame_bytes() const { return bindings * kBindingBytes; }
+    // The arguments are the scalars, the common BindingArguments, and then each frame's own.
+    [[nodiscard]] int own_bindings() const { return bindings - common_bindings; }
+    [[nodiscard]] int frame_bytes() const { return own_bindings() * kBindingBytes; }
     [[nodiscard]] int binding_position(int frame, int binding) const {
-        return round_up(scalar_bytes, kBindingBytes) + frame * frame_bytes() + binding * kBindingBytes;
+        const int index =
+            binding < own_bindings() ? common_bindings + frame * own_bindings() + binding : binding - own_bindings();
+        return round_up(scalar_bytes, kBindingBytes) + index * kBindingBytes;
     }
-    [[nodiscard]] int argument_bytes() const { return binding_position(frames, 0); }
+    [[nodiscard]] int argument_bytes() const {
+        return round_up(scalar_bytes, kBindingBytes) + common_bindings * kBindingBytes + frames * frame_bytes();
+    }
 
     // The binding that an access outside shared memory reaches.
     [[nodiscard]] int binding_of(const Instruction& access) const {

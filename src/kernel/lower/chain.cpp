@@ -7,8 +7,8 @@
 namespace pixmill::kernel {
 
 void check_fusable(const Plan& plan) {
-    if (plan.resampling) fail(Status::unsupported, "the GPU back ends do not resize, turn or place yet");
     constexpr std::string_view kCannot = "a GPU kernel cannot fuse the plan's stages: ";
+    if (plan.resampling && plan.stages.size() > 1) fail(Status::unsupported, kCannot, "several follow a resampling");
     for (const Stage& stage : std::span(plan.stages).subspan(1)) {
         const Side& between = stage.source;
         if (between.width != plan.destination.width || between.height != plan.destination.height) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/half.hpp"
+#include "kernel/lower/numbers.hpp"
 #include "kernel/lower/taps.hpp"
 
 namespace pixmill::kernel {
@@ -13,12 +13,6 @@ constexpr uint32_t kTwoToThe23 = 0x4B000000;
 
 // No tap of a sample inside the frame reaches further than this past its right edge.
 constexpr int kLongestOverhang = 3;
-
-Value float_add(Value a, Value b) { return apply(Op::float_add, {a, b}); }
-Value float_multiply(Value a, Value b) { return b == Value(1.0F) ? a : apply(Op::float_multiply, {a, b}); }
-Value float_clamp(Value a, Value low, Value high) {
-    return apply(Op::float_min, {apply(Op::float_max, {a, low}), high});
-}
 
 class SampleMaker {
 public:
@@ -46,13 +40,9 @@ public:
 private:
     [[nodiscard]] const Format& from() const { return *stage_.source.format; }
 
-    // An integer's code, or a float made finite.
     [[nodiscard]] Value number(const Input& input, int x, int y) const {
-        Value value = gather(source_.sample(input, x, y));
-        if (from().sample == Sample::premiere_16u) return min(value, from().largest_code(input.component));
-        if (!from().is_float()) return value;
-        if (from().sample == Sample::half) value = apply(Op::from_half, {value});
-        return float_clamp(select(apply(Op::is_number, {value}), value, 0.0F), -kLargestHalf, kLargestHalf);
+        const Bits sample = source_.sample(input, x, y);
+        return source_.are_finite() ? gather(sample) : number_of(from(), input.component, sample);
     }
 
     template <class Read>
@@ -60,8 +50,7 @@ private:
         Value sum;
         for (const Tap& tap : taps) {
             if (from().is_float()) {
-                const Value product = float_multiply(read(tap), static_cast<float>(tap.weight));
-                sum = sum.present() ? float_add(sum, product) : product;
+                sum = add_product(sum, read(tap), static_cast<float>(tap.weight));
             } else {
                 sum = multiply_add(read(tap), tap.weight, sum.present() ? sum : 0);
             }

@@ -7,97 +7,82 @@
 #include "common/text.hpp"
 #include "kernel/lower/chain.hpp"
 #include "kernel/lower/channel.hpp"
+#include "kernel/lower/rows.hpp"
 #include "kernel/lower/source.hpp"
+#include "kernel/resample/block.hpp"
 
 namespace pixmill::kernel {
 namespace {
 
 constexpr int kWarpsPerBlock = 4;
 
-// The bits of a thread's piece of one destination row, in stored order.
-struct PieceBits {
-    Bits bits;
-    std::vector<bool> past_edge;  // Slots that the last tile of a row writes as zero.
-};
+// Left alone, the compiler takes twice as many to start every load early, and too few warps are left to hide the waits.
+constexpr int kResamplingRegisters = 64;
 
-PieceBits make_piece(Thread& thread, Samples& source, int plane_index, int y) {
-    const Format& format = *thread.plan.destination.format;
-    const Plane& plane = format.planes[plane_index];
-    const int bytes = thread.tile.destination[plane_index].bytes;
-    PieceBits piece;
-    for (int byte = 0; byte < bytes; ++byte) {
-        const Bits filler = bits_of(plane.filler[byte % plane.block_bytes], 0, 8);
-        piece.bits.insert(piece.bits.end(), filler.begin(), filler.end());
-    }
-    piece.past_edge.resize(piece.bits.size());
-    const int last_tile_blocks = plane.blocks(thread.last_tile_pixels());
-    for (int block = 0; block < plane.blocks(thread.tile.pixels); ++block) {
-        for (int index = 0; index < kComponents; ++index) {
-            const Component& component = format.components[index];
-            if (!component.present() || component.plane != plane_index) continue;
-            for (int slot = 0; slot < component.block_samples; ++slot) {
-                const int x = block * component.block_samples + slot;
-                const Bits sample = make_sample(thread, thread.plan.stages.back(), source, index, x, y);
-                for (int at = 0; at < component.depth; ++at) {
-                    const int bit = component.bit_offsets[slot] + at;
-                    const int stored = (block * plane.block_bytes + plane.stored_byte(bit / 8)) * 8 + bit % 8;
-                    piece.bits[stored] = sample[at];
-                    piece.past_edge[stored] =
-                        block < last_tile_blocks && x >= component.columns(thread.last_tile_pixels());
-                }
-            }
-        }
-    }
-    return piece;
-}
-
-RowToWrite make_row(Thread& thread, Samples& source, int plane, int y) {
-    const PieceBits piece = make_piece(thread, source, plane, y);
-    const int rows = thread.plan.destination.format->planes[plane].rows(thread.tile.rows);
-    RowToWrite row{plane, multiply_add(thread.row, rows, y), {}};
-    const size_t word_bits = std::min(8 * thread.tile.destination[plane].unit, 32);
-    for (size_t first = 0; first < piece.bits.size(); first += word_bits) {
-        uint32_t kept = ~0U;
-        for (size_t bit = 0; bit < word_bits; ++bit) kept &= piece.past_edge[first + bit] ? ~(1U << bit) : ~0U;
-        row.words.push_back(gather(std::span(piece.bits).subspan(first, word_bits)) &
-                            select(thread.has_after, ~0U, kept));
-    }
-    return row;
-}
+// They take a little over half of the arguments, and leave the rest to their frames.
+constexpr int kMostHostBoxes = 96;
 
 }  // namespace
 
-Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes) : plan_(plan), tile_(tile) {
+Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes, Memory box_memory)
+    : plan_(plan), tile_(tile) {
     check_fusable(plan);
-    const Format& format = *plan.destination.format;
-    Footprint footprint = find_footprint(plan, tile);
-    const int read_bytes = staging_bytes(tile, footprint.reads);
-    const int warp_bytes = std::max(read_bytes, staging_bytes(tile, format));
-    kernel_.warps = std::min(kWarpsPerBlock, shared_bytes / std::max(warp_bytes, 1));
+    kernel_.bindings = extra_binding(plan);
+    kernel_.source_is_constant = !plan.why_not_in_place().empty();
+    box_layout_.on_device = box_memory != Memory::host;
+    plan.resampling ? lower_resampling(batched, shared_bytes) : lower_stages(batched, shared_bytes);
+}
+
+void Program::lower_resampling(bool batched, int shared_bytes) {
+    const BlockShape shape = choose_shape(plan_, tile_, shared_bytes);
+    kernel_.warps = shape.warps;
+    kernel_.shared_bytes = shape.shared_bytes;
+    kernel_.most_registers = kResamplingRegisters;
+    tile_rows_per_block_ = shape.rows / tile_.rows;
+    if (plan_.boxes && batched) box_layout_.boxes = kMostHostBoxes;
+    if (!plan_.boxes || box_layout_.has_list()) ++kernel_.bindings;
+    kernel_.common_bindings = plan_.boxes ? kernel_.bindings - source_planes(plan_) : 1;
+    const auto make_room = [&](int frames) {
+        kernel_.frames = box_layout_.frames = frames;
+        if (plan_.boxes) first_constant_ = box_layout_.bytes();
+        kernel_.scalar_bytes = first_constant_ + kMostResamplingConstants * kWordBytes;
+        return kernel_.argument_bytes() <= kMostArgumentBytes;
+    };
+    for (int frames = batched ? kMostArgumentBytes / kernel_.frame_bytes() : 1; !make_room(frames);) --frames;
+
+    Thread thread(plan_, tile_, kernel_, first_constant_);
+    resample_block(thread, shape, box_layout_);
+    kernel_.code = thread.code.finish();
+    constants_ = thread.constants();
+}
+
+void Program::lower_stages(bool batched, int shared_bytes) {
+    const Format& format = *plan_.destination.format;
+    Footprint footprint = find_footprint(plan_, tile_);
+    const int read_bytes = staging_bytes(tile_, footprint.reads);
+    const int warp_bytes = std::max(read_bytes, staging_bytes(tile_, format));
+    tile_rows_per_block_ = kernel_.warps = std::min(kWarpsPerBlock, shared_bytes / std::max(warp_bytes, 1));
     if (kernel_.warps == 0) {
         fail(Status::unsupported, "the conversion needs ", warp_bytes, " bytes of shared memory, and the device has ",
              shared_bytes);
     }
     kernel_.shared_bytes = kernel_.warps * warp_bytes;
     kernel_.scalar_bytes = kScalarBytes;
-    kernel_.bindings = source_planes(plan) + format.plane_count;
     if (batched) kernel_.frames = (kMostArgumentBytes - kScalarBytes) / kernel_.frame_bytes();
-    kernel_.source_is_constant = !plan.why_not_in_place().empty();
 
-    Thread thread(plan, tile, kernel_.warps, batched);
+    Thread thread(plan_, tile_, kernel_, first_constant_);
+    thread.take_one_tile();
     const Value staging = thread.warp * warp_bytes;
     SourceTile source(thread, std::move(footprint), staging);
     Samples* samples = &source;
     std::deque<StageResults> earlier_stages;
-    for (const Stage& stage : std::span(plan.stages).first(plan.stages.size() - 1)) {
+    for (const Stage& stage : std::span(plan_.stages).first(plan_.stages.size() - 1)) {
         samples = &earlier_stages.emplace_back(thread, stage, *samples);
     }
-    std::vector<RowToWrite> rows;
-    for (int plane = 0; plane < format.plane_count; ++plane) {
-        for (int y = 0; y < format.planes[plane].rows(tile.rows); ++y)
-            rows.push_back(make_row(thread, *samples, plane, y));
-    }
-    write_rows(thread, rows, staging, read_bytes != 0);
+    const auto sample = [&](int component, int x, int y) {
+        return make_sample(thread, plan_.stages.back(), *samples, component, x, y);
+    };
+    write_rows(thread, make_rows(thread, sample), staging, read_bytes != 0);
     kernel_.code = thread.code.finish();
     constants_ = thread.constants();
 }
@@ -109,25 +94,39 @@ RowArguments Program::row_arguments(RowRange rows) const {
 GridSize Program::grid(RowRange rows) const {
     const RowArguments range = row_arguments(rows);
     return {divide_up(plan_.destination.width, tile_.pixels * kLanes),
-            divide_up(range.end_tile_row - range.first_tile_row, kernel_.warps)};
+            divide_up(range.end_tile_row - range.first_tile_row, tile_rows_per_block_)};
 }
 
 GridSize Program::set_rows(Arguments& arguments, RowRange rows) const {
     const RowArguments range = row_arguments(rows);
     std::memcpy(arguments.data(), &range, sizeof(range));
-    std::memcpy(arguments.data() + sizeof(range), constants_.data(), constants_.size() * sizeof(uint32_t));
+    set_constants(arguments);
     return grid(rows);
 }
 
+void Program::set_tables(Arguments& arguments, const void* tables) const {
+    if (plan_.resampling) set_binding(arguments, 0, extra_binding(plan_), {reinterpret_cast<uintptr_t>(tables), 0});
+}
+
 void Program::set_frame(Arguments& arguments, int index, const FrameView& source, const FrameView& destination) const {
-    std::byte* next = arguments.data() + kernel_.binding_position(index, 0);
-    const auto append = [&](const PlaneView& view) {
-        const BindingArguments plane{reinterpret_cast<uintptr_t>(view.data), view.stride};
-        std::memcpy(next, &plane, sizeof(plane));
-        next += sizeof(plane);
-    };
-    std::for_each_n(source.begin(), source_planes(plan_), append);
-    std::for_each_n(destination.begin(), plan_.destination.format->plane_count, append);
+    if (!plan_.is_fill()) set_planes(arguments, index, 0, source, *plan_.source.format);
+    set_planes(arguments, index, source_planes(plan_), destination, *plan_.destination.format);
+}
+
+void Program::set_constants(Arguments& arguments) const {
+    std::ranges::copy(std::as_bytes(std::span(constants_)), arguments.data() + first_constant_);
+}
+
+void Program::set_planes(Arguments& arguments, int frame, int first_binding, const FrameView& view,
+                         const Format& format) const {
+    for (int plane = 0; plane < format.plane_count; ++plane) {
+        set_binding(arguments, frame, first_binding + plane,
+                    {reinterpret_cast<uintptr_t>(view[plane].data), view[plane].stride});
+    }
+}
+
+void Program::set_binding(Arguments& arguments, int frame, int binding, BindingArguments value) const {
+    std::memcpy(arguments.data() + kernel_.binding_position(frame, binding), &value, sizeof(value));
 }
 
 }  // namespace pixmill::kernel

@@ -18,31 +18,49 @@ constexpr int kUsualSharedBytes = 48 * 1024;
 
 struct alignas(16) Arguments : std::array<std::byte, kMostArgumentBytes> {};
 
-// In blocks. The third dimension is the number of frames.
+// In blocks. The third dimension is the number of frames or boxes.
 struct GridSize {
     int x = 0;
     int y = 0;
+    int z = 1;
 };
 
 class Program {
 public:
-    // A batched kernel looks its frame up by block_z. The plan outlives the program.
-    Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes = kUsualSharedBytes);
+    // A batched kernel looks its frame up by block_z; one for boxes then takes many frames and host boxes, not just
+    // one. The plan outlives the program.
+    Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes = kUsualSharedBytes,
+            Memory box_memory = Memory::host);
 
     [[nodiscard]] const Kernel& kernel() const { return kernel_; }
     [[nodiscard]] int most_frames() const { return kernel_.frames; }
     [[nodiscard]] const std::vector<uint32_t>& constants() const { return constants_; }
-    [[nodiscard]] RowArguments row_arguments(RowRange rows) const;
+    [[nodiscard]] int first_constant() const { return first_constant_; }  // In bytes, among the scalars.
+    [[nodiscard]] const BoxLayout& box_layout() const { return box_layout_; }
     [[nodiscard]] GridSize grid(RowRange rows) const;
 
-    // Writes the arguments that the frames of a launch share.
+    // The first two write the arguments that the frames of a launch share. `tables` is where pack_tables' words are.
     GridSize set_rows(Arguments& arguments, RowRange rows) const;
+    void set_tables(Arguments& arguments, const void* tables) const;
     void set_frame(Arguments& arguments, int index, const FrameView& source, const FrameView& destination) const;
 
+    // The parts of those, for BoxLaunches.
+    void set_constants(Arguments& arguments) const;
+    void set_planes(Arguments& arguments, int frame, int first_binding, const FrameView& view,
+                    const Format& format) const;
+    void set_binding(Arguments& arguments, int frame, int binding, BindingArguments value) const;
+
 private:
+    void lower_stages(bool batched, int shared_bytes);
+    void lower_resampling(bool batched, int shared_bytes);
+    [[nodiscard]] RowArguments row_arguments(RowRange rows) const;
+
     const Plan& plan_;
     Tile tile_;
     Kernel kernel_;
+    int tile_rows_per_block_ = 0;
+    int first_constant_ = sizeof(RowArguments);
+    BoxLayout box_layout_;
     std::vector<uint32_t> constants_;
 };
 

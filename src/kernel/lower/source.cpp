@@ -106,16 +106,7 @@ Bits SourceTile::sample(const Input& input, int x, int y) {
     const TileRow row = tile_row(thread_.plan, thread_.tile, input, y);
     const Window& window =
         windows_[std::find(footprint_.rows.begin(), footprint_.rows.end(), row) - footprint_.rows.begin()];
-    const Component& component = thread_.plan.source.format->components[input.component];
-    const Plane& plane = thread_.plan.source.format->planes[component.plane];
-    const int block = divide_down(x, component.block_samples);
-    const int first_bit = component.bit_offsets[x - block * component.block_samples];
-    Bits bits(component.depth);
-    for (int index = 0; index < component.depth; ++index) {
-        const int bit = first_bit + index;
-        bits[index] = window.bit(block * plane.block_bytes + plane.stored_byte(bit / 8), bit % 8);
-    }
-    return bits;
+    return window.sample(*thread_.plan.source.format, input.component, x);
 }
 
 }  // namespace pixmill::kernel

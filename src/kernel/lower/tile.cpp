@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernel/resample/shape.hpp"
+
 namespace pixmill::kernel {
 namespace {
 
@@ -55,6 +57,19 @@ Tile cut_tile(const Plan& plan, int pixels, bool aligned) {
             cut_pieces(plan.destination, pixels, true, aligned)};
 }
 
+// A resampling loads runs of its own length from the source, so a piece there only tells of the widest access.
+// Boxes come from rows of any length, and words are what most of those are whole in.
+Tile cut_resampled_tile(const Plan& plan, bool aligned) {
+    Tile tile = resampled_tile(plan);
+    tile.destination = cut_pieces(plan.destination, tile.pixels, true, aligned);
+    for (int plane = 0; plane < plan.source.format->plane_count; ++plane) {
+        const int row_bytes = plan.boxes ? kWordBytes : plan.source.format->planes[plane].row_bytes(plan.source.width);
+        const int unit = aligned ? std::gcd(row_bytes, kChunkBytes) : 1;
+        tile.source[plane] = {unit, unit, Route::direct};
+    }
+    return tile;
+}
+
 struct Load {
     int bytes = 0;
     int bytes_wanted = kBytesPerThread;
@@ -85,6 +100,7 @@ Load weigh(const Plan& plan, const Tile& tile) {
 }  // namespace
 
 Tile choose_tile(const Plan& plan, bool aligned, int most_pixels) {
+    if (plan.resampling) return cut_resampled_tile(plan, aligned);
     const int cell =
         std::lcm(plan.is_fill() ? 1 : plan.source.format->cell_pixels(), plan.destination.format->cell_pixels());
     Tile tile = cut_tile(plan, cell, aligned);

@@ -37,7 +37,7 @@ struct Tile {
 };
 
 // Without `aligned` every route takes any address. With it, only those do whose row length leaves no choice.
-// The tile grows to no more than `most_pixels`.
+// Without a resampling, the tile grows to no more than `most_pixels`.
 Tile choose_tile(const Plan& plan, bool aligned, int most_pixels = PIXMILL_MAX_SIDE);
 
 // Whether the frames' addresses and strides allow the tile's routes.

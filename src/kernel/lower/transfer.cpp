@@ -166,6 +166,19 @@ void flush_staged(Thread& thread, const RowToWrite& row, const Place& region) {
 
 }  // namespace
 
+Bits Window::sample(const Format& format, int component, int x) const {
+    const Component& read = format.components[component];
+    const Plane& plane = format.planes[read.plane];
+    const int block = divide_down(x, read.block_samples);
+    const int first_bit = read.bit_offsets[x - block * read.block_samples];
+    Bits bits(read.depth);
+    for (int index = 0; index < read.depth; ++index) {
+        const int position = first_bit + index;
+        bits[index] = bit(block * plane.block_bytes + plane.stored_byte(position / 8), position % 8);
+    }
+    return bits;
+}
+
 int staging_bytes(const Tile& tile, const std::vector<RowToRead>& rows) {
     int bytes = 0;
     for (const RowToRead& row : rows) bytes += region_bytes(tile.source[row.plane], row);

@@ -28,6 +28,9 @@ public:
         return {words_.at(position / word_bytes_), position % word_bytes_ * 8 + index};
     }
 
+    // A component's sample, counted from the piece's first.
+    [[nodiscard]] Bits sample(const Format& format, int component, int x) const;
+
 private:
     int first_byte_;
     int word_bytes_;  // How many bytes each value holds.

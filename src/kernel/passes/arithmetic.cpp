@@ -16,7 +16,7 @@ constexpr int kDroppedBits = 13;
 constexpr float kDenormalBase = 0.5F;
 
 // Compilers fold shifts and masks well. A shuffle of byte vectors came out three times as long.
-Value permute(Value low, Value high, uint32_t selector) {
+Value permute(Value low, Value high, uint32_t selector, bool adds) {
     std::map<std::pair<bool, int>, uint32_t> masks;  // By word, and by distance to the left.
     for (int byte = 0; byte < kWordBytes; ++byte) {
         const auto pick = static_cast<int>(selector >> 4 * byte & 7U);
@@ -26,7 +26,8 @@ Value permute(Value low, Value high, uint32_t selector) {
     for (const auto& [move, mask] : masks) {
         const auto [is_high, distance] = move;
         const Value word = is_high ? high : low;
-        result = result | ((distance > 0 ? word << distance : word >> -distance) & mask);
+        const Value moved = (distance > 0 ? word << distance : word >> -distance) & mask;
+        result = adds ? result + moved : result | moved;
     }
     return result;
 }
@@ -60,9 +61,32 @@ Kernel inline_arguments(const Kernel& kernel, int first_byte, std::span<const ui
 }
 
 Kernel expand_permutes(const Kernel& kernel) {
+    // In a loop, NVIDIA's Vulkan driver 580 miscompiles a swap of two bytes that are joined by OR.
+    const bool adds = std::ranges::count(kernel.code, Op::loop, &Instruction::op) > 0;
     return rewrite(kernel, [&](Builder& code, const Instruction& instruction, const OperandValues& operands) {
         if (instruction.op != Op::permute) return code.add(instruction, operands);
-        return Values{permute(operands[0], operands[1], kernel.code[instruction.operands[2]].immediate)};
+        return Values{permute(operands[0], operands[1], kernel.code[instruction.operands[2]].immediate, adds)};
+    });
+}
+
+Kernel expand_dots(const Kernel& kernel) {
+    std::map<Value, OperandValues> permutes;
+    const auto byte_of = [&](Value word, uint32_t byte) {
+        if (const auto found = permutes.find(word); found != permutes.end()) {
+            byte = found->second[2].literal().value_or(0) >> 4 * byte & 7U;
+            word = found->second[byte / kWordBytes];
+        }
+        return word >> static_cast<int>(byte % kWordBytes * 8) & 255;
+    };
+    return rewrite(kernel, [&](Builder& code, const Instruction& instruction, const OperandValues& operands) {
+        if (instruction.op != Op::dot_low && instruction.op != Op::dot_high) {
+            Values results = code.add(instruction, operands);
+            if (instruction.op == Op::permute) permutes[results[0]] = operands;
+            return results;
+        }
+        const uint32_t first = instruction.op == Op::dot_low ? 0 : 2;
+        const Value low = multiply_add(byte_of(operands[1], first), shift_signed(operands[0] << 16, 16), operands[2]);
+        return Values{multiply_add(byte_of(operands[1], first + 1), shift_signed(operands[0], 16), low)};
     });
 }
 
@@ -83,7 +107,8 @@ Kernel expand_half_round_trips(const Kernel& kernel) {
         holds_half.push_back(instruction.op == Op::to_half || std::ranges::any_of(instruction.operands, inherits));
     }
     return rewrite(kernel, [&](Builder& code, const Instruction& instruction, const OperandValues& operands) {
-        if (instruction.op == Op::from_half && holds_half[instruction.operands[0]]) return Values{from_half(operands[0])};
+        if (instruction.op == Op::from_half && holds_half[instruction.operands[0]])
+            return Values{from_half(operands[0])};
         return code.add(instruction, operands);
     });
 }

@@ -8,16 +8,20 @@
 
 namespace pixmill::kernel {
 
-// The scalar arguments from `first_byte` on become these constants.
+// The scalar arguments from `first_byte` on become these constants. None of those is read by an index.
 Kernel inline_arguments(const Kernel& kernel, int first_byte, std::span<const uint32_t> values);
 
 // Permutes become shifts and masks.
 Kernel expand_permutes(const Kernel& kernel);
 
+// Dot products become two multiplications each, of bytes taken from where a permute would have taken them.
+Kernel expand_dots(const Kernel& kernel);
+
 // Half floats are converted by integer arithmetic, and by float additions that need no denormals.
 Kernel expand_halves(const Kernel& kernel);
 
-// Likewise, but only where a half that the kernel made is read again. NVIDIA's Vulkan compiler would drop both conversions.
+// Likewise, but only where a half that the kernel made is read again. NVIDIA's Vulkan compiler would drop both
+// conversions.
 Kernel expand_half_round_trips(const Kernel& kernel);
 
 // Adding a constant +0 becomes integer arithmetic that turns -0 into +0. Compilers drop the addition, even where they

@@ -20,7 +20,8 @@ enum class Work { start, upload, kernel, download, mark, other };
 struct Counts {
     bool starting = false;  // cuInit has been entered.
     int live = 0;           // Allocations, registrations, streams and events.
-    int made = 0;           // The same and modules, ever.
+    int tables = 0;         // Allocations that are not counted there: like modules, they outlive their converters.
+    int made = 0;           // All those and modules, ever.
     int pending = 0;        // Work on streams.
     std::array<int, kDevices> kernels{};
     int faults = 0;      // That were injected.

@@ -105,7 +105,8 @@ Counts counts() {
     Machine& machine = Machine::get();
     const Machine::Lock lock(machine.mutex);
     Counts result = machine.counts;
-    result.live = static_cast<int>(machine.allocations.size());
+    for (const auto& [start, allocation] : machine.allocations)
+        ++(allocation.holds_tables ? result.tables : result.live);
     for (const CUctx_st& context : machine.contexts) result.live += context.destroyed ? 0 : context.handles;
     return result;
 }

@@ -37,6 +37,7 @@ struct Allocation {
     cuda::Context context;
     cuda::BufferId id;
     bool registered;
+    bool holds_tables = false;
 };
 
 struct Capture {

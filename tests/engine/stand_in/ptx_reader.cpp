@@ -26,12 +26,15 @@ constexpr auto kForms = std::to_array<Form>({
     {"sub.u32", Op::subtract},
     {"mul.lo.u32", Op::multiply},
     {"mad.lo.u32", Op::multiply_add},
+    {"dp2a.lo.s32.u32", Op::dot_low},
+    {"dp2a.hi.s32.u32", Op::dot_high},
     {"min.s32", Op::min},
     {"max.s32", Op::max},
     {"and.b32", Op::bit_and},
     {"or.b32", Op::bit_or},
     {"shl.b32", Op::shift_left},
     {"shr.u32", Op::shift_right},
+    {"shr.s32", Op::shift_signed},
     {"prmt.b32", Op::permute},
     {"shf.r.wrap.b32", Op::funnel},
     {"selp.b32", Op::select, "bca"},
@@ -48,6 +51,9 @@ constexpr auto kForms = std::to_array<Form>({
     {"cvt.rn.f16.f32", Op::to_half},
     {"cvt.rzi.u8.f32", Op::truncate, "a", 1},
     {"cvt.rzi.u16.f32", Op::truncate, "a", 2},
+    {"cvt.rzi.u32.f32", Op::truncate, "a", 4},
+    {"cvt.rn.f32.s32", Op::to_float},
+    {"cvt.rni.s32.f32", Op::round},
     {"add.s64", Op::offset},
     {"mad.lo.s64", Op::step, "bca"},
     {"cvt.u32.u64", Op::low_word},
@@ -55,10 +61,10 @@ constexpr auto kForms = std::to_array<Form>({
 
 // Steps that the IR folds into the instruction after them.
 constexpr auto kCopies =
-    std::to_array<std::string_view>({"abs.f32", "cvt.u16.u32", "cvt.u32.u16", "cvt.s64.s32", "cvt.u64.u32"});
+    std::to_array<std::string_view>({"abs.f32", "cvt.u16.u32", "cvt.u32.u16", "cvt.s64.s32", "cvt.u64.u32", "min.u64"});
 
-constexpr auto kIgnored =
-    std::to_array<std::string_view>({".", "griddepcontrol", "cp.async.wait", "mov.u64", "mov.u32", "add.u64", "ret"});
+constexpr auto kIgnored = std::to_array<std::string_view>(
+    {".", "griddepcontrol", "cp.async.wait", "mov.u64", "mov.u32", "add.u64", "ret", "div.u64", "bra"});
 
 constexpr auto kPlaces = std::to_array<std::pair<const char*, Op>>({{"%tid.x", Op::lane},
                                                                     {"%tid.y", Op::warp},
@@ -75,6 +81,7 @@ public:
         };
         kernel_.scalar_bytes = number_after("scalar bytes:");
         kernel_.bindings = number_after("bindings:");
+        kernel_.common_bindings = number_after("common to the frames:");
         kernel_.frames = number_after("frames:");
         kernel_.shared_bytes = number_after("staging[");
         kernel_.warps = number_after(".reqntid 32,");
@@ -106,7 +113,27 @@ private:
         return add({.immediate = static_cast<int32_t>(bits)});
     }
 
+    // A label only ever starts or ends a loop, whose test and count the IR has no instructions for.
+    bool read_loop(Words& words) {
+        if (words[0].starts_with("done")) {
+            add({.op = Op::end_loop,
+                 .operands = operands({names_.at("%r" + words[0].substr(4, words[0].size() - 5))})});
+        }
+        if (words[0].ends_with(':')) words.erase(words.begin());
+        if (words[0] == "setp.ge.s32") {
+            names_[words[2]] = add({.op = Op::loop, .operands = operands({value(words[3])})});
+        } else if (words[0] == "mov.b32" && names_.contains(words[1])) {
+            add({.op = Op::next, .operands = operands({value(words[1]), value(words[2])})});
+        } else if (words[0] == "mov.b32") {
+            names_[words[1]] = add({.op = Op::carry, .operands = operands({value(words[2])})});
+        } else {
+            return words.back().starts_with("done") || (words[0] == "add.u32" && words[1] == words[2]);
+        }
+        return true;
+    }
+
     void read_statement(Words words) {
+        if (read_loop(words)) return;
         if (words[0].starts_with("@!")) {
             add({.op = Op::exit_unless, .operands = operands({value(words[0].substr(2))})});
             return;
@@ -122,6 +149,11 @@ private:
             names_[words[1]] = value(words[3]);
         } else if (begins("bar.warp.sync")) {
             add({.op = Op::sync});
+        } else if (begins("bar.sync")) {
+            add({.op = Op::barrier});
+        } else if (begins("mul.wide")) {
+            names_[words[1]] = add({.op = Op::multiply_divide,
+                                    .operands = operands({value(words[2]), value(words[3]), value("%divisor")})});
         } else if (begins("ld.param")) {
             read_argument(words);
         } else if (begins("cp.async.c")) {
@@ -136,14 +168,15 @@ private:
 
     void read_argument(const Words& words) {
         const int position = std::stoi(words[3]);
+        const kernel::Operands index = operands({words[2] == "arguments" ? kAbsent : value(words[2])});
         if (words[0].ends_with("32")) {
-            names_[words[1]] = add({.op = Op::argument, .immediate = position});
+            names_[words[1]] = add({.op = Op::argument, .immediate = position, .operands = index});
             return;
         }
-        const int in_frame = position - kernel_.binding_position(0, 0);
-        names_[words[1]] = add({.op = in_frame % kernel::kBindingBytes == 0 ? Op::binding : Op::stride,
-                                .immediate = in_frame / kernel::kBindingBytes,
-                                .operands = operands({words[2] == "arguments" ? kAbsent : value(words[2])})});
+        const int field = position % kernel::kBindingBytes;
+        int binding = 0;
+        while (kernel_.binding_position(0, binding) != position - field) ++binding;
+        names_[words[1]] = add({.op = field == 0 ? Op::binding : Op::stride, .immediate = binding, .operands = index});
     }
 
     void read_access(const Words& words, int guard) {

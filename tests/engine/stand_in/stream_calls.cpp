@@ -124,6 +124,17 @@ Result cuMemcpyAsync(DevicePointer to, DevicePointer from, size_t bytes, Stream 
     return fallible(__func__, [&](auto&) { copy(to, 0, from, 0, bytes, 1, stream); });
 }
 
+// pixmill uses it only for tables.
+Result cuMemcpyHtoDAsync_v2(DevicePointer to, const void* from, size_t bytes, Stream stream) {
+    return fallible(__func__, [&](auto&) {
+        if (!is_on_device(to, bytes, stream)) misuse("tables are uploaded to host memory");
+        machine().allocations.at(to).holds_tables = true;
+        const std::string staged(static_cast<const char*>(from), bytes);
+        machine().enqueue(stream_of(stream),
+                          {Work::other, [=] { staged.copy(reinterpret_cast<char*>(address_of(to)), bytes); }});
+    });
+}
+
 Result cuMemcpy2DAsync_v2(const Copy2D* request, Stream stream) {
     return fallible(__func__, [&](auto&) {
         const auto start = [&](const Copy2D::End& end) {

@@ -1,0 +1,117 @@
+#include "kernel/resample/reader.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "kernel/lower/numbers.hpp"
+
+namespace pixmill::kernel {
+namespace {
+
+// (code - zero) * scale, exactly, for a scale that is a power of two.
+Value scaled_code(const Format& format, int component, const Bits& sample, Value negated_zero, float scale) {
+    const auto base = std::bit_cast<uint32_t>(0x1p23F * scale);
+    const Value biased =
+        format.sample == Sample::integer ? gather(sample, base) : number_of(format, component, sample) | base;
+    return float_add(biased, negated_zero);
+}
+
+Value limited_alpha(Thread& thread, const Bits& alpha) {
+    const Format& from = *thread.plan.source.format;
+    if (from.is_float()) return float_clamp(number_of(from, kAlpha, alpha), 0.0F, 1.0F);
+    const float scale = thread.plan.resampling->alpha_scale / static_cast<float>(1 << from.components[kAlpha].depth);
+    const Value code = scaled_code(from, kAlpha, alpha, -0x1p23F, 1);
+    return apply(Op::float_min, {float_multiply(code, thread.constant(scale)), 1.0F});
+}
+
+struct AlphaTap {
+    Value index;
+    Value weight;
+};
+
+// Filter::taps and Filter::source_index, for an index that is not known yet. Short phases get taps of no weight.
+std::vector<AlphaTap> alpha_taps(const Filter& filter, Value index, Reach existing) {
+    const Value period = quotient(index, filter.period());
+    const Value phase = index - period * filter.period();
+    std::vector<AlphaTap> taps(std::ranges::max(filter.phases, {}, &std::vector<Tap>::size).size());
+    for (size_t at = 0; at < taps.size(); ++at) {
+        Value distance;
+        for (int which = filter.period() - 1; which >= 0; --which) {
+            const std::vector<Tap>& own = filter.phases[which];
+            const Tap tap = at < own.size() ? own[at] : Tap{own.back().offset, 0};
+            const Value is_own = distance.present() ? less(phase, which + 1) : Value{};
+            distance = select(is_own, tap.offset, distance);
+            taps[at].weight = select(
+                is_own, static_cast<float>(tap.weight) / static_cast<float>(1 << filter.weight_bits), taps[at].weight);
+        }
+        Value source = multiply_add(period, filter.advance, distance);
+        if (filter.by_field) {
+            source = min(max(source, existing.first + ((existing.first + source) & 1)),
+                         existing.last - ((existing.last + source) & 1));
+        }
+        taps[at].index = max(min(source, existing.last), existing.first);
+    }
+    return taps;
+}
+
+}  // namespace
+
+SourceRun::SourceRun(Thread& thread, const SourceBounds& bounds, const std::vector<int>& components, int count,
+                     Value index, Value row, Value down)
+    : format_(*thread.plan.source.format), count_(count), index_(index) {
+    for (const int which : components) {
+        const Component& component = format_.components[which];
+        const int plane = component.plane;
+        if (windows_[plane]) continue;
+        const int block_bytes = format_.planes[plane].block_bytes;
+        const int bytes = divide_up(count, component.block_samples) * block_bytes;
+        const int unit = std::gcd(bytes, thread.tile.source[plane].unit);
+        const Value start = (count == 1 ? quotient(index, component.block_samples) : index) * bytes;
+        const Place place{Space::global, thread.rows_further(plane, thread.row_address(plane, row, start), down)};
+        Window& window = windows_[plane].emplace(0, std::min(unit, kWordBytes));
+        for (int position = 0; position < bytes; position += unit) {
+            const Value in_row = position < block_bytes ? Value{} : less(start + position, bounds.row_bytes[plane]);
+            window.append(thread.code.load(place.plus(position), unit, in_row));
+        }
+    }
+}
+
+Bits SourceRun::sample(int component, int at) const {
+    const Component& read = format_.components[component];
+    const Window& window = windows_[read.plane].value();
+    if (count_ > 1 || read.block_samples == 1) return window.sample(format_, component, at);
+    const Value slot = index_ - quotient(index_, read.block_samples) * read.block_samples;
+    Value value = gather(window.sample(format_, component, 0));
+    for (int other = 1; other < read.block_samples; ++other)
+        value = select(less(slot, other), value, gather(window.sample(format_, component, other)));
+    return bits_of(value.narrowed(read.depth), 0, read.depth);
+}
+
+Value real_sample(Thread& thread, const ResampledPlane& plane, const Bits& sample) {
+    const Format& from = *thread.plan.source.format;
+    if (!from.is_float()) {
+        return scaled_code(from, plane.component, sample, thread.constant(-(0x1p23F + plane.zero) * plane.scale),
+                           plane.scale);
+    }
+    const Value number = number_of(from, plane.component, sample);
+    return float_multiply(plane.zero == 0 ? number : float_add(number, -plane.zero), plane.scale);
+}
+
+Value opacity_of(Thread& thread, const Bits& alpha) { return float_add(limited_alpha(thread, alpha), kLeastAlpha); }
+
+Value opacity_at(Thread& thread, const SourceBounds& bounds, const ResampledPlane& plane, Value x, Value y) {
+    const std::vector down = alpha_taps(plane.alpha_filters[kDown], y, bounds.alpha[kDown]);
+    Value sum;
+    for (const AlphaTap& across : alpha_taps(plane.alpha_filters[kAcross], x, bounds.alpha[kAcross])) {
+        Value column;
+        for (const AlphaTap& tap : down) {
+            const SourceRun run(thread, bounds, {kAlpha}, 1, across.index, tap.index, 0);
+            column = add_product(column, limited_alpha(thread, run.sample(kAlpha, 0)), tap.weight);
+        }
+        sum = add_product(sum, column, across.weight);
+    }
+    return float_add(sum, kLeastAlpha);
+}
+
+}  // namespace pixmill::kernel
