@@ -31,6 +31,7 @@ struct Request {
     bool routes = false;
     int pairs = kUsualPairs;
     uint32_t seed = 1;
+    bool copy_kernel = false;
     bool json = false;
 
     [[nodiscard]] bool on_gpu() const {
@@ -96,6 +97,9 @@ Flags measuring_flags(Request& request) {
                                "0.5, or 0.1 on a GPU; a quarter of that in a sweep; 2 with --routes") +
            Flags{switch_flag("--first-use", "Also time each case's first call, with the driver's compile cache off.",
                              request.settings.first_use),
+                 switch_flag("--copy-kernel",
+                             "On CUDA, copy with a kernel of 16 bytes a thread, which beats cuMemcpyAsync.",
+                             request.copy_kernel),
                  json_flag(request.json)};
 }
 
@@ -148,7 +152,8 @@ void turn_compile_cache_off() {
 
 std::unique_ptr<bench::Platform> make_platform(const Request& request) {
     const Options& options = request.model.options;
-    if (options.backend == Backend::cuda) return std::make_unique<bench::CudaPlatform>(options.device);
+    if (options.backend == Backend::cuda)
+        return std::make_unique<bench::CudaPlatform>(options.device, request.copy_kernel);
 #ifdef PIXMILL_HAS_VULKAN
     if (options.backend == Backend::vulkan) return bench::make_vulkan_platform(options.device);
 #endif

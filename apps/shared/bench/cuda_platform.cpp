@@ -32,8 +32,9 @@ std::shared_ptr<CUevent_st> make_event() {
 
 }  // namespace
 
-CudaPlatform::CudaPlatform(int device)
-    : card_(describe_card(device)),
+CudaPlatform::CudaPlatform(int device, bool copies_by_kernel)
+    : copies_by_kernel_(copies_by_kernel),
+      card_(describe_card(device)),
       driver_(cuda::driver()),
       context_(cuda::primary_context(device)),
       stream_(make_stream()),
@@ -57,7 +58,8 @@ int CudaPlatform::attribute(int which) const {
 size_t CudaPlatform::cache_bytes() const { return attribute(kL2CacheBytes); }
 
 std::string CudaPlatform::method() const {
-    return "device frames, timed by events around launches queued ahead, in turns with cuMemcpyAsync";
+    return std::string("device frames, timed by events around launches queued ahead, in turns with ") +
+           (copies_by_kernel_ ? "a copy kernel" : "cuMemcpyAsync");
 }
 
 Buffer CudaPlatform::allocate(size_t bytes) {
@@ -73,12 +75,16 @@ void CudaPlatform::set(std::byte* to, std::byte value, size_t bytes) {
 }
 
 void CudaPlatform::transfer(std::byte* to, const std::byte* from, size_t bytes) {
-    copy(to, from, bytes);
+    check(driver_.copy_async(device_pointer(to), device_pointer(from), bytes, stream()), "copying");
     wait();
 }
 
 void CudaPlatform::copy(std::byte* to, const std::byte* from, size_t bytes) {
-    check(driver_.copy_async(device_pointer(to), device_pointer(from), bytes, stream()), "copying");
+    if (!copies_by_kernel_)
+        return check(driver_.copy_async(device_pointer(to), device_pointer(from), bytes, stream()), "copying");
+    const Image pages = copied_image(bytes);
+    copiers_.try_emplace(bytes, pages, pages)
+        .first->second.enqueue(Frame({from}, {}, Memory::cuda), Frame({to}, {}, Memory::cuda), stream());
 }
 
 void CudaPlatform::convert(const Converter& converter, std::span<const Frame> sources,

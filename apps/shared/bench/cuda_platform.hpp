@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <map>
 #include <mutex>
 
 #include "bench/platform.hpp"
@@ -11,7 +12,8 @@ namespace pixmill::bench {
 // Frames in a GPU's memory, one stream, events, and cuMemcpyAsync. Its context is current on the thread that made it.
 class CudaPlatform : public Platform {
 public:
-    explicit CudaPlatform(int device);
+    // A kernel copies more quickly than cuMemcpyAsync, which leaves longer gaps between launches.
+    explicit CudaPlatform(int device, bool copies_by_kernel = false);
     ~CudaPlatform() override;
 
     [[nodiscard]] cuda::Stream stream() const { return stream_.get(); }
@@ -42,12 +44,14 @@ private:
     void close_gate();
     void open_gate();
 
+    bool copies_by_kernel_;
     std::string card_;
     const cuda::Driver& driver_;
     cuda::ContextScope context_;
     std::shared_ptr<CUstream_st> stream_;
     std::shared_ptr<CUevent_st> start_;
     std::shared_ptr<CUevent_st> stop_;
+    std::map<size_t, Converter> copiers_;
     std::mutex gate_mutex_;
     std::condition_variable gate_opened_;
     bool gate_open_ = true;

@@ -1,6 +1,7 @@
 // Where the timed frames live, and how time is taken there.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <functional>
@@ -45,6 +46,14 @@ public:
     // The milliseconds that `repeats` steps in a row take.
     virtual double time(const Step& step, int repeats) = 0;
 };
+
+// A frame of about so many bytes, in rows of whole pages. Converting it to itself is a GPU's plainest copy kernel.
+inline Image copied_image(size_t bytes) {
+    constexpr size_t kPage = 4096;
+    constexpr size_t kPixel = 16;
+    const size_t pixels = bytes < kPage ? 1 : (1 + (bytes - 1) / (kPage * PIXMILL_MAX_SIDE)) * kPage / kPixel;
+    return {"rgbaf32le", static_cast<int>(pixels), static_cast<int>(std::max<size_t>(bytes / kPixel / pixels, 1))};
+}
 
 class Stopwatch {
 public:

@@ -57,13 +57,9 @@ public:
         }
     }
 
-    // On some drivers vkCmdCopyBuffer runs at a third of the memory's speed, so the copy is a shader's: one page a row.
+    // On some drivers vkCmdCopyBuffer runs at a third of the memory's speed, so the copy is a shader's.
     void copy(std::byte* to, const std::byte* from, size_t bytes) override {
-        const int pixels =
-            bytes < kPageBytes
-                ? 1
-                : static_cast<int>((1 + (bytes - 1) / (kPageBytes * PIXMILL_MAX_SIDE)) * kPageBytes / 16);
-        const Image pages{"rgbaf32le", pixels, static_cast<int>(std::max<size_t>(bytes / 16 / pixels, 1))};
+        const Image pages = copied_image(bytes);
         const Converter& copier = copiers_.try_emplace(bytes, pages, pages).first->second;
         recorder_of(copier).record(recording().handle(), Frame({from}, {}, Memory::vulkan),
                                    Frame({to}, {}, Memory::vulkan));
@@ -100,7 +96,6 @@ public:
 
 private:
     static constexpr size_t kStagingBytes = size_t{32} << 20;
-    static constexpr size_t kPageBytes = 4096;
 
     struct Location {
         const vulkan::Buffer* buffer;
