@@ -91,7 +91,7 @@ def _frames_of_boxes(table: Array, zeros: Any, frames: int) -> Any:
     return xp.cumsum(xp.ones_like(zeros), 0, dtype=xp.int32) - 1
 
 
-def pack_tables(tables: list[Array], by_frame: bool, flags: Array | None, frames: int) -> Any:
+def pack_tables(tables: list[Array], by_frame: bool, flags: Array | bool, frames: int) -> Any:
     """A new (K, 6) array of int32, in the tables' library. They are each frame's boxes if `by_frame`."""
     first, xp = tables[0], tables[0].library()
     edges = [first.cast(table.value[:, -4:], xp.float32).view(xp.int32) for table in tables]
@@ -101,8 +101,8 @@ def pack_tables(tables: list[Array], by_frame: bool, flags: Array | None, frames
     zeros = xp.zeros_like(edges[0][:, :1])
     if not by_frame:
         indexes = _frames_of_boxes(first, zeros, frames)
-    if flags is None:
-        return xp.concatenate([edges[0], indexes, zeros], 1)
+    if isinstance(flags, bool):
+        return xp.concatenate([edges[0], indexes, zeros + 1 if flags else zeros], 1)
     if tuple(flags.value.shape) != (len(zeros),):
         raise ValueError(f"mirror has shape {tuple(flags.value.shape)}, but crops has {len(zeros)} boxes")
     return xp.concatenate([edges[0], indexes, first.cast(flags.value[:, None] != 0, xp.int32)], 1)
@@ -120,8 +120,8 @@ def pack_boxes(crops: Any, mirror: Any, frames: int, gpu: int | None) -> Any:
         raise ValueError(f"crops is {_where(first.gpu)}, but the source is {_where(gpu)}; copy the boxes to the host")
     for index, table in enumerate(tables):
         _check_together(first, table, f"crops[{index}]")
-    flags = None if mirror is None else computable(mirror, "mirror")
-    if flags:
+    flags = bool(mirror) if mirror is None or isinstance(mirror, (bool, numpy.bool_)) else computable(mirror, "mirror")
+    if isinstance(flags, Array):
         _check_together(first, flags, "mirror")
     # A box too large for a float or an integer only gives border, so NumPy need not warn of it.
     with first.on_its_device(), numpy.errstate(invalid="ignore", over="ignore"):

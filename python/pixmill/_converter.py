@@ -90,11 +90,11 @@ class Converter:
         rows: range | None = None,
         stream: Any = None,
         crops: Crops | None = None,
-        mirror: Flags | None = None,
+        mirror: bool | Flags | None = None,
     ) -> Any:
         """Converts a frame or a batch, as `pixmill.convert` does. `rows` limits the work to those rows of `out`.
 
-        `mirror` has a flag for each box of `crops`.
+        `mirror` has a flag for each box of `crops`, or one for all.
         """
         if crops is not None:
             if rows is not None:

@@ -76,6 +76,7 @@ def test_mirror_flags(flags):
     assert_array_equal(cut(BATCH, BOXES, mirror=flags), expected)
     mirrored = Converter("rgb24", "rgb24", to_size=(6, 4), mirror=True)
     assert_array_equal(mirrored(BATCH, crops=BOXES, mirror=flags), expected[:, :, ::-1])
+    assert_array_equal(mirrored(BATCH, crops=BOXES, mirror=True), slices(BATCH))
     assert_array_equal(cut(BATCH, BOXES, mirror=numpy.True_), slices(BATCH)[:, :, ::-1])
 
 

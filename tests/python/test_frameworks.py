@@ -107,7 +107,7 @@ def test_the_steps_that_pack_boxes_on_a_gpu_agree_with_numpys(tensor_of, dtype, 
 def test_boxes_that_are_part_of_a_graph_of_gradients(torch):
     boxes = torch.tensor([[0, 1, 0, 5, 2]], dtype=torch.bfloat16, requires_grad=True)
     assert_array_equal(convert(PICTURE, "rgb24", "rgb24", to_size=(4, 2), crops=boxes), [PICTURE[:2, 1:5]])
-    packed = pack_tables([wrap(boxes, "")], False, None, 1)
+    packed = pack_tables([wrap(boxes, "")], False, False, 1)
     assert_array_equal(packed.numpy(), pack_boxes(boxes, None, 1, None))
 
 
