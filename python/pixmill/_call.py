@@ -200,32 +200,26 @@ class Call:
         return out
 
     def run(
-        self,
-        work: Callable[[_core.Frames, _core.Frames, Any, int | None], None],
-        out: Side,
-        detail: Any,
-        held_bytes: int,
+        self, converter: _core.Converter, out: Side, part: tuple[int, int] | _core.Boxes | None, held_bytes: int
     ) -> None:
-        """`work` is a converter's `run`, with the rows as `detail`, or its `run_boxes`, with the boxes.
-
-        `held_bytes` is how much of the caller's memory the work keeps in use.
-        """
+        """`part` is the rows or the boxes. `held_bytes` is how much of the caller's memory the work keeps in use."""
+        work: Callable[..., None] = converter.run_boxes if self.boxes else converter.run
         sources = self.source.frames if self.source else _core.Frames()
         if out.count == 0:
             return
         for array in self.out.arrays if self.out else ():
             array.mark_written()
         if self._stream is None:
-            work(sources, out.frames, detail, None)
+            work(sources, out.frames, part, None)
             return
         anchor = self._on_gpu[0]
         assert anchor.gpu is not None
         stream = _core.Stream(self._stream, anchor.gpu, anchor.memories[0].address)
         if len(self._on_gpu) < len(self._given):  # With host memory on one side, the library uses its own stream.
             stream.wait()
-            work(sources, out.frames, detail, None)
+            work(sources, out.frames, part, None)
             return
-        work(sources, out.frames, detail, self._stream)
+        work(sources, out.frames, part, self._stream)
         known = out.arrays[0].current_stream is not None
         if not known and not self._chosen:
             stream.wait()  # The result's library does not say on which stream it will read.
@@ -233,4 +227,4 @@ class Call:
         # PyTorch and CuPy reuse a result's memory only on the stream that it was made for, so it need not be held.
         owners = self._given if known else [*self._given, out]
         followers = [] if self._chosen else list(set(self._current_streams()) - {self._stream})
-        _cuda.in_use.hold(stream, owners, held_bytes, followers)
+        _cuda.in_use.hold(stream, converter, owners, held_bytes, followers)

@@ -130,7 +130,7 @@ class Converter:
         source.locate(self._from)
         out = call.locate_out(self._to, planes)
         frame_bytes = self._from.layout.frame_bytes + (self._to.layout.frame_bytes if call.out else 0)
-        call.run(self._core.run, out, rows, frame_bytes * (out.count or 1))
+        call.run(self._core, out, rows, frame_bytes * (out.count or 1))
         if cache and call.is_repeatable:
             given = out.value if call.out else None
             allocate = numpy.zeros if self._to.padded else numpy.empty
@@ -148,7 +148,7 @@ class Converter:
         sizes = [frame.size for frame in frames]
         boxes = _core.Boxes(packed.memories[0].address, packed.gpu is not None, sizes, out.step)
         written_bytes = self._to.layout.frame_bytes * (out.count or 1) if call.out else 0
-        call.run(core.run_boxes, out, boxes, sum(frame.layout.frame_bytes for frame in frames) + written_bytes)
+        call.run(core, out, boxes, sum(frame.layout.frame_bytes for frame in frames) + written_bytes)
         return out.value
 
     def placement(self, box: Sequence[float] | None = None, *, mirror: bool = False) -> Placement:
@@ -284,5 +284,5 @@ def fill(
             stacklevel=2,
         )
     filled = call.locate_out(shapes)
-    call.run(filler.run, filled, None, shapes.layout.frame_bytes * (filled.count or 1))
+    call.run(filler, filled, None, shapes.layout.frame_bytes * (filled.count or 1))
     return out

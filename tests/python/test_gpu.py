@@ -459,6 +459,22 @@ def test_a_cuda_graph_follows_its_boxes(torch):
     assert_array_equal(torch.download(result), cut(BATCH, BOXES, mirror=FLAGS))
 
 
+def test_a_cuda_graph_outlives_its_converter(torch):
+    def shrink(filter):
+        return pixmill.Converter("nv12", "rgbp", (128, 64), to_size=(50, 22), filter=filter)
+
+    converter, source, graph = shrink("lanczos"), torch.upload(FRAME), torch.module.cuda.CUDAGraph()
+    converter.prepare()
+    with torch.module.cuda.graph(graph):
+        result = converter(source)
+    del converter
+    other = shrink("area")
+    other(source)  # Its weights would take the freed memory.
+    torch.synchronize()
+    graph.replay()
+    assert_array_equal(torch.download(result), shrink("lanczos")(FRAME))
+
+
 def test_boxes_are_mapped_on_the_device(library):
     placement = pixmill.Converter("nv12", "rgbp", (128, 64), to_size=(32, 32), fit="contain", rotate=90).placement()
     boxes = library.upload(BOXES)[:, 1:]
