@@ -12,6 +12,24 @@ namespace pixmill::python {
 
 using namespace apps;
 
+namespace {
+
+void add_tags(Texts& tags, const Image& image, pixmill_option_owner owner) {
+    const pixmill_image fields = detail::to_c(image);
+    for (const OptionInfo& option : all_options()) {
+        if (option.owner != owner) continue;
+        if (option.kind == PIXMILL_OPTION_ASPECT && image.aspect.numerator != 0) {
+            tags[option.name] = text("{}:{}", image.aspect.numerator, image.aspect.denominator);
+        } else if (option.kind == PIXMILL_OPTION_CHOICE) {
+            int32_t value = 0;
+            std::memcpy(&value, reinterpret_cast<const char*>(&fields) + option.offset, sizeof(value));
+            if (value != 0) tags[option.name] = option.choices[value - static_cast<int32_t>(option.least)];
+        }
+    }
+}
+
+}  // namespace
+
 Job::Job(const std::string& source, const std::string& destination, const Request& request) {
     InputSettings reading{};
     OutputSettings writing{.path = destination, .image = {request.to_format, request.to_size[0], request.to_size[1]}};
@@ -34,25 +52,14 @@ Job::Job(const std::string& source, const std::string& destination, const Reques
     options.cpu_target.clear();
     options.budget_ms = 0;
     to_format = output.image.format;
+    add_tags(tags, stored.image, PIXMILL_OWNER_SOURCE);
+    add_tags(tags, output.image, PIXMILL_OWNER_DESTINATION);
     const Converter converter(stored.image, output.image, options);
     complete_output(output, stored, converter);
     targets = output_paths(destination, output);
     std::ranges::copy(geometry_notices(stored, writing.image, output, options, converter),
                       std::back_inserter(input.notices));
     std::ranges::copy(output_notices(writing, stored, output), std::back_inserter(input.notices));
-}
-
-Texts source_tags(const ClipInfo& clip) {
-    const pixmill_image fields = detail::to_c(clip.image);
-    Texts tags;
-    for (const OptionInfo& option : all_options()) {
-        if (option.owner != PIXMILL_OWNER_SOURCE || option.kind != PIXMILL_OPTION_CHOICE) continue;
-        int32_t value = 0;
-        std::memcpy(&value, reinterpret_cast<const char*>(&fields) + option.offset, sizeof(value));
-        if (value != 0) tags[option.name] = option.choices[value - static_cast<int32_t>(option.least)];
-    }
-    if (const auto [across, down] = clip.image.aspect; across != 0) tags["in-aspect"] = text("{}:{}", across, down);
-    return tags;
 }
 
 std::string as_keyword(std::string_view name, std::string_view value) {

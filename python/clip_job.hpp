@@ -31,14 +31,12 @@ struct Job {
     apps::ClipIndex input;
     apps::ClipInfo output;
     std::string to_format;  // As it was named, since an alias such as yuvj420p implies tags.
+    Texts tags;             // Of both sides, as the options for a worker's converter.
     bool interlaced = false;
     std::vector<std::string> targets;
 
     Job(const std::string& source, const std::string& destination, const Request& request);
 };
-
-// The options that a converter needs to read the clip's frames as they are tagged.
-Texts source_tags(const apps::ClipInfo& clip);
 
 // For apps::spell_setting: messages name the keywords of pixmill.dask.convert, or else the program's flags.
 std::string as_keyword(std::string_view name, std::string_view value);

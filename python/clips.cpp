@@ -110,7 +110,6 @@ void bind_clip(nb::module_& module) {
         .def("size", [](const ClipInfo& clip) { return nb::make_tuple(clip.image.width, clip.image.height); })
         .def("frame_bytes", [](const ClipInfo& clip) { return checked_frame_bytes(clip.image, clip.padding); })
         .def("is_png", [](const ClipInfo& clip) { return clip.container == Container::png; })
-        .def("source_tags", source_tags)
         .def("stray_bits",
              [](const ClipInfo& clip, const Buffer& frame) { return StrayBits(clip).check(bytes_of(frame).data()); })
         .def(
@@ -160,6 +159,7 @@ void bind_job(nb::module_& module) {
         .def("input", [](const Job& job) { return job.input.clip; })
         .def("output", [](const Job& job) { return job.output; })
         .def("to_format", [](const Job& job) { return job.to_format; })
+        .def("tags", [](const Job& job) { return job.tags; })
         .def("interlaced", [](const Job& job) { return job.interlaced; })
         .def("notices", [](const Job& job) { return texts_of(job.input.notices); })
         .def("locations", locations_of)

@@ -118,8 +118,13 @@ def test_y4m_as_the_program_reads_and_writes_it(agree, folder, tags, format, suf
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_resizing_and_its_y4m_header(agree, folder, tags, options, header):
     write_y4m(folder / "in.y4m", f"F25:1 {tags} C420mpeg2", "yuv420p")
-    agree("in.y4m", ".y4m", to_format="yuv420p", **options)
+    agree("in.y4m", ".y4m", **options)
     assert header.encode() in (folder / "ours.y4m").read_bytes().partition(b"\n")[0]
+
+
+def test_a_picture_that_keeps_its_format_keeps_its_range(agree):
+    agree("in.raw", ".raw", from_format="yuvj420p", size=SIZE, to_size=(12, 8))
+    agree("in.raw", ".rgb", from_format="rgb24", size=(18, 6), in_range="limited", to_size=(9, 3))
 
 
 def test_a_note_on_a_stretched_picture_names_the_keywords(client):

@@ -18,7 +18,7 @@ from .. import _clips
 from .._converter import Converter, cached_converter
 from .._info import Size, checked_size, format_info
 from .._keywords import Options
-from .._options import Settings, check_options, core_settings, destination_size, option_texts
+from .._options import Settings, check_options, core_settings, destination_size, keyword_of, option_texts
 from ._outputs import Output, check_replaceable, discard, publish, stage
 
 if TYPE_CHECKING:
@@ -172,7 +172,7 @@ def convert(
     job = _clips.Job(bytes(Path(source).absolute()), target, request)
 
     # Dask runs one task on each core, so each takes one thread.
-    tags = {name.replace("-", "_"): value for name, value in job.input().source_tags().items()}
+    tags = {keyword_of(name): value for name, value in job.tags().items()}
     implied = {**tags, "interlaced": job.interlaced(), "threads": 1}
     conversion = _Conversion(job.input(), job.output(), job.to_format(), implied | dict(settings))
     targets = [Path(os.fsdecode(path)) for path in job.targets()]
