@@ -50,9 +50,9 @@ PIXMILL_API pixmill_status pixmill_vulkan_record_rows(const pixmill_vulkan_recor
                                                       const pixmill_frame* source, const pixmill_frame* destination,
                                                       int32_t first_row, int32_t rows);
 
-/* The same for a batch of boxes. Boxes in host memory are read before the call returns, and take a dispatch each. Those
- * at a device address are read when the commands run, and take a dispatch for each source frame; the step between
- * destinations is then below 2 GiB too. */
+/* The same for a batch of boxes, whose step between destinations is below 2 GiB too. Boxes in host memory are read
+ * before the call returns, and take a dispatch for every few. Those at a device address are read when the commands run,
+ * and take a dispatch for each source frame. */
 PIXMILL_API pixmill_status pixmill_vulkan_record_boxes(const pixmill_vulkan_recorder* recorder,
                                                        VkCommandBuffer commands, const pixmill_box_batch* batch);
 

@@ -57,7 +57,7 @@ TEST_F(Ptxas, AssemblesResamplingsAndBoxesForOldAndNewGpus) {
                                                    : make_converter(make_geometry_case(index), {Backend::reference});
         const Plan& plan = plan_of(converter);
         const kernel::Program program(plan, kernel::choose_tile(plan, index % 2 == 1), index % 5 < 2,
-                                      kernel::kUsualSharedBytes, index % 8 == 0 ? Memory::host : Memory::cuda);
+                                      kernel::kUsualSharedBytes, {.on_device = index % 8 != 0});
         ASSERT_TRUE(assembles(program.kernel(), index)) << "case " << index;
     }
 }

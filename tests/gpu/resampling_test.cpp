@@ -81,7 +81,8 @@ int expect_reference_boxes(const BoxCase& c, Memory box_memory, Passes passes = 
     const api::BoxBatchJob job(plan, &batch);
     const kernel::Tile tile = kernel::choose_tile(plan, kernel::fits(plan, kernel::choose_tile(plan, true), job));
     const kernel::Program program(plan, tile, passes == Passes::none,
-                                  passes == Passes::all ? kBoxSharedBytes : kernel::kUsualSharedBytes, box_memory);
+                                  passes == Passes::all ? kBoxSharedBytes : kernel::kUsualSharedBytes,
+                                  {.on_device = box_memory != Memory::host});
 
     std::vector<FrameRows> sources;
     std::vector<FrameRows> destinations;

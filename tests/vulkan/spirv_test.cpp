@@ -44,7 +44,7 @@ TEST_F(SpirvVal, AcceptsResamplingsAndBoxes) {
                                                    : make_converter(make_geometry_case(index), {Backend::reference});
         const Plan& plan = plan_of(converter);
         const kernel::Program program(plan, kernel::choose_tile(plan, index % 2 == 1), false, 32768,
-                                      index % 6 == 0 ? Memory::host : Memory::vulkan);
+                                      {.on_device = index % 9 == 0, .boxes = 1 + index % 2});
         ASSERT_TRUE(
             is_valid(kernel::inline_arguments(program.kernel(), program.first_constant(), program.constants()), index))
             << "case " << index;

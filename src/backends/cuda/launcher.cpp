@@ -36,7 +36,7 @@ const kernel::Program& Launcher::program(Variant variant) const {
     if (program) return *program;
     const StandardFloatMode mode;
     return program.emplace(plan_, kernel::choose_tile(plan_, variant.aligned), variant.batched || plan_.boxes,
-                           kernel::kUsualSharedBytes, variant.batched ? Memory::cuda : Memory::host);
+                           kernel::kUsualSharedBytes, kernel::BoxLayout{.on_device = variant.batched});
 }
 
 Launcher::Loaded Launcher::loaded(Variant variant) const {

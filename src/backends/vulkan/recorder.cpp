@@ -21,6 +21,12 @@ void check_strides(const FrameView& view) {
     for (const PlaneView& plane : view) check_stride(plane.stride);
 }
 
+kernel::BoxLayout box_layout(const Plan& plan, Memory memory, int pushed_bytes) {
+    const int others = (kernel::extra_binding(plan) + 1) * int{sizeof(kernel::PushedBinding)} + kernel::kWordBytes;
+    return {.on_device = memory != Memory::host,
+            .boxes = std::max((pushed_bytes - others) / int{sizeof(pixmill_box)}, 1)};
+}
+
 // A shader serves one size, so a tile wider than the frame would only take longer to compile.
 kernel::Tile choose_tile(const Plan& plan, bool aligned) {
     return kernel::choose_tile(plan, aligned, plan.destination.width);
@@ -49,11 +55,12 @@ const Recorder::Variant& Recorder::variant(bool aligned, Memory box_memory) cons
     const std::lock_guard lock(mutexes_[index]);
     if (variants_[index]) return *variants_[index];
     const StandardFloatMode mode;
-    kernel::Program program(plan_, choose_tile(plan_, aligned), false, abilities_.shared_bytes, box_memory);
+    kernel::Program program(plan_, choose_tile(plan_, aligned), false, abilities_.shared_bytes,
+                            box_layout(plan_, box_memory, abilities_.pushed_bytes));
     // The plan's constants do not fit among the push constants, so they are compiled in.
     const kernel::Kernel inlined =
         kernel::inline_arguments(program.kernel(), program.first_constant(), program.constants());
-    Pipeline pipeline(calls_, device_, kernel::emit_spirv(inlined, abilities_.floats), kernel::kMostPushedBytes);
+    Pipeline pipeline(calls_, device_, kernel::emit_spirv(inlined, abilities_.floats), kernel::pushed_bytes(inlined));
     return variants_[index].emplace(Variant{std::move(program), std::move(pipeline)});
 }
 
@@ -88,8 +95,7 @@ void Recorder::record(VkCommandBuffer commands, const BoxJob& job) const {
     if (job.box_count == 0) return;
     for (size_t index = 0; index < job.source_count; ++index) check_strides(job.source(index).view);
     check_strides(job.first_destination);
-    if (job.box_memory != Memory::host && job.box_count > 1)
-        check_stride(job.destination_step, "step between destinations");
+    if (job.box_count > 1) check_stride(job.destination_step, "step between destinations");
     const Variant& chosen = variant(kernel::fits(plan_, aligned_tile_, job), job.box_memory);
     kernel::Arguments arguments{};
     kernel::BoxLaunches launches(plan_, chosen.program, job);

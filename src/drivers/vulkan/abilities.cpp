@@ -1,5 +1,7 @@
 #include "drivers/vulkan/abilities.hpp"
 
+#include <algorithm>
+
 #include "common/text.hpp"
 
 namespace pixmill::vulkan {
@@ -61,6 +63,8 @@ Abilities judge(const VkPhysicalDeviceProperties& device, const VkPhysicalDevice
 
     constexpr auto kIndependent = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
     abilities.shared_bytes = static_cast<int>(device.limits.maxComputeSharedMemorySize);
+    abilities.pushed_bytes =
+        static_cast<int>(std::min<uint32_t>(device.limits.maxPushConstantsSize, kernel::kMostPushedBytes));
     abilities.floats.exact_halves =
         features.float16 && floats.shaderDenormPreserveFloat16 != 0 && floats.shaderRoundingModeRTEFloat16 != 0 &&
         floats.shaderSignedZeroInfNanPreserveFloat16 != 0 && floats.denormBehaviorIndependence == kIndependent &&

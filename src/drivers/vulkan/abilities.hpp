@@ -21,6 +21,7 @@ Features read_features(const void* chain, const VkPhysicalDeviceFeatures* core);
 struct Abilities {
     std::string lacks;  // The Vulkan names of what is missing; empty if the device will do.
     int shared_bytes = 0;
+    int pushed_bytes = kernel::kLeastPushedBytes;
     kernel::FloatControls floats;
 };
 

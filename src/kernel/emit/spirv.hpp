@@ -27,8 +27,9 @@ inline int pushed_bytes(const Kernel& kernel) {
     return kernel.scalar_bytes + kernel.bindings * static_cast<int>(sizeof(PushedBinding));
 }
 
-// All that a Vulkan device must offer.
-constexpr int kMostPushedBytes = 128;
+// All that a Vulkan device must offer, and what most do.
+constexpr int kLeastPushedBytes = 128;
+constexpr int kMostPushedBytes = 256;
 
 // Runs the passes that leave only instructions which SPIR-V has, and translates those. The kernel is for one frame.
 std::vector<uint32_t> emit_spirv(const Kernel& kernel, FloatControls floats);

@@ -24,12 +24,11 @@ constexpr int kMostHostBoxes = 96;
 
 }  // namespace
 
-Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes, Memory box_memory)
-    : plan_(plan), tile_(tile) {
+Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes, BoxLayout boxes)
+    : plan_(plan), tile_(tile), box_layout_(boxes) {
     check_fusable(plan);
     kernel_.bindings = extra_binding(plan);
     kernel_.source_is_constant = !plan.why_not_in_place().empty();
-    box_layout_.on_device = box_memory != Memory::host;
     plan.resampling ? lower_resampling(batched, shared_bytes) : lower_stages(batched, shared_bytes);
 }
 

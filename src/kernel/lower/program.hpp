@@ -27,10 +27,10 @@ struct GridSize {
 
 class Program {
 public:
-    // A batched kernel looks its frame up by block_z; one for boxes then takes many frames and host boxes, not just
-    // one. The plan outlives the program.
+    // A batched kernel looks its frame up by block_z. One for boxes then takes as many frames as fit, and as many host
+    // boxes as it is worth; otherwise it takes one frame, and as many boxes as given. The plan outlives the program.
     Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes = kUsualSharedBytes,
-            Memory box_memory = Memory::host);
+            BoxLayout boxes = {});
 
     [[nodiscard]] const Kernel& kernel() const { return kernel_; }
     [[nodiscard]] int most_frames() const { return kernel_.frames; }

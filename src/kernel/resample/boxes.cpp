@@ -145,9 +145,15 @@ public:
         const Value half_pixels =
             ((apply(Op::shift_left, {sample, to_bits_}) - picture_start_) << 1) +
             by_table([](const BlockBox::Table& table) { return table.to.centred ? table.to.step : 1; });
-        const Value site = start_ + position(max(min(half_pixels, (picture_length_ << 1) - 1), 1)).first;
+        // A site is tested against the frame from within the picture. That seldom moves it, and a division is slow.
+        const auto [whole, rest] = position(half_pixels);
+        const Value within = max(min(half_pixels, (picture_length_ << 1) - 1), 1);
+        const Value site = start_ + thread_.code.loop(select(below(within - half_pixels, 1), 0, 1), {whole},
+                                                      [&](Value /*round*/, const Values& /*now*/) {
+                                                          return Values{position(within).first};
+                                                      })[0];
         const Value is_visible = both(less(first_pixel, end_pixel), below(wanted - sample, 1));
-        return words_of(site_of(half_pixels), both(both(is_valid, is_visible), below(site, frame_)));
+        return words_of(site_of(whole, rest), both(both(is_valid, is_visible), below(site, frame_)));
     }
 
 private:
@@ -251,8 +257,7 @@ private:
 
     [[nodiscard]] Value inside(Value index) const { return max(min(index, highest_), 0); }
 
-    Site site_of(Value half_pixels) {
-        const auto [whole, rest] = position(half_pixels);
+    Site site_of(Value whole, Value rest) {
         const Value units = whole - origin_;
         const Value cell = apply(Op::shift_left, {1, cell_bits_});
         const Value half_cell = cell >> 1;
