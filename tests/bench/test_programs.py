@@ -38,6 +38,18 @@ def test_json_of_one_pair():
     assert "memcpy on 2 threads" in row["method"]
 
 
+def test_resizing_counts_the_bytes_of_both_sizes():
+    (row,) = bench("--from", "gray", "--to", "gray", "--size", "64x32", "--resize", "16x")
+    assert (row["width"], row["height"], row["bytes"], row["correct"]) == (16, 8, 64 * 32 + 16 * 8, True)
+
+
+def test_boxes_count_their_own_bytes():
+    (row,) = bench("--resizing", "--size", "320x180", "--slice", "10/12")
+    assert (row["geometry"], row["correct"]) == ("64 boxes from 320x180, bilinear", True)
+    read = row["bytes"] - 64 * 224 * 224 * 6
+    assert 64 * 18 * 18 * 1.5 < read < 64 * 90 * 90 * 1.5
+
+
 def test_the_default_is_the_headline_cases_and_a_fill():
     rows = bench("--size", "64x32")
     assert len({(row["from"], row["to"]) for row in rows}) == 18

@@ -29,6 +29,18 @@ TEST_F(HostFrames, AResizedFrameOfManySlicesEqualsTheReference) {
               "");
 }
 
+TEST_F(HostFrames, BoxesAreRefusedWithTheCause) {
+    const BoxCase c = many_boxes_case(1, 1);
+    const Converter converter = make_converter(c, {.backend = Backend::vulkan});
+    BoxFrames frames(c);
+    EXPECT_EQ(refusal(Status::unsupported, [&] { converter.convert_boxes(frames.batch()); }),
+              "this back end converts boxes only in its own memory; for host frames, ask for auto or cpu");
+    const TestFrame destination(c.each.destination);
+    EXPECT_EQ(refusal(Status::invalid_argument,
+                      [&] { Queue(converter).submit(frames.sources[0].frame(), destination.frame()); }),
+              "the converter was made for boxes, and runs only batches of them");
+}
+
 TEST_F(HostFrames, AQueueGivesEachFrameItsOwnBytes) {
     Case c = plain_case({"uyvy422", 64, 8}, {"nv12", 64, 8});
     Queue queue(make_converter(c, {.backend = Backend::vulkan}), {.depth = 3});

@@ -43,6 +43,7 @@ public:
 
     // Some drivers finish compiling only at the first dispatch, so this converts a few rows of a staging frame.
     void prepare_queue(int device) const override {
+        if (plan_.boxes) return;  // Its queue refuses every frame.
         const DriverScope scope;
         const std::unique_ptr<backends::Lane> lane = make_lane(place({}, device));
         lane->begin({.job = {}, .accesses = accesses({}), .slice_count = 1});
