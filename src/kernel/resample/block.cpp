@@ -143,6 +143,7 @@ private:
     std::vector<Values> at_once() {
         first_pass(spans_);
         std::vector<Values> results;
+        results.reserve(makers_.size());
         for (auto& [group, maker] : makers_)
             results.push_back(maker.from_whole_lines(spans_[group].first_run * shape_.groups[group].run));
         code_.barrier();
@@ -157,6 +158,7 @@ private:
         for (size_t group = 0; group < spans_.size(); ++group)
             chunks = max(chunks, quotient(spans_[group].runs + (runs_per_chunk(group) - 1), runs_per_chunk(group)));
         std::vector<Values> sums;
+        sums.reserve(makers_.size());
         for (const auto& [group, maker] : makers_) sums.push_back(maker.empty_sums());
         const auto joined = [&] {
             Values all;

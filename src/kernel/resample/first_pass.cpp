@@ -36,10 +36,11 @@ public:
     Values make(Value word, Value run) {
         run_ = run;
         std::vector<AxisEntry> entries;
+        entries.reserve(shape_.lines_per_word);
         for (int line = 0; line < shape_.lines_per_word; ++line)
             entries.push_back(axis_.entry(multiply_add(word, shape_.lines_per_word, line)));
         if (resampling_.method == Method::move) return moved(entries);
-        const Values sums = summed(entries);
+        Values sums = summed(entries);
         if (resampling_.method == Method::real) return sums;
         Values words(per_line());
         for (int at = 0; at < per_line(); ++at) {
