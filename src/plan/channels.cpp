@@ -39,6 +39,12 @@ void check_scale_and_bias(const Format& destination, const Options& options) {
     }
 }
 
+void check_colour(const Colour& colour, std::string_view role) {
+    for (const float value : {colour.red, colour.green, colour.blue, colour.alpha}) {
+        if (!(std::abs(value) <= kLargestHalf)) refuse("the ", role, "'s value ", value, " is not within +-65504");
+    }
+}
+
 ExactChannels exact_channels(const Side& source, const Stage& stage, const Options& options,
                              const std::function<int(int, int)>& input_for) {
     const Mix mix = colour_mix(source, stage.destination);
@@ -69,9 +75,6 @@ Stage fill_stage(const Side& destination, const Colour& colour, const Options& o
     Stage stage;
     stage.destination = destination;
     const std::array<float, kComponents> rgba{colour.red, colour.green, colour.blue, colour.alpha};
-    for (const float value : rgba) {
-        if (!(std::abs(value) <= kLargestHalf)) refuse("the colour's value ", value, " is not within +-65504");
-    }
 
     const Mix mix = colour_mix(stage.source, stage.destination);
     ExactChannels exact;

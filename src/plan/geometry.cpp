@@ -49,10 +49,10 @@ Intervals window_of(const Side& source, const Options& options) {
     const auto interval = [&](double start, double length, int side) {
         const double first = std::nearbyint(start * kWindowUnit);
         const double end = std::nearbyint((start + length) * kWindowUnit);
-        if (end <= first) refuse(describe_rect("crop", crop), " is empty");
         if (!(first >= 0 && end <= static_cast<double>(side * kWindowUnit))) {
             refuse(describe_rect("crop", crop), " does not lie within the frame's ", source.width, "x", source.height);
         }
+        if (end <= first) refuse(describe_rect("crop", crop), " is empty");
         return Interval{static_cast<int64_t>(first), static_cast<int64_t>(end - first)};
     };
     const Intervals window{interval(crop.x, crop.width, source.width), interval(crop.y, crop.height, source.height)};
@@ -93,7 +93,8 @@ void choose_size(const Geometry& geometry, const std::array<double, 2>& shape, S
     }
     for (const int axis : {kAcross, kDown}) {
         if (size[axis] != 0) continue;
-        check_size(size[kAcross] + (axis == kAcross ? 1 : 0), size[kDown] + (axis == kDown ? 1 : 0), "destination");
+        size[axis] = 1;  // So that only the given side can be refused.
+        check_size(size[kAcross], size[kDown], "destination");
         const double length = scaled_length(shape, axis, size[1 - axis]);
         // A picture that keeps its size keeps an odd one too.
         const bool is_unchanged = length == ratio_of(turned(axis), kWindowUnit) && length == std::floor(length);
@@ -131,7 +132,7 @@ Intervals area_of(const Side& destination, const Options& options) {
     return area;
 }
 
-void place_area(Geometry& geometry, const Side& destination, const Options& options) {
+void set_area(Geometry& geometry, const Side& destination, const Options& options) {
     if (name(options.fit).empty()) refuse(static_cast<int>(options.fit), " is not a value of pixmill_fit");
     geometry.area = area_of(destination, options);
     geometry.grid = chroma_grid(*destination.format, options);
@@ -214,7 +215,7 @@ Geometry make_geometry(const Side& source, Side& destination, const Options& opt
     if (!has_aspect) destination.aspect = {1, 1};
     const std::array shape = shape_of(geometry, source.aspect, destination.aspect);
     choose_size(geometry, shape, destination, options);
-    place_area(geometry, destination, options);
+    set_area(geometry, destination, options);
     fit_picture(geometry, shape, options.fit);
     const Region visible = geometry.visible(destination);
     if (visible.empty())
@@ -228,10 +229,11 @@ Geometry make_geometry(const Side& source, Side& destination, const Options& opt
 }
 
 Geometry make_box_geometry(Side& destination, const Options& options) {
+    if (is_given(options.crop)) refuse("each box is a crop, so the converter cannot have one too");
     check_size(destination.width, destination.height, "destination");
     if (destination.aspect.numerator == 0) destination.aspect = {1, 1};
     Geometry geometry{.turn = turn_of(options)};
-    place_area(geometry, destination, options);
+    set_area(geometry, destination, options);
     return geometry;
 }
 

@@ -97,6 +97,8 @@ Plan start_plan(const Image& source, const Image& destination, const Options& op
     if (keeps_fields(options)) check_interlacing(*plan.whole_destination.format);
     check_scale_and_bias(*plan.whole_destination.format, options);
     resolve_filter(options.filter, ResizeFilter::bicubic, "filter");
+    resolve_filter(options.chroma_filter, ResizeFilter::area, "chroma filter");
+    if (options.border) check_colour(*options.border, "border");
     if (options.chroma_filter.kind != ResizeFilter::unspecified && options.chroma_up == ChromaUp::nearest) {
         refuse("a chroma filter and nearest chroma cannot both be asked for");
     }
@@ -112,7 +114,9 @@ void set_destination_view(Plan& plan, const Options& options) {
     plan.destination = cut_to(whole, plan.destination_view);
 }
 
-void add_periodic_stage(Plan& plan, Options options) {
+// The plan with one periodic stage between views of the frames, if that can do the job.
+std::optional<Plan> as_periodic(Plan plan, Options options) {
+    if (needs_tables(plan, options)) return std::nullopt;
     const auto edge = [](int64_t units) { return static_cast<int>(units / kWindowUnit); };
     const auto [across, down] = plan.geometry.window;
     plan.source_view = {edge(across.start), edge(down.start), edge(across.end()), edge(down.end())};
@@ -124,6 +128,10 @@ void add_periodic_stage(Plan& plan, Options options) {
     stage.dither_origin = {plan.destination_view.left, plan.destination_view.top};
     const auto input_for = [&](int read, int made) { return find_or_add_input(stage, read, made, options); };
     choose_arithmetic(exact_channels(stage.source, stage, options, input_for), options.dither, stage);
+    const bool is_area =
+        resolve_filter(options.chroma_filter, ResizeFilter::area, "chroma filter") == ResizeFilter::area;
+    if (!is_area && std::ranges::any_of(stage.inputs, &Input::resamples)) return std::nullopt;
+    return plan;
 }
 
 void add_resampling(Plan& plan, Matrix given_matrix, const Options& options) {
@@ -145,8 +153,6 @@ BoxRules box_rules(const Plan& plan, const Options& options) {
     if (rules.kernel.filter.kind == ResizeFilter::lanczos) lacks("lanczos; use bicubic");
     if (options.interlaced || options.field != SourceField::both) lacks("fields");
     if (!options.border) lacks("no border, since every box fills its own destination");
-    if (options.crop.width != 0 || options.crop.height != 0)
-        refuse("each box is a crop, so the converter cannot have one too");
 
     const PixelAspect from = plan.source.aspect;
     const PixelAspect to = plan.destination.aspect;
@@ -168,10 +174,10 @@ Plan make_plan(const Image& source, const Image& destination, const Options& opt
     Plan plan = start_plan(source, destination, options);
     plan.geometry = make_geometry(plan.whole_source, plan.whole_destination, options);
     set_destination_view(plan, options);
-    if (needs_tables(plan, options)) {
-        add_resampling(plan, destination.matrix, options);
+    if (std::optional periodic = as_periodic(plan, options)) {
+        plan = std::move(*periodic);
     } else {
-        add_periodic_stage(plan, options);
+        add_resampling(plan, destination.matrix, options);
     }
     forget_idle_assumptions(plan, options);
     return plan;
@@ -198,6 +204,7 @@ Plan make_fill_plan(const Image& destination, const Colour& colour, const Option
     check_scale_and_bias(*plan.destination.format, options);
     plan.whole_destination = plan.destination;
     plan.destination_view = {0, 0, plan.destination.width, plan.destination.height};
+    check_colour(colour, "colour");
     plan.stages = {fill_stage(plan.destination, colour, options)};
     return plan;
 }

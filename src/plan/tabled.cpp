@@ -183,11 +183,9 @@ bool needs_tables(const Plan& plan, const Options& options) {
         return geometry.picture[axis].start == first && geometry.picture[axis].end() == end &&
                geometry.area[axis].start <= first && geometry.area[axis].end() >= end;
     };
-    const bool filters_chroma =
-        resolve_filter(options.chroma_filter, ResizeFilter::area, "chroma filter").kind != ResizeFilter::area &&
-        (from.subsampled() || plan.destination.format->subsampled());
+
     return resizes_either(geometry) || geometry.turn.transposes || geometry.turn.reverses[kAcross] ||
-           options.field != SourceField::both || filters_chroma || !fills_view(kAcross, view.left, view.right) ||
+           options.field != SourceField::both || !fills_view(kAcross, view.left, view.right) ||
            !fills_view(kDown, view.top, view.bottom) ||
            geometry.window[kAcross].start % (from.cell_pixels() * kWindowUnit) != 0 ||
            !is_on_grid(geometry.window[kAcross], from.step_x(), plan.source.width) ||

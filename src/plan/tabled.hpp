@@ -5,7 +5,7 @@
 
 namespace pixmill {
 
-// Whether views of the two frames and a periodic stage can do it instead.
+// False if views of the two frames give the geometry, so that a periodic stage can do the rest.
 bool needs_tables(const Plan& plan, const Options& options);
 
 // Adds the resampling, less its border, and the stage that follows it. The plan has its sides, its geometry and any

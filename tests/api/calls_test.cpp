@@ -52,12 +52,25 @@ TEST(Structs, AnArrayStepsByItsFirstElementsSize) {
 }
 
 // Programs built against this release hand over these sizes for good.
-TEST(Structs, HaveTheirReleasedSizes) {
+TEST(Structs, AreAcceptedFromTheirReleasedSizes) {
     if (sizeof(void*) != 8) GTEST_SKIP() << "the sizes are those of 64-bit machines";
-    EXPECT_EQ((std::array{sizeof(pixmill_image), sizeof(pixmill_format_info), sizeof(pixmill_frame),
-                          sizeof(pixmill_layout), sizeof(pixmill_crop), sizeof(pixmill_device_info),
-                          sizeof(pixmill_options), sizeof(pixmill_converter_info)}),
+    using api::kFirstSize;
+    EXPECT_EQ((std::array{kFirstSize<pixmill_image>, kFirstSize<pixmill_format_info>, kFirstSize<pixmill_frame>,
+                          kFirstSize<pixmill_layout>, kFirstSize<pixmill_crop>, kFirstSize<pixmill_device_info>,
+                          kFirstSize<pixmill_options>, kFirstSize<pixmill_converter_info>}),
               (std::array<size_t, 8>{40, 120, 80, 136, 32, 40, 88, 64}));
+}
+
+TEST(Structs, NothingBeyondAnOlderCallersSizeIsRead) {
+    const Image nv12{.format = "nv12", .width = 2, .height = 2, .aspect = {-1, -1}};
+    const Options impossible{.crop = {9, 9, 9, 9}, .rotate = 1};
+    pixmill_image image = detail::to_c(nv12);
+    pixmill_options options = detail::to_c(impossible);
+    image.struct_size = api::kFirstSize<pixmill_image>;
+    options.struct_size = api::kFirstSize<pixmill_options>;
+    pixmill_converter* converter = nullptr;
+    EXPECT_EQ(pixmill_converter_create(&image, &image, &options, &converter), PIXMILL_OK) << pixmill_last_error();
+    pixmill_converter_destroy(converter);
 }
 
 TEST(Errors, BelongToTheThreadThatMadeThem) {
@@ -111,6 +124,12 @@ TEST(Info, NamesTheDefaultsThatMattered) {
     EXPECT_EQ(assumed({"nv12", 4, 4}, "bgra"), PIXMILL_TAG_MATRIX | PIXMILL_TAG_RANGE | PIXMILL_TAG_SITING);
     EXPECT_EQ(assumed({"420f", 4, 4, Matrix::bt601}, "bgra"), PIXMILL_TAG_SITING);
     EXPECT_EQ(assumed({"nv12", 4, 4}, "yuv420p"), 0);
+    const auto for_border = [](const Colour& colour) {
+        const Options options{.border = colour, .place = {0, 0, 4, 4}};
+        return Converter({"nv12", 4, 4}, {"nv12", 8, 4}, options).info().destination_assumed;
+    };
+    EXPECT_EQ(for_border({0.5, 0.5, 0.5}), PIXMILL_TAG_RANGE);
+    EXPECT_EQ(for_border({1, 0, 0}), PIXMILL_TAG_MATRIX | PIXMILL_TAG_RANGE);
 }
 
 TEST(Info, SaysWhetherSamplesOnlyMoveAndWhetherInPlaceWorks) {

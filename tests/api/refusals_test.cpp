@@ -1,49 +1,10 @@
 // Every refusal of the C interface gives its status and a message that names the cause, and writes nothing.
-#include <gtest/gtest.h>
-
-#include <functional>
-#include <limits>
+#include "api/refusals.hpp"
 
 #include "support/test_frame.hpp"
 
 namespace pixmill::test {
 namespace {
-
-constexpr pixmill_status kInvalid = PIXMILL_ERROR_INVALID_ARGUMENT;
-constexpr pixmill_status kUnsupported = PIXMILL_ERROR_UNSUPPORTED;
-constexpr pixmill_status kUnavailable = PIXMILL_ERROR_UNAVAILABLE;
-constexpr int32_t kLargest = std::numeric_limits<int32_t>::max();
-
-using Words = std::initializer_list<const char*>;
-
-void expect_refusal(pixmill_status got, pixmill_status status, Words words) {
-    ASSERT_EQ(got, status) << "expected a message about " << *words.begin();
-    const std::string message = pixmill_last_error();
-    for (const char* word : words) EXPECT_NE(message.find(word), std::string::npos) << message << "; lacks " << word;
-}
-
-pixmill_image image_of(const char* format, int width = 0, int height = 0) {
-    auto image = PIXMILL_INIT(pixmill_image);
-    image.format = format;
-    image.width = width;
-    image.height = height;
-    return image;
-}
-
-// Arguments that are accepted until a test spoils one.
-struct Creation {
-    pixmill_image from = image_of("nv12", 8, 8);
-    pixmill_image to = image_of("rgbf32le");
-    pixmill_options options = PIXMILL_INIT(pixmill_options);
-};
-
-void expect_not_created(const std::function<void(Creation&)>& spoil, pixmill_status status, Words words) {
-    Creation call;
-    spoil(call);
-    auto* converter = reinterpret_cast<pixmill_converter*>(&call);
-    expect_refusal(pixmill_converter_create(&call.from, &call.to, &call.options, &converter), status, words);
-    EXPECT_EQ(converter, nullptr);
-}
 
 TEST(Creating, NeedsItsArguments) {
     const Creation call;
@@ -67,7 +28,7 @@ TEST(Creating, ChecksSizes) {
     expect_not_created([](Creation& c) { c.from.height = -8; }, kInvalid, {"source height", "-8"});
     expect_not_created([](Creation& c) { c.from.width = 65536; }, kInvalid, {"65536", "65535"});
     expect_not_created([](Creation& c) { c.to.height = kLargest; }, kInvalid, {"destination height", "65535"});
-    expect_not_created([](Creation& c) { c.to.width = 4; }, kUnsupported, {"8x8", "4x8", "resize"});
+    expect_not_created([](Creation& c) { c.to.width = -4; }, kInvalid, {"destination width", "-4"});
 }
 
 TEST(Creating, ChecksEnumerations) {

@@ -6,3 +6,8 @@ pixmill_add_test(conversion_test
 target_link_libraries(conversion_test PRIVATE pixmill_test_model)
 set_tests_properties(conversion_test PROPERTIES LABELS gpu)
 pixmill_validate_vulkan(conversion_test)
+
+pixmill_add_test(geometry_test boxes_test.cpp geometry_test.cpp geometry_values_test.cpp methods_test.cpp)
+target_link_libraries(geometry_test PRIVATE pixmill_test_model)
+set_tests_properties(geometry_test PROPERTIES LABELS gpu)
+pixmill_validate_vulkan(geometry_test)

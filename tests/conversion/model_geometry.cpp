@@ -313,16 +313,4 @@ bool GeometryModel::is_in_window(const Component& from, int x, int y) const {
     });
 }
 
-PixelRect GeometryModel::picture() const {
-    const auto& [x, y] = axes_;
-    return {quotient(x.picture_start, 1), quotient(y.picture_start, 1), quotient(x.picture_length, 1),
-            quotient(y.picture_length, 1)};
-}
-
-PixelRect GeometryModel::visible() const {
-    const auto& [x, y] = axes_;
-    return {quotient(x.visible_start, 1), quotient(y.visible_start, 1), quotient(x.visible_end - x.visible_start, 1),
-            quotient(y.visible_end - y.visible_start, 1)};
-}
-
 }  // namespace pixmill::test

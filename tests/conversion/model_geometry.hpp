@@ -47,9 +47,6 @@ public:
     // For a column and a row of the source.
     [[nodiscard]] bool is_in_window(const Component& from, int x, int y) const;
 
-    [[nodiscard]] PixelRect picture() const;
-    [[nodiscard]] PixelRect visible() const;
-
 private:
     // One axis of the destination.
     struct Axis {

@@ -2,7 +2,7 @@
 //
 //     nv12 rgb24 37x11 seed=5 in-matrix=bt601 flip
 //
-// A fill has `fill` for its source, and colour=R,G,B,A.
+// A fill has `fill` for its source, and colour=R,G,B,A. A line that ends in box=X0,Y0,X1,Y1 is a batch of that box.
 #pragma once
 
 #include <string>
@@ -15,6 +15,6 @@ namespace pixmill::test {
 Case parse_case(const std::string& line);
 
 // FNV-1a of the destination's rows, as 16 hexadecimal digits.
-std::string output_digest(const Case& c, const Engine& engine);
+std::string output_digest(const std::string& line, const Engine& engine);
 
 }  // namespace pixmill::test

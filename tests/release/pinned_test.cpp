@@ -1,5 +1,6 @@
 // Holds output bytes and plans to the files beside this one, so that neither changes by accident.
-// The target `pinned_results` rewrites conversions.txt and plans.txt. Nothing rewrites repacks.txt.
+// The target `pinned_results` rewrites conversions.txt, geometries.txt and plans.txt.
+// Nothing rewrites repacks.txt.
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -32,26 +33,30 @@ bool rewrites() { return std::getenv("PIXMILL_REWRITE_PINNED") != nullptr; }
 void expect_digests(const std::vector<Pinned>& all, std::string_view advice) {
     ASSERT_GT(all.size(), 1000U);
     for (const auto& [digest, conversion] : all) {
-        const Case c = parse_case(conversion);
         for (const Backend backend : {Backend::reference, Backend::cpu}) {
-            EXPECT_EQ(output_digest(c, {backend}), digest) << conversion << " on " << name(backend) << "; " << advice;
+            EXPECT_EQ(output_digest(conversion, {backend}), digest)
+                << conversion << " on " << name(backend) << "; " << advice;
         }
     }
 }
 
 TEST(Pinned, RepacksKeepTheirBytes) { expect_digests(read_pinned("repacks.txt"), "a repack's bytes never change"); }
 
-TEST(Pinned, ConversionsKeepTheirBytes) {
-    std::vector<Pinned> all = read_pinned("conversions.txt");
+void expect_or_rewrite(const std::string& name) {
+    std::vector<Pinned> all = read_pinned(name);
     if (rewrites()) {
-        std::ofstream file(path_of("conversions.txt"));
+        std::ofstream file(path_of(name));
         for (auto& [digest, conversion] : all) {
-            digest = output_digest(parse_case(conversion), {Backend::reference});
+            digest = output_digest(conversion, {Backend::reference});
             file << digest << ' ' << conversion << '\n';
         }
     }
     expect_digests(all, kHowToAccept);
 }
+
+TEST(Pinned, ConversionsKeepTheirBytes) { expect_or_rewrite("conversions.txt"); }
+
+TEST(Pinned, GeometriesKeepTheirBytes) { expect_or_rewrite("geometries.txt"); }
 
 TEST(Pinned, PlansKeepTheirSteps) {
     constexpr size_t kOneIn = 25;

@@ -1,0 +1,22 @@
+# Resizing against other libraries, wherever their definitions agree with ours. tests/cli has Pillow.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(PEER_ZIMG QUIET IMPORTED_TARGET zimg>=3)
+endif()
+if(PEER_ZIMG_FOUND)
+  pixmill_add_test(zimg_test zimg_test.cpp)
+  target_link_libraries(zimg_test PRIVATE pixmill_test_support PkgConfig::PEER_ZIMG)
+endif()
+
+find_library(PIXMILL_OPENCV_CORE opencv_core)
+find_library(PIXMILL_OPENCV_IMGPROC opencv_imgproc)
+find_path(PIXMILL_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
+if(PIXMILL_OPENCV_CORE AND PIXMILL_OPENCV_IMGPROC AND PIXMILL_OPENCV_INCLUDE)
+  pixmill_add_test(opencv_test opencv_test.cpp)
+  target_include_directories(opencv_test SYSTEM PRIVATE ${PIXMILL_OPENCV_INCLUDE})
+  target_link_libraries(opencv_test PRIVATE pixmill_test_support ${PIXMILL_OPENCV_IMGPROC} ${PIXMILL_OPENCV_CORE})
+endif()

@@ -1,0 +1,51 @@
+// Without antialiasing, the filters equal cv::resize.
+#include <gtest/gtest.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "support/cases.hpp"
+
+namespace pixmill::test {
+namespace {
+
+cv::Mat mat_of(const TestFrame& frame) {
+    const Frame planes = frame.frame();
+    return {frame.image().height, frame.image().width, frame.format().is_float() ? CV_32FC1 : CV_8UC3, planes.planes[0],
+            static_cast<size_t>(planes.strides[0])};
+}
+
+double difference(const Case& c, int interpolation) {
+    const CaseFrames frames = run(c, {});
+    cv::setNumThreads(0);
+    cv::Mat theirs;
+    cv::resize(mat_of(frames.source), theirs, {c.destination.width, c.destination.height}, 0, 0, interpolation);
+    return cv::norm(mat_of(frames.destination), theirs, cv::NORM_INF);
+}
+
+// OpenCV works out its positions in float32, and its 8-bit weights have 11 bits.
+void expect_equal(ResizeFilter filter, int interpolation, bool only_reduces = false) {
+    for (int index = 0; index < 100; ++index) {
+        Random random(index);
+        const bool is_float = index % 2 == 0;
+        const char* format = is_float ? "grayf32le" : "rgb24";
+        const Image from{format, random.between(1, 60), random.between(1, 40)};
+        const Image to{format, random.between(1, only_reduces ? from.width : 60),
+                       random.between(1, only_reduces ? from.height : 40)};
+        Case c = plain_case(from, to, {.filter = filter, .no_antialias = true});
+        c.content_seed = index;
+        EXPECT_LE(difference(c, interpolation), is_float ? 0x1p-15 : 1) << describe(c);
+    }
+}
+
+TEST(OpenCv, LinearIsBilinear) { expect_equal(ResizeFilter::bilinear, cv::INTER_LINEAR); }
+
+TEST(OpenCv, CubicIsBicubicWithACOfThreeQuarters) { expect_equal({0, 0.75F}, cv::INTER_CUBIC); }
+
+TEST(OpenCv, AreaIsAreaWhenReducing) { expect_equal(ResizeFilter::area, cv::INTER_AREA, true); }
+
+TEST(OpenCv, DiffersFromTheDefaults) {
+    EXPECT_GT(difference(plain_case({"rgb24", 40, 30}, {"rgb24", 17, 11}), cv::INTER_CUBIC), 20);
+}
+
+}  // namespace
+}  // namespace pixmill::test
