@@ -41,6 +41,8 @@ public:
     void run() {
         ExactChannels exact =
             exact_channels(plan_.source, stage_, options_, [&](int read, int made) { return input_for(read, made); });
+        // Back ends read the alpha that weights colour through its own plane, which a scale of 0 would leave out.
+        if (std::ranges::any_of(resampling_.planes, &ResampledPlane::weighted)) input_for(kAlpha, kAlpha);
         double allowed = kAllowedError;
         if (plan_.boxes) {
             choose_real_method(plan_.source, resampling_, exact, stage_);

@@ -69,6 +69,12 @@ TEST_P(GeometryValues, ColourIsWeightedByAlpha) {
     EXPECT_EQ(averaged("gbrp", false), (Samples{{120}, {120}, {120}}));
 }
 
+TEST_P(GeometryValues, AlphaWeightsColourEvenWhereItsOwnScaleIsZero) {
+    const Options options{.scale = {255, 255, 255, 0}, .filter = Filter::area};
+    expect_within_bound(convert({"rgba", 2, 1}, {{200, 40}, {0}, {0}, {255, 85}}, {"rgbaf32le", 1, 1}, options)[0],
+                        {160});
+}
+
 TEST_P(GeometryValues, AGrayBorderTakesTheGivenMatrix) {
     const Options green{.fit = Fit::contain, .border = Colour{0, 1, 0}};
     EXPECT_EQ(gray(1, {9}, {"gray", 2, 1, Matrix::bt601}, green), (Numbers{9, 150}));
