@@ -93,7 +93,7 @@ private:
             request.kernel = {resolve_filter(options_.filter, ResizeFilter::bicubic, "filter"), !options_.no_antialias};
         } else if (options_.chroma_up == ChromaUp::nearest) {
             request.repeats = table.from.step > table.to.step;
-        } else if (table.from.step > 1 || table.to.step > 1) {
+        } else if ((table.from.step > 1 || table.to.step > 1) && !sites_coincide(table, geometry_, request)) {
             request.kernel.filter = resolve_filter(options_.chroma_filter, ResizeFilter::area, "chroma filter");
         }
         return request;
@@ -121,17 +121,7 @@ private:
         const Region samples = samples_of(visible_, table.to.step, table.to.step);
         const auto [first, end] =
             to_axis == kAcross ? std::pair{samples.left, samples.right} : std::pair{samples.top, samples.bottom};
-        AxisRequest request = request_for(table);
-        if (!geometry_.resizes(table.axis) && request.kernel.filter.kind != ResizeFilter::area &&
-            table.from.step * (request.field == SourceField::both ? 1 : 2) == table.to.step) {
-            // A chroma filter leaves equal grids alone, even if it would blur them.
-            AxisTable plain = table;
-            fill_table(plain, geometry_,
-                       {.keeps_sites = request.keeps_sites, .interlaced = request.interlaced, .field = request.field},
-                       first, end);
-            if (plain.taps == 1) request.kernel = {};
-        }
-        fill_table(table, geometry_, request, first, end);
+        fill_table(table, geometry_, request_for(table), first, end);
     }
 
     int input_for(int read, int made) {

@@ -94,6 +94,12 @@ public:
           kernel_(request.kernel.filter, width()),
           runs_{run_of(0), run_of(1)} {}
 
+    // Whatever samples exist.
+    [[nodiscard]] bool has_one_tap(int sample) const {
+        const TapRange range = range_of(sample);
+        return range.first == range.last;
+    }
+
     void fill(int first, int end) {
         std::vector<TapRange> ranges;
         ranges.reserve(end - first);
@@ -271,6 +277,11 @@ std::array<std::array<double, 4>, 2> cubic_pieces(const ResizeFilter& filter) {
     const double b = filter.b;
     const double c = filter.c;
     return {{{1 - b / 3, 0, 2 * b + c - 3, 2 - 1.5 * b - c}, {0, 0, -c, b / 6 + c}}};
+}
+
+bool sites_coincide(AxisTable table, const Geometry& geometry, const AxisRequest& request) {
+    const TableMaker maker(table, geometry, request);
+    return maker.has_one_tap(0) && maker.has_one_tap(1);
 }
 
 void fill_table(AxisTable& table, const Geometry& geometry, const AxisRequest& request, int first, int end) {

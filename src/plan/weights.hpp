@@ -29,6 +29,9 @@ struct AxisRequest {
     SourceField field = SourceField::both;
 };
 
+// Whether the area filter, which the request must have, would only copy samples. The table has its axis and its grids.
+bool sites_coincide(AxisTable table, const Geometry& geometry, const AxisRequest& request);
+
 // The table has its axis and its grids. `first` and `end` are the destination samples to make.
 void fill_table(AxisTable& table, const Geometry& geometry, const AxisRequest& request, int first, int end);
 

@@ -65,16 +65,18 @@ double weight_of(const ResizeFilter& filter, double distance, double k) {
     }
 }
 
-// Of samples 0 to count - 1. Those beyond either end are dropped, or else repeat the end.
-Taps filter_taps(const ResizeFilter& filter, double u, double k, int count, bool drops) {
+// Of samples 0 to count - 1. Those beyond either end are dropped, or else repeat the end. Those up to `fringe` beyond
+// the filter's reach are listed with no weight.
+Taps filter_taps(const ResizeFilter& filter, double u, double k, int count, bool drops, double fringe = 0) {
     if (drops) u = std::clamp(u, -0.5, count - 0.5);
     const double reach = reach_of(filter, k);
     Taps taps;
     double sum = 0;
-    for (auto at = static_cast<int64_t>(std::floor(u - reach)) + 1; static_cast<double>(at) < u + reach; ++at) {
+    for (auto at = static_cast<int64_t>(std::floor(u - reach - fringe)) + 1;
+         static_cast<double>(at) < u + reach + fringe; ++at) {
         const auto index = static_cast<int>(std::clamp<int64_t>(at, 0, count - 1));
         if (drops && index != at) continue;
-        const double weight = weight_of(filter, std::abs(static_cast<double>(at) - u), k);
+        const double weight = weight_of(filter, std::min(std::abs(static_cast<double>(at) - u), reach), k);
         if (taps.empty() || taps.back().index != index) taps.push_back({index, 0});
         taps.back().weight += weight;
         sum += weight;
@@ -284,7 +286,9 @@ AxisTaps GeometryModel::taps(int axis_index, const Component& from_component, co
         } else {
             const double k = std::max(1.0, (antialiases ? r : std::min(r, 1.0)) * factors);
             const bool drops = axis.resized && antialiases && filter != ResizeFilter::area;
-            taps = filter_taps(filter, quotient(numerator, denominator), k, samples.count, drops);
+            // A box's reach is rounded to float32, which shows beside inputs far beyond the promised range.
+            taps = filter_taps(filter, quotient(numerator, denominator), k, samples.count, drops,
+                               is_box_ ? k * 0x1p-20 : 0);
             result.moves = result.moves && !axis.resized && !grids_differ;
         }
         result.filtered = result.filtered || axis.resized || has_chroma_filter;
