@@ -68,7 +68,6 @@ TEST_P(Boxes, InsideTheirFrameHaveNoBorderInThePicture) {
 
 TEST_P(Boxes, GiveTheBytesOfTheReferenceAndReadOnlyTheirFrames) {
     for (int index = 0; index < quick_or_long(100, 4000); ++index) {
-        if (skips_turn(quick_or_long(13, 199))) continue;
         BoxCase c = make_box_case(index, {50, 16, 43});
         const BoxFrames expected = run(c, kReference);
         c.each.source_placement.guard = index % 2 == 0 ? Guard::row_start : Guard::row_end;
@@ -76,7 +75,9 @@ TEST_P(Boxes, GiveTheBytesOfTheReferenceAndReadOnlyTheirFrames) {
     }
 }
 
-PIXMILL_ON_EVERY_ENGINE(Boxes);
+// A GPU takes boxes only from frames in its own memory, which tests/gpu and tests/vulkan give it.
+INSTANTIATE_TEST_SUITE_P(On, Boxes, testing::ValuesIn(host_engines()),
+                         [](const auto& instance) { return label(instance.param); });
 
 }  // namespace
 }  // namespace pixmill::test

@@ -28,9 +28,14 @@ inline std::vector<Engine> cpu_engines() {
     return all;
 }
 
-inline std::vector<Engine> all_engines() {
+inline std::vector<Engine> host_engines() {
     std::vector<Engine> all = cpu_engines();
     all.insert(all.begin(), kReference);
+    return all;
+}
+
+inline std::vector<Engine> all_engines() {
+    std::vector<Engine> all = host_engines();
     all.push_back({Backend::cuda});
     all.push_back({Backend::vulkan});
     return all;

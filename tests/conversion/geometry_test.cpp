@@ -270,19 +270,19 @@ TEST_P(Geometries, WithNoBorderNoByteOutsideThePictureIsTouched) {
 
 TEST_P(Geometries, ConvertersWithNoBorderShareAFrameAndItsDither) {
     const std::array<PixelRect, 4> tiles{{{0, 0, 6, 3}, {6, 0, 20, 3}, {0, 3, 18, 8}, {18, 3, 8, 8}}};
-    for (const char* to : {"v210", "rgb565le", "yuyv422"}) {
+    for (const char* to : {"rgb565le", "v210", "yuyv422"}) {
         if (skips_turn(3)) continue;
         TestFrame source({"yuv422p16le", 26, 11});
         source.randomise(1);
         // With these two, no tile needs a sample of another, so together they equal one conversion.
         const Options plain{.chroma_up = ChromaUp::nearest, .dither = Dither::ordered};
-        const TestFrame expected = convert(source, {to}, plain);
+        const TestFrame expected = convert_on(kReference, source, {to}, plain);
         const TestFrame copied(expected.image(), {.padding = 5});
         const TestFrame resized(expected.image());
         for (const PixelRect& tile : tiles) {
             Options options = plain;
             options.place = tile;
-            const TestFrame alone = convert(source, expected.image(), options);
+            const TestFrame alone = convert_on(kReference, source, expected.image(), options);
             options.border.reset();
             make_converter(plain_case(source.image(), expected.image(), options), GetParam())(source.frame(),
                                                                                               resized.frame());
