@@ -191,7 +191,8 @@ std::optional<Geometry> geometry_of(const pixmill_box& box, const BoxRules& rule
     const std::array edges{std::pair{box.x0, box.x1}, std::pair{box.y0, box.y1}};
     for (const int axis : {kAcross, kDown}) {
         const auto [first, end] = edges[axis];
-        if (!(std::abs(first) <= PIXMILL_MAX_BOX_EDGE && std::abs(end) <= PIXMILL_MAX_BOX_EDGE)) return std::nullopt;
+        const bool is_in_range = std::abs(first) <= PIXMILL_MAX_BOX_EDGE && std::abs(end) <= PIXMILL_MAX_BOX_EDGE;
+        if (!is_in_range) return std::nullopt;
         const auto rounded = [](float edge) {
             return static_cast<int64_t>(std::nearbyint(edge * kBoxUnit)) * kBoxToWindow;
         };

@@ -49,7 +49,8 @@ Intervals window_of(const Side& source, const Options& options) {
     const auto interval = [&](double start, double length, int side) {
         const double first = std::nearbyint(start * kWindowUnit);
         const double end = std::nearbyint((start + length) * kWindowUnit);
-        if (!(first >= 0 && end <= static_cast<double>(side * kWindowUnit))) {
+        const bool is_inside = first >= 0 && end <= static_cast<double>(side * kWindowUnit);
+        if (!is_inside) {
             refuse(describe_rect("crop", crop), " does not lie within the frame's ", source.width, "x", source.height);
         }
         if (end <= first) refuse(describe_rect("crop", crop), " is empty");

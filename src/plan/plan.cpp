@@ -71,7 +71,7 @@ BoxSource resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampli
 }
 
 Regions source_regions(std::span<const Stage> stages, Regions made) {
-    for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) made = stage_source_regions(*stage, made);
+    for (size_t left = stages.size(); left > 0; --left) made = stage_source_regions(stages[left - 1], made);
     return made;
 }
 

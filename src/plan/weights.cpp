@@ -265,7 +265,8 @@ void drop_idle_taps(AxisTable& table) {
 
 ResizeFilter resolve_filter(ResizeFilter given, ResizeFilter::Kind usual, std::string_view role) {
     if (name(given.kind).empty()) refuse(static_cast<int>(given.kind), " is not a value of pixmill_filter_kind");
-    if (given.kind == ResizeFilter::cubic && !(given.b >= 0 && given.b <= 1 && given.c >= 0 && given.c <= 1)) {
+    const bool is_in_range = given.b >= 0 && given.b <= 1 && given.c >= 0 && given.c <= 1;
+    if (given.kind == ResizeFilter::cubic && !is_in_range) {
         refuse("the ", role, "'s B and C are ", given.b, " and ", given.c, ", but each must be from 0 to 1");
     }
     if (given.kind == ResizeFilter::cubic) return given;

@@ -98,6 +98,12 @@ TEST(Reference, ResamplesCheckerboardsWithinTheBound) {
     }
 }
 
+TEST(Reference, FiltersChromaEvenWhereOnlyItsLastSampleIsVisible) {
+    const Case c = plain_case({"yuv422p12le", 5, 4}, {"yuv422p12le", 5, 4, {}, {}, Siting::center},
+                              {.chroma_filter = {1, 0}, .place = {-4, 0, 5, 4}});
+    EXPECT_EQ(departure_of_reference(c, CaseFrames(c).source), "");
+}
+
 TEST(Reference, KeepsAFlatFieldExactEvenWithDither) {
     for (int index = 0; index < quick_or_long(1500, 50000); ++index) {
         Case c = make_geometry_case(index, limits_for(index));

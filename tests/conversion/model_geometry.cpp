@@ -129,7 +129,8 @@ void GeometryModel::set_window(const std::optional<SourceBox>& box) {
         }
         const double start = source_axis == 0 ? box->x0 : box->y0;
         const double end = source_axis == 0 ? box->x1 : box->y1;
-        if (!(std::abs(start) <= PIXMILL_MAX_BOX_EDGE && std::abs(end) <= PIXMILL_MAX_BOX_EDGE)) continue;
+        const bool is_in_range = std::abs(start) <= PIXMILL_MAX_BOX_EDGE && std::abs(end) <= PIXMILL_MAX_BOX_EDGE;
+        if (!is_in_range) continue;
         axis.window_start = 256 * std::llrint(start * 256);
         axis.window_length = 256 * std::llrint(end * 256) - axis.window_start;
     }
