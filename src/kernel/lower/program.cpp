@@ -18,6 +18,7 @@ constexpr int kWarpsPerBlock = 4;
 
 // Left alone, the compiler takes twice as many to start every load early, and too few warps are left to hide the waits.
 constexpr int kResamplingRegisters = 64;
+constexpr int kBoxRegisters = 80;
 
 // They take a little over half of the arguments, and leave the rest to their frames.
 constexpr int kMostHostBoxes = 96;
@@ -36,7 +37,7 @@ void Program::lower_resampling(bool batched, int shared_bytes) {
     const BlockShape shape = choose_shape(plan_, tile_, shared_bytes);
     kernel_.warps = shape.warps;
     kernel_.shared_bytes = shape.shared_bytes;
-    kernel_.most_registers = kResamplingRegisters;
+    kernel_.most_registers = plan_.boxes ? kBoxRegisters : kResamplingRegisters;
     tile_rows_per_block_ = shape.rows / tile_.rows;
     if (plan_.boxes && batched) box_layout_.boxes = kMostHostBoxes;
     if (!plan_.boxes || box_layout_.has_list()) ++kernel_.bindings;

@@ -25,6 +25,9 @@ constexpr int kFilteringWarps = 4;
 constexpr int kMovingWarps = 8;
 constexpr int kUsualBlockBytes = 18 * 1024;
 
+// A block of boxes has more to work out before it starts, which more rows repay.
+constexpr int kBoxBlockBytes = 24 * 1024;
+
 // These bound a thread's registers, and the time that the driver takes to compile.
 constexpr int kMostFirstSums = 16;
 constexpr int kMostSecondWords = 24;
@@ -80,8 +83,9 @@ public:
         shape_.rows = std::max(kMostBlockRows, tile_.rows);
         const auto staging = [&] { return shape_.warps * staging_bytes(tile_, *plan_.destination.format); };
         while (shape_.warps > 1 && staging() > limit / 2) shape_.warps /= 2;
+        const int usual = std::min(limit, plan_.boxes ? kBoxBlockBytes : kUsualBlockBytes);
         for (lay_out(); shape_.rows > tile_.rows; lay_out()) {
-            if (shape_.shared_bytes <= std::min(limit, kUsualBlockBytes) && second_words() <= kMostSecondWords) break;
+            if (shape_.shared_bytes <= usual && second_words() <= kMostSecondWords) break;
             shape_.rows /= 2;
         }
         for (; shape_.shared_bytes > limit; lay_out()) {
@@ -124,7 +128,10 @@ private:
             return bytes <= std::min(kChunkBytes, 4 * tile_.source[component->plane].unit);
         };
         const int per_sample = group.sums() * (resampling_.method == Method::move ? 1 : 2);
-        while (2 * run * per_sample <= kMostFirstSums && std::ranges::all_of(read, can_double)) run *= 2;
+        // Few taps leave registers free for more sums.
+        const bool has_few_taps = resampling_.method == Method::fixed && resampling_.tables[group.tables[0]].taps <= 2;
+        const int most_sums = has_few_taps ? 2 * kMostFirstSums : kMostFirstSums;
+        while (2 * run * per_sample <= most_sums && std::ranges::all_of(read, can_double)) run *= 2;
         return run;
     }
 
