@@ -36,7 +36,9 @@ inline void set_option(Options& options, const std::string& option, const std::s
     auto fields = detail::to_c(options);
     std::array<float, 4> storage{};
     detail::check(pixmill_option_set(option.c_str(), text.c_str(), nullptr, nullptr, &fields, storage.data()));
-    options = detail::from_c(&fields);
+    Options changed = detail::from_c(&fields);
+    changed.lut = options.lut;
+    options = changed;
 }
 
 // Sets a field of whichever of the three owns it.

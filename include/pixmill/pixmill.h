@@ -79,7 +79,8 @@ enum {
     PIXMILL_MATRIX_BT2020 = 3, /* Non-constant luminance. */
     PIXMILL_MATRIX_SMPTE240M = 4,
     PIXMILL_MATRIX_FCC = 5,
-    PIXMILL_MATRIX_IDENTITY = 6 /* G, B, R stored as Y, Cb, Cr; 4:4:4 only. */
+    PIXMILL_MATRIX_IDENTITY = 6, /* G, B, R stored as Y, Cb, Cr; 4:4:4 only. */
+    PIXMILL_MATRIX_YCGCO = 7
 };
 
 typedef int32_t pixmill_range;
@@ -87,6 +88,38 @@ enum { PIXMILL_RANGE_DEFAULT = 0, PIXMILL_RANGE_LIMITED = 1, PIXMILL_RANGE_FULL 
 
 typedef int32_t pixmill_siting;
 enum { PIXMILL_SITING_DEFAULT = 0, PIXMILL_SITING_LEFT = 1, PIXMILL_SITING_CENTER = 2, PIXMILL_SITING_TOPLEFT = 3 };
+
+/* How R'G'B' stands for light. */
+typedef int32_t pixmill_transfer;
+enum {
+    PIXMILL_TRANSFER_DEFAULT = 0,
+    PIXMILL_TRANSFER_BT709 = 1, /* As BT.1886 shows it, with a gamma of 2.4. Also SDR in BT.601 and BT.2020. */
+    PIXMILL_TRANSFER_SRGB = 2,
+    PIXMILL_TRANSFER_GAMMA22 = 3,
+    PIXMILL_TRANSFER_GAMMA26 = 4,
+    PIXMILL_TRANSFER_ST428 = 5,
+    PIXMILL_TRANSFER_LINEAR = 6, /* 1 is pixmill_options.white. */
+    PIXMILL_TRANSFER_SCRGB = 7,  /* 1 is 80 nits. */
+    PIXMILL_TRANSFER_PQ = 8,
+    PIXMILL_TRANSFER_HLG = 9
+};
+
+typedef int32_t pixmill_primaries;
+enum {
+    PIXMILL_PRIMARIES_DEFAULT = 0,
+    PIXMILL_PRIMARIES_BT709 = 1,
+    PIXMILL_PRIMARIES_BT601_525 = 2,
+    PIXMILL_PRIMARIES_BT601_625 = 3,
+    PIXMILL_PRIMARIES_BT2020 = 4,
+    PIXMILL_PRIMARIES_P3D65 = 5,
+    PIXMILL_PRIMARIES_DCI_P3 = 6,
+    PIXMILL_PRIMARIES_AP0 = 7,
+    PIXMILL_PRIMARIES_AP1 = 8,
+    PIXMILL_PRIMARIES_XYZ = 9 /* X, Y, Z stored as R, G, B. */
+};
+
+typedef int32_t pixmill_alpha;
+enum { PIXMILL_ALPHA_DEFAULT = 0, PIXMILL_ALPHA_STRAIGHT = 1, PIXMILL_ALPHA_PREMULTIPLIED = 2 };
 
 /* A pixel's width over its height. Like every struct here that does not start with its size, it will not grow. */
 typedef struct pixmill_aspect {
@@ -105,6 +138,11 @@ typedef struct pixmill_image {
     pixmill_siting siting;
     int32_t reserved;      /* Zero. */
     pixmill_aspect aspect; /* 0:0 is square or, for a stretched destination, whatever keeps the picture's shape. */
+    /* A destination keeps the source's unless it names its own, and only then is light converted. */
+    pixmill_transfer transfer;
+    pixmill_primaries primaries;
+    pixmill_alpha alpha;
+    float peak; /* The brightest light, in nits: 48 to 10000, or with HLG 400 to 4000. */
 } pixmill_image;
 
 /* ---- Formats ---- */
@@ -298,6 +336,12 @@ typedef struct pixmill_border {
     float rgba[4]; /* As for a fill. */
 } pixmill_border;
 
+typedef int32_t pixmill_tone_map;
+enum { PIXMILL_TONE_MAP_BT2390 = 0, PIXMILL_TONE_MAP_NONE = 1 };
+
+/* pixmill/lut.h makes these. They never change, so any threads may share one, also in a forked child. */
+typedef struct pixmill_lut pixmill_lut;
+
 typedef struct pixmill_options {
     size_t struct_size;
     pixmill_backend backend; /* One that is named and missing is a failure, never a fallback. */
@@ -329,6 +373,17 @@ typedef struct pixmill_options {
     pixmill_fit fit;
     pixmill_border border; /* What surrounds the picture. */
     pixmill_rect place;    /* The area to fill, in whole pixels; it may overhang. All zero is the whole destination. */
+    /* Light, in the order in which it is applied. docs/light.md has the rules. */
+    const float* in_scale;     /* Null, or four factors for the values of an RGB or gray source, before all else. */
+    const float* in_bias;      /* Null, or four values that are added after those. */
+    int32_t in_clip;           /* Nonzero then limits the values to 0..1. */
+    float white;               /* SDR's white, in nits: 48 to 10000. The default is 203. */
+    pixmill_tone_map tone_map; /* For a source whose peak is above the destination's. */
+    /* What the LUT expects, if not the source's. The destination's tags then only describe the LUT's output. */
+    pixmill_transfer lut_transfer;
+    pixmill_primaries lut_primaries;
+    const pixmill_lut* lut;
+    const float* background; /* Null, or R, G, B and an alpha of 1: the picture is laid over it, and is then opaque. */
 } pixmill_options;
 
 /* Any number of threads may use one at once. In a forked child it converts host frames as before, unless it names a
@@ -358,10 +413,18 @@ PIXMILL_API pixmill_status pixmill_convert_rows(const pixmill_converter* convert
                                                 const pixmill_frame* destination, int32_t first_row, int32_t rows);
 
 /* Bits for the tags of one side. */
-enum { PIXMILL_TAG_MATRIX = 1, PIXMILL_TAG_RANGE = 2, PIXMILL_TAG_SITING = 4 };
+enum {
+    PIXMILL_TAG_MATRIX = 1,
+    PIXMILL_TAG_RANGE = 2,
+    PIXMILL_TAG_SITING = 4,
+    PIXMILL_TAG_TRANSFER = 8,
+    PIXMILL_TAG_PRIMARIES = 16,
+    PIXMILL_TAG_PEAK = 32
+};
 
 /* The pointers live as long as the converter. Both images have the struct_size of the destination that the converter
- * was made with, so its maker can copy them and pass them on. */
+ * was made with, so its maker can copy them and pass them on. Their transfer, primaries and peak get defaults only
+ * where light is converted, and their alpha never does. */
 typedef struct pixmill_converter_info {
     size_t struct_size;
     const pixmill_image* source; /* With the defaults filled in, and 0 for tags that do not apply; null in a fill. */
@@ -374,6 +437,7 @@ typedef struct pixmill_converter_info {
     int32_t repack;   /* Nonzero if samples are only moved. */
     int32_t in_place; /* Nonzero if one frame may be both source and destination. */
     int32_t reserved;
+    int32_t converts_light; /* Nonzero if light goes from one transfer, primaries or peak to another. */
 } pixmill_converter_info;
 
 PIXMILL_API pixmill_status pixmill_converter_describe(const pixmill_converter* converter, pixmill_converter_info* info);

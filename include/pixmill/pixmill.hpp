@@ -13,6 +13,7 @@
 
 #include "pixmill/cuda.h"
 #include "pixmill/geometry.h"
+#include "pixmill/lut.h"
 #include "pixmill/pixmill.h"
 #include "pixmill/stream.h"
 #include "pixmill/types.hpp"
@@ -27,17 +28,16 @@ inline void check(pixmill_status status) {
 
 // A vector, array or span that could hold a frame's samples.
 template <class Container>
-concept Samples = requires(Container& all) {
-    std::span(all);
-}
-&&std::is_trivially_copyable_v<std::remove_reference_t<decltype(*std::data(std::declval<Container&>()))>> &&
+concept Samples =
+    requires(Container& all) { std::span(all); } &&
+    std::is_trivially_copyable_v<std::remove_reference_t<decltype(*std::data(std::declval<Container&>()))>> &&
     !std::is_convertible_v<decltype(std::data(std::declval<Container&>())), const pixmill_frame*>;
 
 template <class End>
 concept Readable = Samples<End> || std::is_convertible_v<End&, const Frame&>;
 
 template <class End>
-concept Writable = (Samples<End> && requires(End & all) { std::as_writable_bytes(std::span(all)); }) ||
+concept Writable = (Samples<End> && requires(End& all) { std::as_writable_bytes(std::span(all)); }) ||
                    std::is_convertible_v<End&, const Frame&>;
 
 }  // namespace detail
@@ -96,6 +96,21 @@ inline pixmill_box_batch to_c(const BoxBatch& batch) {
 }
 
 }  // namespace detail
+
+// From the text of a .cube file.
+inline ColourLut parse_cube_lut(std::string_view text) {
+    pixmill_lut* lut = nullptr;
+    detail::check(pixmill_lut_parse(text.data(), text.size(), &lut));
+    return std::shared_ptr<pixmill_lut>(lut, pixmill_lut_destroy);
+}
+
+// Its struct_size need not be set.
+inline ColourLut make_colour_lut(pixmill_lut_tables tables) {
+    tables.struct_size = sizeof(tables);
+    pixmill_lut* lut = nullptr;
+    detail::check(pixmill_lut_create(&tables, &lut));
+    return std::shared_ptr<pixmill_lut>(lut, pixmill_lut_destroy);
+}
 
 inline std::vector<std::string> format_names() {
     std::vector<std::string> all(pixmill_format_count());
@@ -203,7 +218,7 @@ public:
 
     // The same for vectors, arrays and spans of any element, such as uint16_t or float. Either may also be a Frame.
     template <detail::Readable Source, detail::Writable Destination>
-    requires detail::Samples<const Source> || detail::Samples<Destination>
+        requires detail::Samples<const Source> || detail::Samples<Destination>
     void operator()(const Source& source, Destination&& destination) const {
         const auto described = info();
         (*this)(to_frame(described.source, source), to_frame(described.destination, destination));

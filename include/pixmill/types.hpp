@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -48,6 +49,7 @@ enum class Matrix : int32_t {
     smpte240m = PIXMILL_MATRIX_SMPTE240M,
     fcc = PIXMILL_MATRIX_FCC,
     identity = PIXMILL_MATRIX_IDENTITY,
+    ycgco = PIXMILL_MATRIX_YCGCO,
 };
 
 enum class Range : int32_t {
@@ -62,6 +64,40 @@ enum class Siting : int32_t {
     center = PIXMILL_SITING_CENTER,
     topleft = PIXMILL_SITING_TOPLEFT,
 };
+
+enum class TransferCurve : int32_t {
+    unspecified = PIXMILL_TRANSFER_DEFAULT,
+    bt709 = PIXMILL_TRANSFER_BT709,
+    srgb = PIXMILL_TRANSFER_SRGB,
+    gamma22 = PIXMILL_TRANSFER_GAMMA22,
+    gamma26 = PIXMILL_TRANSFER_GAMMA26,
+    st428 = PIXMILL_TRANSFER_ST428,
+    linear = PIXMILL_TRANSFER_LINEAR,
+    scrgb = PIXMILL_TRANSFER_SCRGB,
+    pq = PIXMILL_TRANSFER_PQ,
+    hlg = PIXMILL_TRANSFER_HLG,
+};
+
+enum class ColourPrimaries : int32_t {
+    unspecified = PIXMILL_PRIMARIES_DEFAULT,
+    bt709 = PIXMILL_PRIMARIES_BT709,
+    bt601_525 = PIXMILL_PRIMARIES_BT601_525,
+    bt601_625 = PIXMILL_PRIMARIES_BT601_625,
+    bt2020 = PIXMILL_PRIMARIES_BT2020,
+    p3d65 = PIXMILL_PRIMARIES_P3D65,
+    dci_p3 = PIXMILL_PRIMARIES_DCI_P3,
+    ap0 = PIXMILL_PRIMARIES_AP0,
+    ap1 = PIXMILL_PRIMARIES_AP1,
+    xyz = PIXMILL_PRIMARIES_XYZ,
+};
+
+enum class AlphaMode : int32_t {
+    unspecified = PIXMILL_ALPHA_DEFAULT,
+    straight = PIXMILL_ALPHA_STRAIGHT,
+    premultiplied = PIXMILL_ALPHA_PREMULTIPLIED,
+};
+
+enum class ToneMapping : int32_t { bt2390 = PIXMILL_TONE_MAP_BT2390, none = PIXMILL_TONE_MAP_NONE };
 
 enum class Model : int32_t { yuv = PIXMILL_MODEL_YUV, rgb = PIXMILL_MODEL_RGB, gray = PIXMILL_MODEL_GRAY };
 
@@ -123,11 +159,23 @@ struct Colour {
 
 using PixelAspect = pixmill_aspect;
 using PixelRect = pixmill_rect;
+using ColourLut = std::shared_ptr<const pixmill_lut>;
 
 // Each enumeration's names as the command line spells them, indexed by value.
 constexpr auto names(Matrix) {
-    return std::to_array<std::string_view>({"default", "bt601", "bt709", "bt2020", "smpte240m", "fcc", "identity"});
+    return std::to_array<std::string_view>(
+        {"default", "bt601", "bt709", "bt2020", "smpte240m", "fcc", "identity", "ycgco"});
 }
+constexpr auto names(TransferCurve) {
+    return std::to_array<std::string_view>(
+        {"default", "bt709", "srgb", "gamma22", "gamma26", "st428", "linear", "scrgb", "pq", "hlg"});
+}
+constexpr auto names(ColourPrimaries) {
+    return std::to_array<std::string_view>(
+        {"default", "bt709", "bt601-525", "bt601-625", "bt2020", "p3d65", "dci-p3", "ap0", "ap1", "xyz"});
+}
+constexpr auto names(AlphaMode) { return std::to_array<std::string_view>({"default", "straight", "premultiplied"}); }
+constexpr auto names(ToneMapping) { return std::to_array<std::string_view>({"bt2390", "none"}); }
 constexpr auto names(Range) { return std::to_array<std::string_view>({"default", "limited", "full"}); }
 constexpr auto names(Siting) { return std::to_array<std::string_view>({"default", "left", "center", "topleft"}); }
 constexpr auto names(Model) { return std::to_array<std::string_view>({"", "yuv", "rgb", "gray"}); }
@@ -147,7 +195,7 @@ constexpr auto names(ResizeFilter::Kind) {
 
 // Empty for a value that the enumeration does not have.
 template <class Enum>
-requires requires(Enum value) { names(value); }
+    requires requires(Enum value) { names(value); }
 constexpr std::string_view name(Enum value) {
     const auto all = names(value);
     const auto index = static_cast<size_t>(value);
@@ -162,6 +210,10 @@ struct Image {
     Range range = Range::unspecified;
     Siting siting = Siting::unspecified;
     PixelAspect aspect{};
+    TransferCurve transfer = TransferCurve::unspecified;
+    ColourPrimaries primaries = ColourPrimaries::unspecified;
+    AlphaMode alpha = AlphaMode::unspecified;
+    float peak = 0;
 };
 
 struct Options {
@@ -191,6 +243,15 @@ struct Options {
     Fit fit = Fit::stretch;
     std::optional<Colour> border = Colour{};  // std::nullopt touches no byte outside the picture.
     PixelRect place{};
+    std::array<float, 4> in_scale{1, 1, 1, 1};
+    std::array<float, 4> in_bias{};
+    bool in_clip = false;
+    float white = 0;
+    ToneMapping tone_map = ToneMapping::bt2390;
+    TransferCurve lut_transfer = TransferCurve::unspecified;
+    ColourPrimaries lut_primaries = ColourPrimaries::unspecified;
+    ColourLut lut{};
+    std::optional<Colour> background{};
 };
 
 namespace detail {
@@ -204,6 +265,10 @@ void pair_image_fields(auto& c, auto& cpp, auto copy) {
     copy(c.range, cpp.range);
     copy(c.siting, cpp.siting);
     copy(c.aspect, cpp.aspect);
+    copy(c.transfer, cpp.transfer);
+    copy(c.primaries, cpp.primaries);
+    copy(c.alpha, cpp.alpha);
+    copy(c.peak, cpp.peak);
 }
 
 void pair_option_fields(auto& c, auto& cpp, auto copy) {
@@ -233,6 +298,15 @@ void pair_option_fields(auto& c, auto& cpp, auto copy) {
     copy(c.fit, cpp.fit);
     copy(c.border, cpp.border);
     copy(c.place, cpp.place);
+    copy(c.in_scale, cpp.in_scale);
+    copy(c.in_bias, cpp.in_bias);
+    copy(c.in_clip, cpp.in_clip);
+    copy(c.white, cpp.white);
+    copy(c.tone_map, cpp.tone_map);
+    copy(c.lut_transfer, cpp.lut_transfer);
+    copy(c.lut_primaries, cpp.lut_primaries);
+    copy(c.lut, cpp.lut);
+    copy(c.background, cpp.background);
 }
 
 struct CopyToC {
@@ -242,6 +316,8 @@ struct CopyToC {
     }
     void operator()(const char*& c, const std::string& cpp) const { c = cpp.c_str(); }
     void operator()(const float*& c, const std::array<float, 4>& cpp) const { c = cpp.data(); }
+    void operator()(const float*& c, const std::optional<Colour>& cpp) const { c = cpp ? &cpp->red : nullptr; }
+    void operator()(const pixmill_lut*& c, const ColourLut& cpp) const { c = cpp.get(); }
     void operator()(pixmill_filter& c, const ResizeFilter& cpp) const { c = {cpp.kind, cpp.b, cpp.c}; }
     void operator()(pixmill_border& c, const std::optional<Colour>& cpp) const {
         c = {PIXMILL_BORDER_NONE, {}};
@@ -261,6 +337,11 @@ struct CopyFromC {
     void operator()(const float* c, std::array<float, 4>& cpp) const {
         if (c != nullptr) cpp = {c[0], c[1], c[2], c[3]};
     }
+    void operator()(const float* c, std::optional<Colour>& cpp) const {
+        if (c != nullptr) cpp = Colour{c[0], c[1], c[2], c[3]};
+    }
+    // The result does not own it.
+    void operator()(const pixmill_lut* c, ColourLut& cpp) const { cpp = ColourLut(ColourLut(), c); }
     void operator()(const pixmill_filter& c, ResizeFilter& cpp) const {
         cpp = {c.b, c.c};
         cpp.kind = static_cast<ResizeFilter::Kind>(c.kind);

@@ -19,7 +19,11 @@ pixmill_image to_image(const Side& side) {
             static_cast<pixmill_range>(side.range),
             static_cast<pixmill_siting>(side.siting),
             0,
-            side.aspect};
+            side.aspect,
+            static_cast<pixmill_transfer>(side.light.transfer),
+            static_cast<pixmill_primaries>(side.light.primaries),
+            static_cast<pixmill_alpha>(side.light.alpha),
+            side.peak};
 }
 
 template <class Planner>
@@ -62,6 +66,7 @@ pixmill_converter_info pixmill_converter::info() const {
     result.destination_assumed = plan().destination.assumed;
     result.repack = plan().is_repack() ? 1 : 0;
     result.in_place = plan().why_not_in_place().empty() ? 1 : 0;
+    result.converts_light = plan().converts_light ? 1 : 0;
     return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include "pixmill/geometry.h"
 #include "pixmill/interop.h"
+#include "pixmill/lut.h"
 #include "pixmill/options.h"
 #include "pixmill/stream.h"
 
@@ -24,6 +25,7 @@ consteval size_t first_size(const pixmill_frame*) { return for_this_system(80, 6
 consteval size_t first_size(const pixmill_handle*) { return for_this_system(40, 28); }
 consteval size_t first_size(const pixmill_image*) { return for_this_system(40, 32); }
 consteval size_t first_size(const pixmill_layout*) { return for_this_system(136, 132); }
+consteval size_t first_size(const pixmill_lut_tables*) { return for_this_system(80, 68); }
 consteval size_t first_size(const pixmill_option_info*) { return for_this_system(88, 60); }
 consteval size_t first_size(const pixmill_options*) { return for_this_system(88, 64); }
 consteval size_t first_size(const pixmill_placement*) { return for_this_system(200, 196); }

@@ -58,7 +58,39 @@ constexpr auto kMatrixSpellings = std::to_array<Spelling>({
     {"6", "bt601"},        {"709", "bt709"},    {"rec709", "bt709"},    {"1", "bt709"},          {"2020", "bt2020"},
     {"rec2020", "bt2020"}, {"9", "bt2020"},     {"bt2020nc", "bt2020"}, {"bt2020ncl", "bt2020"}, {"240m", "smpte240m"},
     {"7", "smpte240m"},    {"4", "fcc"},        {"gbr", "identity"},    {"rgb", "identity"},     {"0", "identity"},
+    {"8", "ycgco"},        {"ycocg", "ycgco"},
 });
+// H.273's BT.601 and BT.2020 curves are BT.709's.
+constexpr auto kTransferSpellings = std::to_array<Spelling>({
+    {"709", "bt709"},         {"rec709", "bt709"},   {"1", "bt709"},        {"bt1886", "bt709"},
+    {"gamma24", "bt709"},     {"bt601", "bt709"},    {"601", "bt709"},      {"smpte170m", "bt709"},
+    {"6", "bt709"},           {"bt202010", "bt709"}, {"bt202012", "bt709"}, {"bt202010bit", "bt709"},
+    {"bt202012bit", "bt709"}, {"14", "bt709"},       {"15", "bt709"},       {"iec6196621", "srgb"},
+    {"13", "srgb"},           {"bt470m", "gamma22"}, {"4", "gamma22"},      {"smpte428", "st428"},
+    {"smpte4281", "st428"},   {"st4281", "st428"},   {"17", "st428"},       {"gamma10", "linear"},
+    {"8", "linear"},          {"smpte2084", "pq"},   {"st2084", "pq"},      {"16", "pq"},
+    {"aribstdb67", "hlg"},    {"18", "hlg"},
+});
+// Not "bt601" or "p3", which each name two sets.
+constexpr auto kPrimariesSpellings = std::to_array<Spelling>({
+    {"709", "bt709"},         {"rec709", "bt709"},        {"srgb", "bt709"},
+    {"1", "bt709"},           {"smpte170m", "bt601-525"}, {"smpte240m", "bt601-525"},
+    {"smptec", "bt601-525"},  {"6", "bt601-525"},         {"7", "bt601-525"},
+    {"bt470bg", "bt601-625"}, {"5", "bt601-625"},         {"2020", "bt2020"},
+    {"rec2020", "bt2020"},    {"bt2100", "bt2020"},       {"9", "bt2020"},
+    {"displayp3", "p3d65"},   {"smpte432", "p3d65"},      {"smpteeg432", "p3d65"},
+    {"12", "p3d65"},          {"p3dci", "dci-p3"},        {"smpte431", "dci-p3"},
+    {"smpterp431", "dci-p3"}, {"11", "dci-p3"},           {"aces20651", "ap0"},
+    {"acescg", "ap1"},        {"smpte428", "xyz"},        {"smpte4281", "xyz"},
+    {"smptest428", "xyz"},    {"st428", "xyz"},           {"10", "xyz"},
+});
+constexpr auto kAlphaSpellings = std::to_array<Spelling>({
+    {"unassociated", "straight"},
+    {"unpremultiplied", "straight"},
+    {"associated", "premultiplied"},
+    {"premul", "premultiplied"},
+});
+constexpr auto kToneMapSpellings = std::to_array<Spelling>({{"2390", "bt2390"}, {"clip", "none"}, {"off", "none"}});
 constexpr auto kRangeSpellings = std::to_array<Spelling>({
     {"tv", "limited"},
     {"video", "limited"},
@@ -117,19 +149,24 @@ constexpr ValueType kAspect{PIXMILL_OPTION_ASPECT, "N:D"};
 constexpr ValueType kBorder{.kind = PIXMILL_OPTION_BORDER, .form = "COLOUR", .choices = kBorderNames};
 constexpr ValueType kRotation{.kind = PIXMILL_OPTION_ROTATION, .form = "90|180|270", .choices = kAngles};
 constexpr ValueType kMatrix = choice<Matrix>(kMatrixSpellings);
+constexpr ValueType kTransfer = choice<TransferCurve>(kTransferSpellings);
+constexpr ValueType kPrimaries = choice<ColourPrimaries>(kPrimariesSpellings);
+constexpr ValueType kAlphaMode = choice<AlphaMode>(kAlphaSpellings);
+constexpr ValueType kNits{PIXMILL_OPTION_NUMBER, "NITS", 48, 10000};
+constexpr ValueType kColour{.kind = PIXMILL_OPTION_COLOUR, .form = "COLOUR", .choices = kBorderNames};
 constexpr ValueType kRange = choice<Range>(kRangeSpellings);
 constexpr ValueType kSiting = choice<Siting>(kSitingSpellings);
 
 // clang-format off
 constexpr auto kOptions = std::to_array<Option>({
     {"in-matrix", PIXMILL_SOURCE(matrix), kMatrix, PIXMILL_GROUP_TAGS,
-     "The input's matrix.", "the file's or the format's own, else bt709"},
+     "The input's matrix.", "the file's or the format's own, else that of the primaries, or bt709"},
     {"in-range", PIXMILL_SOURCE(range), kRange, PIXMILL_GROUP_TAGS,
      "The input's range.", "the file's or the format's own, else limited for YUV and full for RGB and gray"},
     {"in-siting", PIXMILL_SOURCE(siting), kSiting, PIXMILL_GROUP_TAGS,
      "Where the input's chroma samples lie.", "the file's own, else left"},
     {"out-matrix", PIXMILL_DESTINATION(matrix), kMatrix, PIXMILL_GROUP_TAGS,
-     "The output's matrix.", "the format's own, else a YUV input's, else bt709"},
+     "The output's matrix.", "the format's own, else a YUV input's with the same primaries, else theirs, or bt709"},
     {"out-range", PIXMILL_DESTINATION(range), kRange, PIXMILL_GROUP_TAGS,
      "The output's range.", "for YUV a YUV input's, else the format's own"},
     {"out-siting", PIXMILL_DESTINATION(siting), kSiting, PIXMILL_GROUP_TAGS,
@@ -145,6 +182,10 @@ constexpr auto kOptions = std::to_array<Option>({
      "Factors for float output; one number serves R, G and B.", "1"},
     {"bias", PIXMILL_OPTIONS(bias), channels(0), PIXMILL_GROUP_PICTURE,
      "Values added to float output after the scale.", "0"},
+    {"out-scale", PIXMILL_OPTIONS(scale), channels(1), PIXMILL_GROUP_PICTURE,
+     "A plainer name for the scale.", "1"},
+    {"out-bias", PIXMILL_OPTIONS(bias), channels(0), PIXMILL_GROUP_PICTURE,
+     "A plainer name for the bias.", "0"},
 
     {"field", PIXMILL_OPTIONS(field), choice<SourceField>(kFieldSpellings), PIXMILL_GROUP_GEOMETRY,
      "Keep one field of the input, as a progressive picture of the frame's size.", "both"},
@@ -172,6 +213,39 @@ constexpr auto kOptions = std::to_array<Option>({
      "The width of one input pixel over its height.", "the file's own, else 1:1"},
     {"out-aspect", PIXMILL_DESTINATION(aspect), kAspect, PIXMILL_GROUP_GEOMETRY,
      "The same for the output.", "1:1, or where the picture is stretched to a size, what keeps its shape"},
+
+    {"in-transfer", PIXMILL_SOURCE(transfer), kTransfer, PIXMILL_GROUP_LIGHT,
+     "How the input stands for light. Alone it converts none.", "the file's or the format's own, else bt709 for YUV and srgb for integer RGB and gray"},
+    {"in-primaries", PIXMILL_SOURCE(primaries), kPrimaries, PIXMILL_GROUP_LIGHT,
+     "The input's primaries.", "the file's or the format's own, else the transfer's"},
+    {"in-peak", PIXMILL_SOURCE(peak), kNits, PIXMILL_GROUP_LIGHT,
+     "The input's brightest light.", "the file's own, else 1000 for pq, hlg and scrgb, else white"},
+    {"in-alpha", PIXMILL_SOURCE(alpha), kAlphaMode, PIXMILL_GROUP_LIGHT,
+     "Whether the input's colours are already multiplied by alpha.", "the format's own, else straight"},
+    {"out-transfer", PIXMILL_DESTINATION(transfer), kTransfer, PIXMILL_GROUP_LIGHT,
+     "Convert light to this transfer.", "the format's own, else the input's"},
+    {"out-primaries", PIXMILL_DESTINATION(primaries), kPrimaries, PIXMILL_GROUP_LIGHT,
+     "Convert light to these primaries.", "the input's, or with another transfer that one's own"},
+    {"out-peak", PIXMILL_DESTINATION(peak), kNits, PIXMILL_GROUP_LIGHT,
+     "The output's brightest light.", "10000 for pq, linear and scrgb, 1000 for hlg, else white"},
+    {"out-alpha", PIXMILL_DESTINATION(alpha), kAlphaMode, PIXMILL_GROUP_LIGHT,
+     "Whether the output's colours are to be multiplied by alpha.", "the format's own, else the input's"},
+    {"white", PIXMILL_OPTIONS(white), kNits, PIXMILL_GROUP_LIGHT,
+     "The light of SDR's white.", "203"},
+    {"tone-map", PIXMILL_OPTIONS(tone_map), choice<ToneMapping>(kToneMapSpellings), PIXMILL_GROUP_LIGHT,
+     "How light above the output's peak is brought down: gently, or by clipping it.", "bt2390"},
+    {"lut-transfer", PIXMILL_OPTIONS(lut_transfer), kTransfer, PIXMILL_GROUP_LIGHT,
+     "The transfer that the LUT expects. Light is converted to it first.", "the input's"},
+    {"lut-primaries", PIXMILL_OPTIONS(lut_primaries), kPrimaries, PIXMILL_GROUP_LIGHT,
+     "The primaries that the LUT expects.", "the input's, or with another transfer that one's own"},
+    {"background", PIXMILL_OPTIONS(background), kColour, PIXMILL_GROUP_LIGHT,
+     "Lay the picture over this colour, which makes it opaque.", "none"},
+    {"in-scale", PIXMILL_OPTIONS(in_scale), channels(1), PIXMILL_GROUP_LIGHT,
+     "Factors for the values of RGB or gray input, before all else; one number serves R, G and B.", "1"},
+    {"in-bias", PIXMILL_OPTIONS(in_bias), channels(0), PIXMILL_GROUP_LIGHT,
+     "Values added to the input's after those factors.", "0"},
+    {"in-clip", PIXMILL_OPTIONS(in_clip), kSwitch, PIXMILL_GROUP_LIGHT,
+     "Then limit the input's values to 0..1.", "off"},
 
     {"dither", PIXMILL_OPTIONS(dither), choice<Dither>(), PIXMILL_GROUP_ROUNDING,
      "How values are rounded to fewer bits.", "none"},

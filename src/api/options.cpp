@@ -43,6 +43,13 @@ void set_field(Struct* owner, std::string_view what, const Option& option, const
         std::copy(values.begin(), values.end(), storage);
         return;
     }
+    case PIXMILL_OPTION_COLOUR: {
+        const pixmill_border colour = parse_border(text);
+        if (colour.kind == PIXMILL_BORDER_NONE) return store(owner, what, option, static_cast<float*>(nullptr));
+        store(owner, what, option, &required(storage, "storage for the colour"));
+        std::ranges::copy(colour.rgba, storage);
+        return;
+    }
     case PIXMILL_OPTION_FILTER: return store(owner, what, option, parse_filter(text, option.type));
     case PIXMILL_OPTION_RECT: return store(owner, what, option, parse_rect(text));
     case PIXMILL_OPTION_ASPECT: return store(owner, what, option, parse_aspect(text));

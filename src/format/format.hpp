@@ -55,6 +55,14 @@ struct Component {
 // Bits for the programs whose output a layout was compared with.
 enum Writer : unsigned { kFFmpeg = 1, kGStreamer = 2, kUltraGrid = 4, kGraphicsMagick = 8 };
 
+struct LightTags {
+    TransferCurve transfer = TransferCurve::unspecified;
+    ColourPrimaries primaries = ColourPrimaries::unspecified;
+    AlphaMode alpha = AlphaMode::unspecified;
+
+    bool operator==(const LightTags&) const = default;
+};
+
 struct Format {
     std::array<char, 24> name_text{};
     Model model = Model::yuv;
@@ -65,9 +73,10 @@ struct Format {
     std::array<Component, kComponents> components{Component{}, Component{}, Component{}, Component{}};
     bool bottom_up = false;
     Matrix matrix = Matrix::unspecified;  // Set where the name implies it.
-    Range range = Range::unspecified;     // Likewise.
-    std::string_view aliases{};           // As notation::Row::also takes them.
-    bool lower_case_only = false;         // In any other case, the name has a second meaning.
+    Range range = Range::unspecified;     // Likewise, as is the next.
+    LightTags light{};
+    std::string_view aliases{};    // As notation::Row::also takes them.
+    bool lower_case_only = false;  // In any other case, the name has a second meaning.
     unsigned writers = 0;
     std::string_view caveat{};  // Set where the layout was never checked against its owner's software.
 

@@ -152,22 +152,7 @@ std::string intended_name(const Request& request) {
     return request.owner != nullptr ? concat(request.owner->prefix, ":", found->text) : std::string(found->text);
 }
 
-void refuse_premiere_variant(std::string_view name, std::string_view text) {
-    for (const std::string_view start : {"bgrp_4444_", "prgb_4444_", "vuyp_4444_"}) {
-        if (!starts_with(text, start)) continue;
-        fail(Status::unsupported, "the format '", name, "' has premultiplied alpha, which pixmill does not convert; ",
-             "ask Premiere for straight alpha (A in place of P)");
-    }
-    const size_t stem = text.rfind('_');
-    if (stem == std::string_view::npos || !equal_in_any_case(text.substr(stem), "_linear")) return;
-    const Spelling* plain = resolve_bare(text.substr(0, stem));
-    if (plain == nullptr || !plain->meaning.format->bottom_up) return;
-    fail(Status::unsupported, "the format '", name, "' holds linear light, and pixmill applies no transfer function; ",
-         "ask Premiere for ", plain->meaning.format->name());
-}
-
 [[noreturn]] void refuse_name(std::string_view name, const Request& request) {
-    refuse_premiere_variant(name, request.text);
     const Spelling* known = find_spellings(request.text);
     if (known != nullptr && request.owner != nullptr) {
         fail(Status::unknown_format, "unknown format '", name, "': pixmill knows no ", request.text, " of ",

@@ -14,6 +14,7 @@ struct NamedFormat {
     const Format* format = nullptr;
     Matrix matrix = Matrix::unspecified;
     Range range = Range::unspecified;
+    LightTags light{};
 
     bool operator==(const NamedFormat&) const = default;
 };

@@ -84,6 +84,10 @@ public:
         format_.range = range;
         return *this;
     }
+    constexpr Row& implies(LightTags light) {
+        format_.light = light;
+        return *this;
+    }
 
     // Aliases, with spaces between them. Each is its owners, its spelling and any tags that it carries:
     // "gst,ug:I420 qt:420f/full".

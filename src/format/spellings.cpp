@@ -71,7 +71,8 @@ Spelling parse_alias(std::string_view alias, NamedFormat meaning) {
     const std::string_view text = take_until(alias, '/');
     while (!alias.empty()) {
         const std::string_view tag = take_until(alias, '/');
-        if (!parse_tag(tag, meaning.matrix) && !parse_tag(tag, meaning.range)) {
+        if (!parse_tag(tag, meaning.matrix) && !parse_tag(tag, meaning.range) &&
+            !parse_tag(tag, meaning.light.transfer) && !parse_tag(tag, meaning.light.alpha)) {
             fail(Status::internal, "the format table names an unknown tag, ", tag);
         }
     }
@@ -101,7 +102,7 @@ private:
     void add(const Format& format) {
         const unsigned kOfFFmpeg = parse_owners("ffmpeg");
         const unsigned kOfPremiere = parse_owners("pr");
-        const NamedFormat meaning{&format, format.matrix, format.range};
+        const NamedFormat meaning{&format, format.matrix, format.range, format.light};
         std::string_view name = format.name();
         const unsigned owners = format.bottom_up ? kOfPremiere : (format.writers & kFFmpeg) != 0 ? kOfFFmpeg : 0;
         spellings_.push_back({name, owners, true, meaning});

@@ -44,6 +44,8 @@ constexpr std::string_view kPremiere = "follows Adobe's guide and other plug-ins
 constexpr std::string_view kFFmpegName = "follows FFmpeg's name for it; never checked against FFmpeg";
 constexpr std::string_view kDefined = "defined by pixmill; never checked against another program";
 
+constexpr LightTags kCinemaXyz{TransferCurve::st428, ColourPrimaries::xyz};
+
 // clang-format off
 constexpr auto kFormats = std::to_array<Format>({
     // Planar YUV
@@ -264,29 +266,45 @@ constexpr auto kFormats = std::to_array<Format>({
     words("gray16be", k444, kBe16, "Y").also("gst:GRAY16_BE v4l:Y16_BE qt:b16g").checked(kBoth),
     words("grayf32le", k444, kFloat, "Y").also("qt:L00f").checked(kFFmpeg),
 
+    // Digital cinema's X, Y, Z
+    words("xyz12le", k444, high(12), "RGB").implies(kCinemaXyz).unchecked(kFFmpegName),
+    words("xyz12be", k444, {2, 12, 4, true}, "RGB").implies(kCinemaXyz).unchecked(kFFmpegName),
+
     // Adobe Premiere
-    words("bgra_4444_8u", k444, kByte, "BGRA").bottom_up().unchecked(kPremiere),
+    words("bgra_4444_8u", k444, kByte, "BGRA").bottom_up()
+        .also("pr:BGRP_4444_8u/premultiplied").unchecked(kPremiere),
     words("bgrx_4444_8u", k444, kByte, "BGRX").bottom_up().unchecked(kPremiere),
-    words("argb_4444_8u", k444, kByte, "ARGB").bottom_up().unchecked(kPremiere),
+    words("argb_4444_8u", k444, kByte, "ARGB").bottom_up()
+        .also("pr:PRGB_4444_8u/premultiplied").unchecked(kPremiere),
     words("xrgb_4444_8u", k444, kByte, "XRGB").bottom_up().unchecked(kPremiere),
-    words("bgra_4444_16u", k444, kPremiere16, "BGRA").bottom_up().unchecked(kPremiere),
+    words("bgra_4444_16u", k444, kPremiere16, "BGRA").bottom_up()
+        .also("pr:BGRP_4444_16u/premultiplied").unchecked(kPremiere),
     words("bgrx_4444_16u", k444, kPremiere16, "BGRX").bottom_up().unchecked(kPremiere),
-    words("argb_4444_16u", k444, kPremiere16, "ARGB").bottom_up().unchecked(kPremiere),
+    words("argb_4444_16u", k444, kPremiere16, "ARGB").bottom_up()
+        .also("pr:PRGB_4444_16u/premultiplied").unchecked(kPremiere),
     words("xrgb_4444_16u", k444, kPremiere16, "XRGB").bottom_up().unchecked(kPremiere),
-    words("bgra_4444_32f", k444, kFloat, "BGRA").bottom_up().unchecked(kPremiere),
-    words("bgrx_4444_32f", k444, kFloat, "BGRX").bottom_up().unchecked(kPremiere),
-    words("argb_4444_32f", k444, kFloat, "ARGB").bottom_up().unchecked(kPremiere),
-    words("xrgb_4444_32f", k444, kFloat, "XRGB").bottom_up().unchecked(kPremiere),
+    words("bgra_4444_32f", k444, kFloat, "BGRA").bottom_up()
+        .also("pr:BGRP_4444_32f/premultiplied pr:BGRA_4444_32f_Linear/linear/straight "
+              "pr:BGRP_4444_32f_Linear/linear/premultiplied").unchecked(kPremiere),
+    words("bgrx_4444_32f", k444, kFloat, "BGRX").bottom_up()
+        .also("pr:BGRX_4444_32f_Linear/linear").unchecked(kPremiere),
+    words("argb_4444_32f", k444, kFloat, "ARGB").bottom_up()
+        .also("pr:PRGB_4444_32f/premultiplied pr:ARGB_4444_32f_Linear/linear/straight "
+              "pr:PRGB_4444_32f_Linear/linear/premultiplied").unchecked(kPremiere),
+    words("xrgb_4444_32f", k444, kFloat, "XRGB").bottom_up()
+        .also("pr:XRGB_4444_32f_Linear/linear").unchecked(kPremiere),
     words("vuya_4444_8u", k444, kByte, "VUYA").bottom_up().implies(Matrix::bt601).implies(Range::limited)
-        .unchecked(kPremiere),
+        .also("pr:VUYP_4444_8u/premultiplied").unchecked(kPremiere),
     words("vuya_4444_8u_709", k444, kByte, "VUYA").bottom_up().implies(Matrix::bt709).implies(Range::limited)
-        .unchecked(kPremiere),
+        .also("pr:VUYP_4444_8u_709/premultiplied").unchecked(kPremiere),
     words("vuyx_4444_8u", k444, kByte, "VUYX").bottom_up().implies(Matrix::bt601).implies(Range::limited)
         .unchecked(kPremiere),
     words("vuyx_4444_8u_709", k444, kByte, "VUYX").bottom_up().implies(Matrix::bt709).implies(Range::limited)
         .unchecked(kPremiere),
-    words("vuya_4444_32f", k444, kFloat, "VUYA").bottom_up().implies(Matrix::bt601).unchecked(kPremiere),
-    words("vuya_4444_32f_709", k444, kFloat, "VUYA").bottom_up().implies(Matrix::bt709).unchecked(kPremiere),
+    words("vuya_4444_32f", k444, kFloat, "VUYA").bottom_up().implies(Matrix::bt601)
+        .also("pr:VUYP_4444_32f/premultiplied").unchecked(kPremiere),
+    words("vuya_4444_32f_709", k444, kFloat, "VUYA").bottom_up().implies(Matrix::bt709)
+        .also("pr:VUYP_4444_32f_709/premultiplied").unchecked(kPremiere),
     words("vuyx_4444_32f", k444, kFloat, "VUYX").bottom_up().implies(Matrix::bt601).unchecked(kPremiere),
     words("vuyx_4444_32f_709", k444, kFloat, "VUYX").bottom_up().implies(Matrix::bt709).unchecked(kPremiere),
 });

@@ -9,14 +9,17 @@ namespace pixmill {
 // One piece of memory, in which every row is aligned for the quickest kernels. A fill's source takes no bytes.
 class Packing {
 public:
-    explicit Packing(const Side& side) {
-        constexpr int64_t kRowAlignment = 16;
+    explicit Packing(const Side& side) : Packing(side, {0, side.height}) {}
+
+    // Only these rows exist.
+    Packing(const Side& side, RowRange rows, int64_t row_alignment = 16) {
         constexpr int64_t kPlaneAlignment = 256;
         for (; side.format != nullptr && planes_ < side.format->plane_count; ++planes_) {
             const Plane& plane = side.format->planes[planes_];
-            const int64_t stride = round_up<int64_t>(plane.row_bytes(side.width), kRowAlignment);
-            places_[planes_] = {bytes_, stride, plane.rows(side.height)};
-            bytes_ += round_up(stride * plane.rows(side.height), kPlaneAlignment);
+            const int64_t stride = round_up<int64_t>(plane.row_bytes(side.width), row_alignment);
+            const auto [first, end] = plane_rows(plane, rows);
+            places_[planes_] = {bytes_ - first * stride, stride, end};
+            bytes_ += round_up(stride * (end - first), kPlaneAlignment);
         }
     }
 

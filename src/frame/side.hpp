@@ -15,6 +15,11 @@ struct Side {
     Siting siting = Siting::unspecified;
     int assumed = 0;  // PIXMILL_TAG_ bits.
     PixelAspect aspect{1, 1};
+
+    // These have their defaults only where light is converted.
+    LightTags light{};
+    float peak = 0;
+    bool transfer_is_named = false;  // By the format's name.
 };
 
 }  // namespace pixmill

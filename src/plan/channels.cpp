@@ -6,12 +6,17 @@
 #include "common/half.hpp"
 #include "common/text.hpp"
 #include "plan/arithmetic.hpp"
+#include "plan/between.hpp"
 
 namespace pixmill {
 namespace {
 
 // The destination's coding and bounds, with the caller's scale and bias folded in.
-std::pair<Coding, Bounds> output_coding(const Side& destination, int component, const Options& options) {
+std::pair<Coding, Bounds> output_coding(const Side& source, const Side& destination, int component,
+                                        const Options& options) {
+    if (is_between(destination))
+        return {source_map(source, component, options),
+                options.in_clip ? Bounds{0, 1} : Bounds{-kLargestHalf, kLargestHalf}};
     const Bounds bounds = code_bounds(destination, component, options.clip);
     if (!destination.format->is_float()) return {coding(destination, component), bounds};
     const Coding code{options.scale[component], options.bias[component]};
@@ -21,22 +26,39 @@ std::pair<Coding, Bounds> output_coding(const Side& destination, int component, 
     return {code, {std::min(first, second), std::max(first, second)}};
 }
 
+// Within these limits no device can overflow or meet a denormal that shows in the result.
+void check_magnitudes(const std::array<float, 4>& values, std::string_view label) {
+    for (const float value : values) {
+        if (value != 0 && !(std::abs(value) >= 1e-12F && std::abs(value) <= 1e12F))
+            refuse("the ", label, " ", value, " is neither 0 nor of a magnitude from 1e-12 to 1e12");
+    }
+}
+
 }  // namespace
 
 void check_scale_and_bias(const Format& destination, const Options& options) {
     const Options plain;
     if (options.scale == plain.scale && options.bias == plain.bias) return;
     if (!destination.is_float()) refuse("scale and bias need float output, which ", destination.name(), " is not");
-    // Within these limits no device can overflow or meet a denormal that shows in the result.
-    const auto usable = [](float value) {
-        return value == 0 || (std::abs(value) >= 1e-12F && std::abs(value) <= 1e12F);
-    };
-    for (const auto& [values, label] : {std::pair{options.scale, "scale"}, std::pair{options.bias, "bias"}}) {
-        for (const float value : values) {
-            if (!usable(value))
-                refuse("the ", label, " ", value, " is neither 0 nor of a magnitude from 1e-12 to 1e12");
-        }
-    }
+    check_magnitudes(options.scale, "scale");
+    check_magnitudes(options.bias, "bias");
+}
+
+bool maps_source(const Options& options) {
+    const Options plain;
+    return options.in_scale != plain.in_scale || options.in_bias != plain.in_bias || options.in_clip;
+}
+
+void check_source_map(const Format& source, const Options& options) {
+    if (maps_source(options) && source.model == Model::yuv)
+        refuse("a scale, bias or clip of the source needs RGB or gray, which ", source.name(), " is not");
+    check_magnitudes(options.in_scale, "source's scale");
+    check_magnitudes(options.in_bias, "source's bias");
+}
+
+Coding source_map(const Side& source, int component, const Options& options) {
+    if (source.format->model == Model::gray && component != kAlpha) component = 0;
+    return {options.in_scale[component], options.in_bias[component]};
 }
 
 void check_colour(const Colour& colour, std::string_view role) {
@@ -51,8 +73,9 @@ ExactChannels exact_channels(const Side& source, const Stage& stage, const Optio
     ExactChannels all;
     for (int component = 0; component < kComponents; ++component) {
         if (!stage.destination.format->components[component].present()) continue;
-        const auto [code, bounds] = output_coding(stage.destination, component, options);
+        const auto [code, bounds] = output_coding(source, stage.destination, component, options);
         ExactChannel& exact = all[component] = {.terms = {}, .bias = code.zero, .bounds = bounds, .scale = code.scale};
+        exact.may_move = !is_between(stage.destination) && !is_between(stage.source);
         std::array<double, kComponents> weights{};
         if (component != kAlpha) {
             std::copy(mix[component].begin(), mix[component].end(), weights.begin());
@@ -88,7 +111,7 @@ Stage fill_stage(const Side& destination, const Colour& colour, const Options& o
             value =
                 std::round(row[0] + row[1] + row[2]) * green + row[0] * (rgba[0] - green) + row[2] * (rgba[2] - green);
         }
-        const auto [code, bounds] = output_coding(stage.destination, component, options);
+        const auto [code, bounds] = output_coding(stage.source, stage.destination, component, options);
         exact[component] = {.terms = {}, .bias = code.scale * value + code.zero, .bounds = bounds};
     }
     choose_arithmetic(exact, Dither::none, stage);

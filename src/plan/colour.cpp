@@ -30,6 +30,7 @@ Mix to_rgb(const Side& side) {
     if (side.format == nullptr || side.format->model == Model::rgb) return kUnchanged;
     if (side.format->model == Model::gray) return {{{1, 0, 0}, {1, 0, 0}, {1, 0, 0}}};
     if (side.matrix == Matrix::identity) return {{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}};
+    if (side.matrix == Matrix::ycgco) return {{{1, -1, 1}, {1, 1, 0}, {1, -1, -1}}};
     const LumaWeights k = luma_weights(side.matrix);
     const double red = 2 - 2 * k.red;
     const double blue = 2 - 2 * k.blue;
@@ -39,6 +40,7 @@ Mix to_rgb(const Side& side) {
 Mix from_rgb(const Side& side) {
     if (side.format->model == Model::rgb) return kUnchanged;
     if (side.matrix == Matrix::identity) return {{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}};
+    if (side.matrix == Matrix::ycgco) return {{{0.25, 0.5, 0.25}, {-0.25, 0.5, -0.25}, {0.5, 0, -0.5}}};
     const LumaWeights k = luma_weights(side.matrix);
     const double red = 2 - 2 * k.red;
     const double blue = 2 - 2 * k.blue;
@@ -52,9 +54,7 @@ bool is_chroma(const Side& side, int component) {
 
 }  // namespace
 
-Mix colour_mix(const Side& source, const Side& destination) {
-    const Mix first = to_rgb(source);
-    const Mix second = from_rgb(destination);
+Mix product(const Mix& second, const Mix& first) {
     Mix mix{};
     for (int row = 0; row < 3; ++row) {
         for (int column = 0; column < 3; ++column) {
@@ -66,6 +66,15 @@ Mix colour_mix(const Side& source, const Side& destination) {
     return mix;
 }
 
+std::array<double, 3> product(const Mix& mix, const std::array<double, 3>& values) {
+    std::array<double, 3> result{};
+    for (int row = 0; row < 3; ++row)
+        result[row] = mix[row][0] * values[0] + mix[row][1] * values[1] + mix[row][2] * values[2];
+    return result;
+}
+
+Mix colour_mix(const Side& source, const Side& destination) { return product(from_rgb(destination), to_rgb(source)); }
+
 Coding coding(const Side& side, int component) {
     const Format& format = *side.format;
     if (format.is_float()) return {};
@@ -74,7 +83,8 @@ Coding coding(const Side& side, int component) {
     const double zero = chroma ? std::ldexp(1, depth - 1) : 0;
     if (side.range != Range::limited || component == kAlpha)
         return {static_cast<double>(format.largest_code(component)), zero};
-    return {std::ldexp(chroma ? 224 : 219, depth - 8), chroma ? zero : std::ldexp(16, depth - 8)};
+    return {std::ldexp(chroma && side.matrix != Matrix::ycgco ? 224 : 219, depth - 8),
+            chroma ? zero : std::ldexp(16, depth - 8)};
 }
 
 Bounds code_bounds(const Side& side, int component, Clip clip) {

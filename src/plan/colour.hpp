@@ -10,6 +10,10 @@ namespace pixmill {
 // Rows are destination components and columns source components.
 using Mix = std::array<std::array<double, 3>, 3>;
 
+// An entry that is a whole number but for rounding is made exactly so.
+Mix product(const Mix& second, const Mix& first);
+std::array<double, 3> product(const Mix& mix, const std::array<double, 3>& values);
+
 // A source with no format counts as RGB. Entries that are 0 or 1 in real arithmetic are exactly so.
 Mix colour_mix(const Side& source, const Side& destination);
 

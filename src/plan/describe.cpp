@@ -25,6 +25,11 @@ std::string describe_side(const Side& side) {
     add("matrix", side.matrix, PIXMILL_TAG_MATRIX);
     add("range", side.range, PIXMILL_TAG_RANGE);
     add("siting", side.siting, PIXMILL_TAG_SITING);
+    add("transfer", side.light.transfer, PIXMILL_TAG_TRANSFER);
+    add("primaries", side.light.primaries, PIXMILL_TAG_PRIMARIES);
+    if (side.peak != 0)
+        text += concat(", peak ", side.peak, " nits", (side.assumed & PIXMILL_TAG_PEAK) != 0 ? " (assumed)" : "");
+    add("alpha", side.light.alpha, 0);
     if (side.aspect.numerator != side.aspect.denominator)
         text += concat(", pixel aspect ", side.aspect.numerator, ":", side.aspect.denominator);
     if (side.format->bottom_up) text += ", rows stored bottom to top";
@@ -102,6 +107,44 @@ std::string describe_channel(const Stage& stage, const Channel& channel) {
     return text;
 }
 
+std::string describe_curve(const Curve& curve) {
+    return concat("in ", curve.pieces.size(), " straight pieces from ", curve.low, " to ", curve.high);
+}
+
+struct StepDescriber {
+    std::string operator()(const UnpremultiplyStep& /*step*/) const { return "divide by alpha"; }
+    std::string operator()(const PremultiplyStep& /*step*/) const { return "multiply by alpha"; }
+    std::string operator()(const BackgroundStep& step) const {
+        return concat("add the background ", step.colour[0], ",", step.colour[1], ",", step.colour[2],
+                      " times 1 - alpha");
+    }
+    std::string operator()(const ClampStep& /*step*/) const { return "clamp to 0..1"; }
+    std::string operator()(const CurveStep& step) const {
+        return concat("apply the curve ", step.purpose, ", ", describe_curve(step.curve));
+    }
+    std::string operator()(const GainStep& step) const {
+        return concat("apply ", step.purpose, ", as a gain by ",
+                      step.weights ? "luminance" : "the largest of R, G and B", ", ", describe_curve(step.curve));
+    }
+    std::string operator()(const MixStep& step) const {
+        std::string text = "apply the matrix ";
+        for (int row = 0; row < 3; ++row) {
+            const auto [next, last] = step.factors[row];
+            const Rgb ring{1 - next + last, next, -last};
+            for (int column = 0; column < 3; ++column)
+                text += concat(column == 0 ? "[" : " ", ring[(column + 3 - row) % 3] * step.scales[row] + 0.0F);
+            text += ']';
+        }
+        return text;
+    }
+    std::string operator()(const Lut1dStep& step) const {
+        return concat("apply the 1D LUT of ", step.lut->axes_1d.size, " points, linearly");
+    }
+    std::string operator()(const Lut3dStep& step) const {
+        return concat("apply the 3D LUT of ", step.lut->axes_3d.size, " points a side, tetrahedrally");
+    }
+};
+
 std::string describe_stage(const Stage& stage) {
     std::string text;
     for (int index = 0; index < static_cast<int>(stage.inputs.size()); ++index) {
@@ -169,6 +212,7 @@ std::string describe_resampling(const Plan& plan, const Resampling& resampling) 
             concat("  resample ", input_name(plan.stages.front(), index), " = ",
                    component_name(*plan.source.format, plane.component), describe_table(resampling.table(plane, first)),
                    ",", describe_table(resampling.table(plane, 1 - first)));
+        if (plane.limits) text += ", clipped first";
         if (plane.weighted) text += ", weighted by alpha";
         if (resampling.method == Method::real) text += ", in float32";
         if (resampling.method == Method::fixed)
@@ -196,6 +240,8 @@ std::string describe(const Plan& plan) {
     for (const Stage& stage : plan.stages) {
         if (&stage != &plan.stages.front()) text += concat("then, from ", describe_side(stage.source), ":\n");
         text += describe_stage(stage);
+        if (&stage != &plan.stages.front()) continue;
+        for (const PixelStep& step : plan.pixel_steps) text += concat("  ", std::visit(StepDescriber{}, step), "\n");
     }
     return text;
 }

@@ -5,7 +5,9 @@
 #include <optional>
 #include <utility>
 
+#include "common/half.hpp"
 #include "format/planar.hpp"
+#include "plan/between.hpp"
 #include "plan/fixed_weights.hpp"
 
 namespace pixmill {
@@ -144,6 +146,12 @@ private:
     // In the destination's codes. For float output, half of a source code counts as kResizedError.
     [[nodiscard]] double largest_error(bool is_last_rounding) const {
         double largest = 0;
+        if (is_between(stage_.destination)) {
+            // That is then allowed to each component, before the matrix.
+            for (const ResampledPlane& plane : resampling_.planes)
+                largest = std::max(largest, error_of(plane, false) / 2);
+            return largest;
+        }
         for (const ExactChannel& channel : exact_) {
             double error = 0;
             for (const ExactTerm& term : channel.terms) {
@@ -206,6 +214,8 @@ void choose_real_method(const Side& source, Resampling& resampling, ExactChannel
         ResampledPlane& plane = resampling.planes[index];
         plane.zero = static_cast<float>(std::exchange(stage.inputs[index].offset, 0));
         plane.scale = static_cast<float>(scale_of(plane.component));
+        if (!plane.limits) continue;
+        for (float& limit : *plane.limits) limit = std::clamp(limit * plane.scale, -kLargestHalf, kLargestHalf);
     }
     if (from.components[kAlpha].present())
         resampling.alpha_scale = static_cast<float>(1 / (scale_of(kAlpha) * coding(source, kAlpha).scale));
@@ -215,9 +225,13 @@ void choose_real_method(const Side& source, Resampling& resampling, ExactChannel
     }
 }
 
+bool only_moves(const Resampling& resampling) {
+    return std::ranges::all_of(resampling.tables, [](const AxisTable& table) { return table.taps == 1; });
+}
+
 double choose_method(const Side& source, bool resizes, Dither dither, Resampling& resampling, ExactChannels& exact,
                      Stage& stage) {
-    if (std::ranges::all_of(resampling.tables, [](const AxisTable& table) { return table.taps == 1; })) {
+    if (only_moves(resampling)) {
         set_result_format(
             source, source.format->sample, [&](int index) { return source.format->components[index].depth; },
             resampling, stage);
@@ -225,7 +239,8 @@ double choose_method(const Side& source, bool resizes, Dither dither, Resampling
     }
     constexpr double kSmallCost = 1 << 16;
     resampling.across_first = cost_of_order(resampling, kDown) > 8 * cost_of_order(resampling, kAcross) + kSmallCost;
-    if (!resampling.across_first && std::ranges::none_of(resampling.planes, &ResampledPlane::weighted)) {
+    const auto needs_floats = [](const ResampledPlane& plane) { return plane.weighted || plane.limits; };
+    if (!resampling.across_first && std::ranges::none_of(resampling.planes, needs_floats)) {
         if (const auto left = FixedMethod(source, resampling, exact, stage).attempt(resizes, dither)) return *left;
     }
     choose_real_method(source, resampling, exact, stage);

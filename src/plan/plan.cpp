@@ -67,6 +67,7 @@ BoxSource resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampli
     const BoxSource source = job.source(given.frame);
     fill_box_tables(*geometry, *plan.boxes, {plan.source.format, source.width, source.height}, plan.destination,
                     resampling);
+    if (plan.stages.size() > 1) resampling.picture = regions_of(*plan.destination.format, resampling.picture[0]);
     return source;
 }
 
@@ -75,7 +76,25 @@ Regions source_regions(std::span<const Stage> stages, Regions made) {
     return made;
 }
 
+RowRange rows_needed(std::span<const Stage> stages, size_t index, RowRange rows) {
+    if (index + 1 == stages.size()) return rows;
+    const Side& side = stages[index].destination;
+    const Side& last = stages.back().destination;
+    const Regions needed =
+        source_regions(stages.subspan(index + 1), regions_of(*last.format, {0, rows.first, last.width, rows.end}));
+    RowRange all{side.height, 0};
+    for (int component = 0; component < kComponents; ++component) {
+        if (needed[component].empty()) continue;
+        const int step = side.format->components[component].step_y;
+        all = {std::min(all.first, needed[component].top * step), std::max(all.end, needed[component].bottom * step)};
+    }
+    const int step = side.format->step_y();
+    return all.end == 0 ? RowRange{}
+                        : RowRange{all.first / step * step, std::min(round_up(all.end, step), side.height)};
+}
+
 RowRange source_rows(const Plan& plan, int plane, RowRange rows) {
+    if (plan.resampling) rows = rows_needed(plan.stages, 0, rows);
     const Region pixels{0, rows.first, plan.destination.width, rows.end};
     const Regions needed = plan.resampling ? plan.resampling->source_regions(pixels)
                                            : source_regions(plan.stages, regions_of(*plan.destination.format, pixels));

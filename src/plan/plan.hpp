@@ -9,21 +9,25 @@
 #include "frame/boxes.hpp"
 #include "frame/view.hpp"
 #include "plan/boxes.hpp"
+#include "plan/pixel_steps.hpp"
 #include "plan/resampling.hpp"
 #include "plan/stage.hpp"
 
 namespace pixmill {
 
 // A chain of stages. Its bytes are those of running each stage on the whole frame that the one before wrote; a back end
-// may fuse them. A frame between two stages has a planar format and exists only in the reference.
+// may fuse them. A frame between two stages has a planar format and exists only in the reference. After a
+// resampling, the later stages repeat the edges of the picture, and the last one writes the border.
 struct Plan {
     Side source{};  // As back ends get it, like the next.
     Side destination{};
     std::optional<Resampling> resampling{};  // Makes the first stage's inputs, where those are not periodic.
     std::vector<Stage> stages{};             // At least one.
+    std::vector<PixelStep> pixel_steps{};    // On the first stage's results, which are then planes of float32 RGB.
     std::optional<BoxRules> boxes{};         // With these, the resampling lacks what each box brings.
     bool flips = false;                      // Already applied to the views that a back end gets.
     bool interlaced = false;
+    bool converts_light = false;
 
     // The caller's frames, and the parts of them that back ends get: a crop on the grid, or a picture with no border.
     Side whole_source{};
@@ -50,7 +54,10 @@ BoxSource resample_box(const Plan& plan, const BoxJob& job, size_t box, Resampli
 // The samples of the first stage's source that are needed to make these of the last stage's destination.
 Regions source_regions(std::span<const Stage> stages, Regions made);
 
-// The same for whole rows: the stored rows of a source plane, empty if the plane is not read.
+// The rows of a stage's destination, in whole chroma rows, that the later stages need for these of the plan's.
+RowRange rows_needed(std::span<const Stage> stages, size_t index, RowRange rows);
+
+// The stored rows of a source plane that are needed for them; empty if the plane is not read.
 RowRange source_rows(const Plan& plan, int plane, RowRange rows);
 
 }  // namespace pixmill

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "common/text.hpp"
 #include "plan/arithmetic.hpp"
+#include "plan/between.hpp"
 #include "plan/channels.hpp"
 #include "plan/sides.hpp"
 #include "plan/tabled.hpp"
@@ -55,31 +55,39 @@ int find_or_add_input(Stage& stage, int source_component, int destination_compon
     return index;
 }
 
-// Keeps the mark only on the assumed tags that shaped the result.
-void forget_idle_assumptions(Plan& plan, const Options& options) {
-    Stage& stage = plan.stages.front();
-    int mattered = 0;
-    bool reads_source_chroma = false;
+// The tags that shape a stage's results.
+int tags_in_use(const Stage& stage, bool weighs) {
+    int used = PIXMILL_TAG_TRANSFER | PIXMILL_TAG_PRIMARIES | PIXMILL_TAG_PEAK;
     for (int index = 0; index < kAlpha; ++index) {
         const Channel& channel = stage.channels[index];
-        if (channel.terms.size() > 1) mattered |= PIXMILL_TAG_MATRIX;
-        if (channel.arithmetic != Arithmetic::move && !channel.terms.empty()) mattered |= PIXMILL_TAG_RANGE;
-        if (channel.shift != 0 || channel.clamps) mattered |= PIXMILL_TAG_RANGE;
+        if (channel.terms.size() > 1) used |= PIXMILL_TAG_MATRIX;
+        if (channel.arithmetic != Arithmetic::move && !channel.terms.empty()) used |= PIXMILL_TAG_RANGE;
+        if (channel.shift != 0 || channel.clamps) used |= PIXMILL_TAG_RANGE;
     }
-    const bool weighs = plan.resampling && plan.resampling->method != Method::move;
     for (const Input& input : stage.inputs) {
-        if (input.weight_bits() == 0 && !weighs) continue;
-        mattered |= PIXMILL_TAG_SITING;
-        reads_source_chroma = reads_source_chroma || (input.component != 0 && plan.source.format->subsampled());
+        if (input.weight_bits() != 0 || weighs) used |= PIXMILL_TAG_SITING;
     }
-    const int in_source = reads_source_chroma ? mattered : mattered & ~PIXMILL_TAG_SITING;
+    return used;
+}
+
+// Keeps the mark only on the assumed tags that shaped the result.
+void forget_idle_assumptions(Plan& plan, const Options& options) {
+    Stage& first = plan.stages.front();
+    Stage& last = plan.stages.back();
+    const bool weighs = plan.resampling && plan.resampling->method != Method::move;
+    const bool reads_source_chroma =
+        plan.source.format->subsampled() && std::ranges::any_of(first.inputs, [&](const Input& input) {
+            return input.component != 0 && (input.weight_bits() != 0 || weighs);
+        });
+    const int in_source = tags_in_use(first, weighs) & ~(reads_source_chroma ? 0 : PIXMILL_TAG_SITING);
+    int mattered = tags_in_use(last, weighs);
     if (plan.has_border()) {
         const Colour colour = options.border.value_or(Colour{});
         mattered |= PIXMILL_TAG_RANGE;
         if (colour.red != colour.green || colour.blue != colour.green) mattered |= PIXMILL_TAG_MATRIX;
     }
-    for (Side* side : {&plan.whole_source, &plan.source, &stage.source}) side->assumed &= in_source;
-    for (Side* side : {&plan.whole_destination, &plan.destination, &stage.destination}) side->assumed &= mattered;
+    for (Side* side : {&plan.whole_source, &plan.source, &first.source}) side->assumed &= in_source;
+    for (Side* side : {&plan.whole_destination, &plan.destination, &last.destination}) side->assumed &= mattered;
 }
 
 Side cut_to(Side side, const Region& view) {
@@ -89,9 +97,12 @@ Side cut_to(Side side, const Region& view) {
 }
 
 // With the sides and nothing else.
-Plan start_plan(const Image& source, const Image& destination, const Options& options) {
+Plan start_plan(const Sides& sides, const Options& options) {
     Plan plan;
-    std::tie(plan.whole_source, plan.whole_destination) = resolve_sides(source, destination);
+    plan.whole_source = sides.source;
+    plan.whole_destination = sides.destination;
+    plan.converts_light = sides.light.converts;
+    check_source_map(*plan.whole_source.format, options);
     if (name(options.field).empty()) refuse(static_cast<int>(options.field), " is not a value of pixmill_field");
     if (options.interlaced || options.field != SourceField::both) check_interlacing(*plan.whole_source.format);
     if (keeps_fields(options)) check_interlacing(*plan.whole_destination.format);
@@ -99,6 +110,9 @@ Plan start_plan(const Image& source, const Image& destination, const Options& op
     resolve_filter(options.filter, ResizeFilter::bicubic, "filter");
     resolve_filter(options.chroma_filter, ResizeFilter::area, "chroma filter");
     if (options.border) check_colour(*options.border, "border");
+    if (options.background) check_colour(*options.background, "background");
+    if (options.background && options.background->alpha != 1)
+        refuse("the background's alpha is ", options.background->alpha, ", but a background must be opaque");
     if (options.chroma_filter.kind != ResizeFilter::unspecified && options.chroma_up == ChromaUp::nearest) {
         refuse("a chroma filter and nearest chroma cannot both be asked for");
     }
@@ -114,34 +128,72 @@ void set_destination_view(Plan& plan, const Options& options) {
     plan.destination = cut_to(whole, plan.destination_view);
 }
 
-// The plan with one periodic stage between views of the frames, if that can do the job.
-std::optional<Plan> as_periodic(Plan plan, Options options) {
+// `read` is the source as far as the stage is to use it.
+Stage periodic_stage(const Side& source, const Side& read, const Side& destination, const Options& options) {
+    Stage stage{source, destination, {}, {}};
+    const auto input_for = [&](int from, int to) { return find_or_add_input(stage, from, to, options); };
+    choose_arithmetic(exact_channels(read, stage, options, input_for), options.dither, stage);
+    return stage;
+}
+
+// The plan with a periodic first stage between views of the frames, if that can do the job.
+std::optional<Plan> as_periodic(Plan plan, const Side& made, Options options) {
     if (needs_tables(plan, options)) return std::nullopt;
     const auto edge = [](int64_t units) { return static_cast<int>(units / kWindowUnit); };
     const auto [across, down] = plan.geometry.window;
     plan.source_view = {edge(across.start), edge(down.start), edge(across.end()), edge(down.end())};
     plan.source = cut_to(plan.whole_source, plan.source_view);
     plan.flips = options.flip = plan.geometry.turn.reverses[kDown];
-    Stage& stage = plan.stages.emplace_back();
-    stage.source = plan.source;
-    stage.destination = plan.destination;
-    stage.dither_origin = {plan.destination_view.left, plan.destination_view.top};
-    const auto input_for = [&](int read, int made) { return find_or_add_input(stage, read, made, options); };
-    choose_arithmetic(exact_channels(stage.source, stage, options, input_for), options.dither, stage);
+    const Stage& stage = plan.stages.emplace_back(periodic_stage(plan.source, plan.source, made, options));
     const bool is_area =
         resolve_filter(options.chroma_filter, ResizeFilter::area, "chroma filter") == ResizeFilter::area;
     if (!is_area && std::ranges::any_of(stage.inputs, &Input::resamples)) return std::nullopt;
     return plan;
 }
 
-void add_resampling(Plan& plan, Matrix given_matrix, const Options& options) {
-    add_tabled_steps(plan, options);
+void add_last_stage(Plan& plan, Between between, Options options) {
+    // Stored halves and codes give no denormal that would have to be hidden.
+    Stage& first = plan.stages.front();
+    if (!plan.resampling && plan.source.format->sample == Sample::half && !maps_source(options)) {
+        for (Channel& channel : first.channels) channel.flushes = false;
+    }
+    plan.pixel_steps = std::move(between.steps);
+    Format read = *between.side.format;
+    if (options.background) read.components[kAlpha] = {};
+    options.flip = false;
+    options.interlaced = plan.interlaced;
+    plan.stages.push_back(periodic_stage(between.side, {&read}, plan.destination, options));
+    plan.stages.back().source_is_finite = between.stays_finite;
+}
+
+void set_border(Plan& plan, const Light& light, Matrix given_matrix, const Options& options) {
     // From gray to gray, only the border needs a matrix, so the side has none.
     Side side = plan.destination;
     if (side.format->model == Model::gray && given_matrix != Matrix::identity && side.matrix == Matrix::unspecified)
         side.matrix = given_matrix;
-    const Stage fill = fill_stage(side, options.border.value_or(Colour{}), options);
+    Colour colour = destination_colour(light.destination, options.border.value_or(Colour{}));
+    if (light.destination_alpha == AlphaMode::premultiplied) {
+        const float alpha = std::clamp(colour.alpha, 0.0F, 1.0F);
+        colour = {colour.red * alpha, colour.green * alpha, colour.blue * alpha, colour.alpha};
+    }
+    const Stage fill = fill_stage(side, colour, options);
     std::ranges::transform(fill.channels, plan.resampling->border.begin(), &Channel::constant);
+}
+
+// The plan has its geometry, and any rules for boxes.
+void add_stages(Plan& plan, const Light& light, Matrix given_matrix, const Options& options) {
+    set_destination_view(plan, options);
+    std::optional between = find_between(plan, light, options);
+    const Side made = between ? between->side : plan.destination;
+    if (std::optional periodic = plan.boxes ? std::nullopt : as_periodic(plan, made, options)) {
+        plan = std::move(*periodic);
+    } else {
+        add_tabled_steps(plan, made, options);
+        set_border(plan, light, given_matrix, options);
+    }
+    if (between) add_last_stage(plan, std::move(*between), options);
+    plan.stages.back().dither_origin = {plan.destination_view.left, plan.destination_view.top};
+    forget_idle_assumptions(plan, options);
 }
 
 BoxRules box_rules(const Plan& plan, const Options& options) {
@@ -171,29 +223,23 @@ BoxRules box_rules(const Plan& plan, const Options& options) {
 }  // namespace
 
 Plan make_plan(const Image& source, const Image& destination, const Options& options) {
-    Plan plan = start_plan(source, destination, options);
+    const Sides sides = resolve_sides(source, destination, options);
+    Plan plan = start_plan(sides, options);
     plan.geometry = make_geometry(plan.whole_source, plan.whole_destination, options);
-    set_destination_view(plan, options);
-    if (std::optional periodic = as_periodic(plan, options)) {
-        plan = std::move(*periodic);
-    } else {
-        add_resampling(plan, destination.matrix, options);
-    }
-    forget_idle_assumptions(plan, options);
+    add_stages(plan, sides.light, destination.matrix, options);
     return plan;
 }
 
 Plan make_box_plan(Image source, const Image& destination, const Options& options) {
     const bool has_source_size = source.width != 0 || source.height != 0;
     if (!has_source_size) source.width = source.height = 1;
-    Plan plan = start_plan(source, destination, options);
+    const Sides sides = resolve_sides(source, destination, options);
+    Plan plan = start_plan(sides, options);
     plan.geometry = make_box_geometry(plan.whole_destination, options);
     plan.destination = plan.whole_destination;
     plan.boxes = box_rules(plan, options);
     plan.boxes->has_source_size = has_source_size;
-    set_destination_view(plan, options);
-    add_resampling(plan, destination.matrix, options);
-    forget_idle_assumptions(plan, options);
+    add_stages(plan, sides.light, destination.matrix, options);
     return plan;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -48,13 +49,15 @@ struct ResampledPlane {
     // Method::real: a source sample is first made finite, and becomes (sample - zero) * scale, which is exact.
     float zero = 0;
     float scale = 1;
+    std::optional<std::array<float, 2>> limits{};  // It is then held between these.
     bool weighted = false;
     std::array<Filter, 2> alpha_filters{};  // From alpha's grid to the component's, by axis.
 };
 
 // Where a colour is weighted by alpha, its result is resample(q * sample) * reciprocal(resample(q)). A divisor within
-// kLeastDivisor of 0 counts as that. q is kLeastAlpha + alpha, which is multiplied by Resampling::alpha_scale, limited
-// to 0..1, and then filtered down and across with weights that add up to 1, among the samples that exist.
+// kLeastDivisor of 0 counts as that. q is kLeastAlpha + alpha, which is multiplied by Resampling::alpha_scale, given
+// alpha_bias, limited to 0..1, and then filtered down and across with weights that add up to 1, among the samples that
+// exist.
 constexpr float kLeastAlpha = 0x1p-16F;
 constexpr float kLeastDivisor = 0x1p-17F;
 
@@ -74,6 +77,7 @@ struct Resampling {
     std::vector<ResampledPlane> planes{};
     Regions existing{};  // By source component: the samples that the window has.
     float alpha_scale = 1;
+    float alpha_bias = 0;
 
     // The depth and kind of the results, by source component. The stage's source points to it.
     std::shared_ptr<const Format> format{};

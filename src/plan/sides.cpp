@@ -24,11 +24,30 @@ PixelAspect checked_aspect(PixelAspect aspect, std::string_view role) {
     return {across / std::gcd(across, down), down / std::gcd(across, down)};
 }
 
-Side resolve(const Image& image, const NamedFormat& named, const Fallbacks& fallbacks, bool has_matrix,
+// With the tags that need no default.
+Side start_side(const Image& image, const NamedFormat& named, std::string_view role) {
+    Side side{.format = named.format,
+              .width = image.width,
+              .height = image.height,
+              .aspect = checked_aspect(image.aspect, role),
+              .light = named.light,
+              .peak = image.peak};
+    if (image.transfer != TransferCurve::unspecified) side.light.transfer = image.transfer;
+    if (image.primaries != ColourPrimaries::unspecified) side.light.primaries = image.primaries;
+    if (image.alpha != AlphaMode::unspecified) side.light.alpha = image.alpha;
+    side.transfer_is_named =
+        named.light.transfer != TransferCurve::unspecified && named.light.transfer == side.light.transfer;
+    return side;
+}
+
+Fallbacks fallbacks_for(ColourPrimaries primaries) {
+    if (primaries == ColourPrimaries::bt601_525 || primaries == ColourPrimaries::bt601_625) return {Matrix::bt601};
+    return {primaries == ColourPrimaries::bt2020 ? Matrix::bt2020 : Matrix::bt709};
+}
+
+void resolve(Side& side, const Image& image, const NamedFormat& named, const Fallbacks& fallbacks, bool has_matrix,
              std::string_view role) {
     const Format& format = *named.format;
-    Side side{
-        .format = &format, .width = image.width, .height = image.height, .aspect = checked_aspect(image.aspect, role)};
     const auto choose = [&]<class Tag>(Tag given, Tag implied, Tag fallback, int bit) {
         if (given != Tag::unspecified) return given;
         if (implied != Tag::unspecified) return implied;
@@ -48,14 +67,14 @@ Side resolve(const Image& image, const NamedFormat& named, const Fallbacks& fall
     if (side.matrix == Matrix::identity && (format.subsampled() || format.model == Model::gray)) {
         refuse("the identity matrix needs 4:4:4, which the ", role, " format ", format.name(), " is not");
     }
-    return side;
 }
 
-Fallbacks inherit(const Side& source, const Format& destination) {
-    Fallbacks fallbacks;
+Fallbacks inherit(const Side& source, const Format& destination, const Light& light) {
+    Fallbacks fallbacks = fallbacks_for(light.destination.primaries);
     if (source.format->model != Model::yuv) return fallbacks;
     const bool takes_identity = destination.model == Model::yuv && !destination.subsampled();
-    if (source.matrix != Matrix::identity || takes_identity) fallbacks.matrix = source.matrix;
+    if (light.source.primaries == light.destination.primaries && (source.matrix != Matrix::identity || takes_identity))
+        fallbacks.matrix = source.matrix;
     if (source.range != Range::unspecified) fallbacks.yuv_range = source.range;
     if (source.siting != Siting::unspecified) fallbacks.siting = source.siting;
     return fallbacks;
@@ -71,21 +90,30 @@ void check_size(int width, int height, std::string_view role) {
     }
 }
 
-std::pair<Side, Side> resolve_sides(const Image& source, const Image& destination) {
+Sides resolve_sides(const Image& source, const Image& destination, const Options& options) {
     const NamedFormat from = find_format(source.format);
     const NamedFormat to = find_format(destination.format);
     check_size(source.width, source.height, "source");
-    Side read = resolve(source, from, {}, from.format->model == Model::yuv, "source");
+    Side read = start_side(source, from, "source");
+    Side written = start_side(destination, to, "destination");
+    const Light light = resolve_light(read, written, options);
+    resolve(read, source, from, fallbacks_for(light.source.primaries), from.format->model == Model::yuv, "source");
     if (read.aspect.numerator == 0) read.aspect = {1, 1};
     const Model model = to.format->model;
     const bool has_matrix = model == Model::yuv || (model == Model::gray && from.format->model != Model::gray);
-    return {read, resolve(destination, to, inherit(read, *to.format), has_matrix, "destination")};
+    resolve(written, destination, to, inherit(read, *to.format, light), has_matrix, "destination");
+    return {read, written, light};
 }
 
 Side resolve_fill_side(const Image& destination) {
     const NamedFormat named = find_format(destination.format);
     check_size(destination.width, destination.height, "destination");
-    return resolve(destination, named, {}, named.format->model != Model::rgb, "destination");
+    Side side = start_side(destination, named, "destination");
+    const auto [transfer, primaries, alpha] = side.light;
+    resolve(side, destination, named,
+            fallbacks_for(primaries == ColourPrimaries::unspecified ? own_primaries(transfer) : primaries),
+            named.format->model != Model::rgb, "destination");
+    return side;
 }
 
 }  // namespace pixmill

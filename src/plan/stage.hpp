@@ -75,6 +75,7 @@ struct Stage {
     std::vector<Input> inputs;
     std::array<Channel, kComponents> channels;  // By destination component; unused where that is absent.
     std::array<int, 2> dither_origin{};         // The destination's corner in the caller's frame, in pixels.
+    bool source_is_finite = false;              // Its floats are known to lie within the range of a half.
 
     [[nodiscard]] bool is_fill() const { return source.format == nullptr; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/half.hpp"
 #include "plan/arithmetic.hpp"
 #include "plan/channels.hpp"
 #include "plan/method.hpp"
@@ -19,11 +20,12 @@ bool resizes_either(const Geometry& geometry) { return geometry.resizes(kAcross)
 
 class TabledPlanner {
 public:
-    TabledPlanner(Plan& plan, const Options& options)
+    TabledPlanner(Plan& plan, const Side& made, const Options& options)
         : plan_(plan),
+          made_(made),
           options_(options),
           from_(*plan.source.format),
-          to_(*plan.destination.format),
+          to_(*made.format),
           geometry_(plan.geometry),
           visible_(plan.boxes ? Region{} : visible_in_view()),
           resizes_(plan.boxes || resizes_either(geometry_)),
@@ -33,8 +35,7 @@ public:
         const Region& view = plan.destination_view;
         geometry_.picture[kAcross].start -= view.left;
         geometry_.picture[kDown].start -= view.top;
-        stage_.destination = plan.destination;
-        stage_.dither_origin = {view.left, view.top};
+        stage_.destination = made;
         resampling_.transposes = geometry_.turn.transposes;
     }
 
@@ -43,6 +44,7 @@ public:
             exact_channels(plan_.source, stage_, options_, [&](int read, int made) { return input_for(read, made); });
         // Back ends read the alpha that weights colour through its own plane, which a scale of 0 would leave out.
         if (std::ranges::any_of(resampling_.planes, &ResampledPlane::weighted)) input_for(kAlpha, kAlpha);
+        if (options_.in_clip && (plan_.boxes || !only_moves(resampling_))) clip_before_resampling(exact);
         double allowed = kAllowedError;
         if (plan_.boxes) {
             choose_real_method(plan_.source, resampling_, exact, stage_);
@@ -55,8 +57,10 @@ public:
             };
             resampling_.existing = regions_of(
                 from_, {pixels(kAcross).first, pixels(kDown).first, pixels(kAcross).second, pixels(kDown).second});
-            resampling_.picture = regions_of(to_, visible_);
+            resampling_.picture = regions_of(*plan_.destination.format, visible_);
         }
+        resampling_.alpha_scale *= options_.in_scale[kAlpha];
+        resampling_.alpha_bias = options_.in_bias[kAlpha];
         choose_arithmetic(exact, options_.dither, stage_, allowed);
 
         plan_.stages = {std::move(stage_)};
@@ -64,6 +68,22 @@ public:
     }
 
 private:
+    // The scale and bias can wait for the stage, as the weights add up to 1. The clip cannot.
+    void clip_before_resampling(ExactChannels& exact) {
+        for (ResampledPlane& plane : resampling_.planes) {
+            const Coding map = source_map(plan_.source, plane.component, options_);
+            if (map.scale == 0) continue;
+            const auto code_for = [&](double value) {
+                const double code = (value - map.zero) / map.scale * coding(plan_.source, plane.component).scale;
+                return static_cast<float>(std::clamp<double>(code, -0x1p32, 0x1p32));
+            };
+            plane.limits = {std::min(code_for(0), code_for(1)), std::max(code_for(0), code_for(1))};
+        }
+        for (ExactChannel& channel : exact) {
+            if (!channel.terms.empty()) channel.bounds = {-kLargestHalf, kLargestHalf};
+        }
+    }
+
     [[nodiscard]] Region visible_in_view() const {
         const Region seen = geometry_.visible(plan_.whole_destination);
         const Region& view = plan_.destination_view;
@@ -72,8 +92,7 @@ private:
 
     // Then a turn loses nothing, though chroma moves by less than a sample. It never gives one field the other's.
     [[nodiscard]] bool only_turns_planes() const {
-        if (resizes_ || options_.field != SourceField::both || plan_.source.siting != plan_.destination.siting)
-            return false;
+        if (resizes_ || options_.field != SourceField::both || plan_.source.siting != made_.siting) return false;
         const std::array steps{from_.step_x(), from_.step_y()};
         const auto rows = static_cast<int>(geometry_.window[kDown].length / kWindowUnit);
         return steps[geometry_.turn.other(kAcross)] == to_.step_x() &&
@@ -101,8 +120,7 @@ private:
 
     int table_for(int axis, int read, int made) {
         const int to_axis = geometry_.turn.other(axis);
-        AxisTable table{
-            .axis = axis, .from = grid_of(plan_.source, read, axis), .to = grid_of(plan_.destination, made, to_axis)};
+        AxisTable table{.axis = axis, .from = grid_of(plan_.source, read, axis), .to = grid_of(made_, made, to_axis)};
         if (keeps_sites_) table.from.centred = table.from.step > 1 && is_centred(plan_.source.siting, to_axis);
         if (axis == kDown && by_field_) table.from.centred = table.from.step > 1;
         if (axis == kDown && keeps_fields(options_)) table.to.centred = table.to.step > 1;
@@ -137,11 +155,12 @@ private:
         if (const auto found = std::ranges::find_if(planes, same); found != planes.end())
             return static_cast<int>(found - planes.begin());
         ResampledPlane& plane = planes.emplace_back(wanted);
-        const bool only_moves =
+        const bool is_moved =
             plan_.boxes ? options_.filter.kind == ResizeFilter::nearest
                         : resampling_.table(plane, kAcross).taps == 1 && resampling_.table(plane, kDown).taps == 1;
-        plane.weighted = resizes_ && !options_.no_alpha_weighting && !only_moves && read != kAlpha &&
-                         from_.components[kAlpha].present() && to_.components[kAlpha].present();
+        plane.weighted = resizes_ && !options_.no_alpha_weighting && !is_moved && read != kAlpha &&
+                         from_.components[kAlpha].present() && to_.components[kAlpha].present() &&
+                         plan_.source.light.alpha != AlphaMode::premultiplied;
         if (plane.weighted) {
             plane.alpha_filters = {make_filter({}, grid_of(plan_.source, read, kAcross), false),
                                    by_field_ ? make_field_filter(1, from_.components[read].step_y, false)
@@ -153,6 +172,7 @@ private:
     }
 
     Plan& plan_;
+    const Side& made_;
     const Options& options_;
     const Format& from_;
     const Format& to_;
@@ -184,6 +204,8 @@ bool needs_tables(const Plan& plan, const Options& options) {
            !is_on_grid(geometry.window[kDown], from.step_y(), plan.source.height);
 }
 
-void add_tabled_steps(Plan& plan, const Options& options) { TabledPlanner(plan, options).run(); }
+void add_tabled_steps(Plan& plan, const Side& made, const Options& options) {
+    TabledPlanner(plan, made, options).run();
+}
 
 }  // namespace pixmill

@@ -1,6 +1,7 @@
 #include "backends/cpu/chain.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "backends/cpu/kernels.hpp"
 #include "frame/packing.hpp"
@@ -9,27 +10,47 @@ namespace pixmill::cpu {
 namespace {
 
 // Of one strip between two stages: a share of the second-level cache.
-constexpr int64_t kStripBytes = 192 << 10;
+constexpr int64_t kStripBytes = 160 << 10;
 // Whole chroma rows of both fields, and few enough repeats of the rows that neighbouring strips share.
 constexpr int kStripRowMultiple = 8;
 
-// A view in which only `rows` exist.
-FrameView strip_view(Side side, RowRange rows, Scratch& scratch) {
-    side.height = rows.end - rows.first;
-    const Packing packing(side);
-    FrameView view = packing.view(reinterpret_cast<std::byte*>(scratch.bytes(packing.bytes())));
-    for (int plane = 0; plane < packing.planes(); ++plane)
-        view[plane].data = view[plane].row(-side.format->planes[plane].rows(rows.first));
-    return view;
+// Its rows are whole vectors, with no gaps between them.
+FrameView strip_view(const Side& side, RowRange rows, Scratch& scratch) {
+    const Packing packing(side, rows, kMaxVectorBytes);
+    return packing.view(reinterpret_cast<std::byte*>(scratch.bytes(packing.bytes())));
+}
+
+// Through the padding of the rows too.
+void repeat_edges(const PlaneView& floats, RowRange rows, Region picture) {
+    const auto floats_of = [&](int row) { return reinterpret_cast<float*>(floats.row(row)); };
+    for (int row = std::max(rows.first, picture.top); row < std::min(rows.end, picture.bottom); ++row) {
+        float* const values = floats_of(row);
+        std::fill(values, values + picture.left, values[picture.left]);
+        std::fill(values + picture.right, floats_of(row + 1), values[picture.right - 1]);
+    }
+    for (int row = rows.first; row < rows.end; ++row) {
+        const int nearest = std::clamp(row, picture.top, picture.bottom - 1);
+        if (nearest != row) std::memcpy(floats.row(row), floats.row(nearest), floats.stride);
+    }
 }
 
 }  // namespace
 
-Chain::Chain(const Plan& plan, const Target& target) : plan_(plan), runner_(find_runner(target)) {
+Stage stage_within(Stage stage, Region cells) {
+    stage.source.width = stage.destination.width = cells.right - cells.left;
+    stage.source.height = stage.destination.height = cells.bottom - cells.top;
+    stage.dither_origin = {stage.dither_origin[0] + cells.left, stage.dither_origin[1] + cells.top};
+    return stage;
+}
+
+Chain::Chain(const Plan& plan, Region cells, const Target& target)
+    : plan_(plan), stages_(plan.stages), runner_(find_runner(target)), step_runner_(find_step_runner(target)) {
     int64_t widest = 1;
-    for (const Stage& stage : plan.stages) {
-        programs_.push_back(make_programs(stage, target));
-        if (&stage != &plan.stages.back())
+    for (Stage& stage : stages_) {
+        if (plan.resampling) stage = stage_within(stage, cells);
+        const bool is_the_callers = plan.resampling && programs_.empty();
+        programs_.push_back(is_the_callers ? std::vector<Program>{} : make_programs(stage, target));
+        if (&stage != &stages_.back())
             widest = std::max(widest, Packing(stage.destination).bytes() / stage.destination.height);
     }
     strip_rows_ = round_up(static_cast<int>(divide_up(kStripBytes, widest)), kStripRowMultiple);
@@ -40,36 +61,44 @@ void Chain::run_stage(size_t index, const FrameView& source, const FrameView& de
     for (const Program& program : programs_[index]) runner_(program, source, destination, rows, stores);
 }
 
-RowRange Chain::rows_needed(size_t index, RowRange rows) const {
-    const Side& side = plan_.stages[index].destination;
-    const Regions made = regions_of(*plan_.destination.format, {0, rows.first, plan_.destination.width, rows.end});
-    const Regions needed = source_regions(std::span(plan_.stages).subspan(index + 1), made);
-    RowRange all{side.height, 0};
-    for (int component = 0; component < kComponents; ++component) {
-        if (needed[component].empty()) continue;
-        const int step = side.format->components[component].step_y;
-        all = {std::min(all.first, needed[component].top * step), std::max(all.end, needed[component].bottom * step)};
+void Chain::run_steps(const FrameView& strip, RowRange rows, Region picture) const {
+    if (plan_.pixel_steps.empty() && !plan_.resampling) return;
+    FloatPlanes planes{};
+    for (int plane = 0; plane < stages_.front().destination.format->plane_count; ++plane) {
+        repeat_edges(strip[plane], rows, picture);
+        planes[plane] = reinterpret_cast<float*>(strip[plane].row(rows.first));
     }
-    const int step = side.format->step_y();
-    return all.end == 0 ? RowRange{}
-                        : RowRange{all.first / step * step, std::min(round_up(all.end, step), side.height)};
+    step_runner_(plan_.pixel_steps, planes, (rows.end - rows.first) * strip[0].stride / ptrdiff_t{sizeof(float)});
 }
 
 void Chain::run(const FrameView& source, const FrameView& destination, RowRange rows, Stores stores,
                 Scratch& scratch) const {
-    const size_t last = programs_.size() - 1;
-    if (last == 0) return run_stage(0, source, destination, rows, stores);
-    for (int first = rows.first; first < rows.end; first += strip_rows_) {
-        const RowRange strip{first, std::min(first + strip_rows_, rows.end)};
-        FrameView read = source;
-        scratch.restart();
+    if (stages_.size() == 1) return run_stage(0, source, destination, rows, stores);
+    const auto first = [&](const FrameView& to, RowRange made) { run_stage(0, source, to, made, Stores::direct); };
+    run(std::cref(first), {0, 0, plan_.destination.width, plan_.destination.height}, destination, rows, stores,
+        scratch);
+}
+
+void Chain::run(const FirstStage& first, Region picture, const FrameView& destination, RowRange rows, Stores stores,
+                Scratch& scratch) const {
+    const size_t last = stages_.size() - 1;
+    const size_t taken = scratch.taken();
+    for (int top = rows.first; top < rows.end; top += strip_rows_) {
+        const RowRange strip{top, std::min(top + strip_rows_, rows.end)};
+        FrameView read{};
         for (size_t index = 0; index < last; ++index) {
-            const RowRange needed = rows_needed(index, strip);
-            const FrameView written = strip_view(plan_.stages[index].destination, needed, scratch);
-            run_stage(index, read, written, needed, Stores::direct);
+            const RowRange needed = rows_needed(stages_, index, strip);
+            const FrameView written = strip_view(stages_[index].destination, needed, scratch);
+            if (index == 0) {
+                first(written, needed);
+                run_steps(written, needed, picture);
+            } else {
+                run_stage(index, read, written, needed, Stores::direct);
+            }
             read = written;
         }
         run_stage(last, read, destination, strip, stores);
+        scratch.release(taken);
     }
 }
 

@@ -58,7 +58,7 @@ Converter::Converter(const Plan& plan, int threads, std::string_view target, Thr
       target_(find_target(target)),
       thresholds_(thresholds),
       threads_(threads > 0 ? threads : available_cores()),
-      flushes_denormals_(plan.stages.size() == 1 && may_flush_denormals(plan.stages.front())) {
+      flushes_denormals_(std::ranges::all_of(plan.stages, may_flush_denormals)) {
     // A repack does so little for each byte that moving a small frame between cores costs more.
     if (plan.is_repack()) thresholds_.per_thread *= 2;
     least_shared_bytes_ = plan.is_repack() ? thresholds_.waking : 0;
@@ -68,9 +68,9 @@ Converter::Converter(const Plan& plan, int threads, std::string_view target, Thr
         thresholds_.band = INT64_MAX;
         return;
     }
-    const std::vector<Program>& last = chain_.emplace(plan, target_).programs().back();
-    computes_in_one_pass_ =
-        !plan.is_repack() && !plan.is_fill() && std::ranges::none_of(last, &Program::has_intermediates);
+    const std::vector<Program>& last = chain_.emplace(plan, Region{}, target_).programs().back();
+    computes_in_one_pass_ = plan.stages.size() == 1 && !plan.is_repack() && !plan.is_fill() &&
+                            std::ranges::none_of(last, &Program::has_intermediates);
     const Program& tallest = *std::ranges::max_element(last, {}, &Program::tile_rows);
     tile_rows_ = tallest.tile_rows;
     first_tile_row_ = tallest.first_row;
@@ -83,6 +83,8 @@ int64_t Converter::traffic(int rows) const {
     const int64_t read = bytes_in(window, static_cast<int>(plan_.geometry.window[kDown].length / kWindowUnit));
     return read * rows / plan_.destination.height + bytes_in(plan_.destination, rows);
 }
+
+int64_t Converter::work_of(int64_t bytes) const { return bytes * (1 + std::ssize(plan_.pixel_steps)); }
 
 int Converter::threads_for(int64_t bytes, int64_t pieces) const {
     if (bytes < least_shared_bytes_) return 1;
@@ -108,10 +110,11 @@ void Converter::share(int count, int threads, int64_t bytes, const Task& task) c
 
 void Converter::run(const FrameView& source, const FrameView& destination, RowRange rows) const {
     const int64_t bytes = traffic(rows.end - rows.first);
+    const int64_t work = work_of(bytes);
     const int origin = first_tile_row_ - tile_rows_;
     const int first_tile = (rows.first - origin) / tile_rows_;
     const int tiles = divide_up(rows.end - origin, tile_rows_) - first_tile;
-    const int threads = threads_for(bytes, tiles);
+    const int threads = threads_for(work, tiles);
     // A source that is resized passes through without pushing a smaller result out of the cache.
     const int64_t kept = resizer_ ? 2 * bytes_in(plan_.destination, rows.end - rows.first) : bytes;
     // One core cannot fill the memory's bandwidth, and a kernel that stores as it computes hides the wait for each
@@ -130,7 +133,7 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
     };
     // From the bottom up: whatever wrote the source left its end in the nearest cache, and whatever reads the result
     // wants its start there.
-    share(bands, threads, bytes, [&](int index) {
+    share(bands, threads, work, [&](int index) {
         const RowRange band{edge(bands - 1 - index), edge(bands - index)};
         Scratch scratch;
         if (chain_) chain_->run(source, destination, band, stores, scratch);
@@ -144,7 +147,7 @@ void Converter::run(const BoxJob& job) const {
     const int strips = divide_up(height, tile_rows_);
     const auto boxes = static_cast<int>(job.box_count);
     // A box is taken to be about as large as its destination.
-    const int64_t bytes = 2 * bytes_in(plan_.destination, height) * boxes;
+    const int64_t bytes = work_of(2 * bytes_in(plan_.destination, height) * boxes);
     const int threads = threads_for(bytes, int64_t{boxes} * strips);
     const int bands = std::min(divide_up(threads, boxes), strips);
     share(boxes * bands, threads, bytes, [&](int index) {
@@ -158,9 +161,10 @@ void Converter::run(const BoxJob& job) const {
 }
 
 std::vector<const Program*> Converter::programs() const {
-    if (resizer_) return resizer_->finisher().programs();
-    std::vector<const Program*> all;
-    for (const auto& programs : chain_->programs()) {
+    std::vector all = resizer_ ? resizer_->finisher().programs() : std::vector<const Program*>{};
+    const std::optional<Chain>& chain = resizer_ ? resizer_->chain() : chain_;
+    if (!chain) return all;
+    for (const auto& programs : chain->programs()) {
         for (const Program& program : programs) all.push_back(&program);
     }
     return all;
@@ -174,10 +178,11 @@ std::string Converter::describe() const {
             if (std::ranges::find(names, step.name) == names.end()) names.emplace_back(step.name);
         }
     }
+    if (!plan_.pixel_steps.empty()) names.emplace_back("pixel steps");
     std::string steps;
     for (const std::string_view name : names) steps += concat(steps.empty() ? "" : ", ", name);
     const int height = plan_.destination.height;
-    const int threads = threads_for(traffic(height), divide_up(height, tile_rows_));
+    const int threads = threads_for(work_of(traffic(height)), divide_up(height, tile_rows_));
     return concat(target_.name, " (", steps, ") on ", threads, threads == 1 ? " thread" : " threads");
 }
 

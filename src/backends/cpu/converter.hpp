@@ -38,6 +38,7 @@ public:
 
 private:
     [[nodiscard]] int64_t traffic(int rows) const;
+    [[nodiscard]] int64_t work_of(int64_t bytes) const;  // As the bytes of a plain conversion that takes as long.
     [[nodiscard]] int threads_for(int64_t bytes, int64_t pieces) const;
     [[nodiscard]] std::vector<const Program*> programs() const;
 

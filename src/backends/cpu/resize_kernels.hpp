@@ -112,7 +112,8 @@ struct ResizeKernels {
     void (*pick)(const Picks& picks, const uint8_t* from, uint8_t* to);
 
     // These go on to the end of a vector. The first makes q from alpha.
-    void (*to_opacity)(const uint8_t* alpha, float scale, ptrdiff_t count, uint8_t* to);
+    void (*to_opacity)(const uint8_t* alpha, float scale, float bias, ptrdiff_t count, uint8_t* to);
+    void (*limit)(float low, float high, ptrdiff_t count, uint8_t* values);
     void (*invert)(uint8_t* divisors, ptrdiff_t count);
     void (*multiply)(const uint8_t* factors, ptrdiff_t count, uint8_t* values);
 };

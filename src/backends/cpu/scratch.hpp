@@ -26,8 +26,9 @@ public:
     uint8_t* bytes(ptrdiff_t count);
     ScratchRows rows(ptrdiff_t count, ptrdiff_t row_bytes);
 
-    // What was handed out is no longer needed.
-    void restart() { next_ = 0; }
+    // What was handed out since `taken` is no longer needed.
+    [[nodiscard]] size_t taken() const { return next_; }
+    void release(size_t taken) { next_ = taken; }
 
     // For a box's tables. It has as many of everything as the model, so copying that in frees no memory.
     Resampling& resampling_like(const Resampling& model);

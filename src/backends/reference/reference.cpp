@@ -4,8 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <utility>
 
+#include "backends/reference/pixel_steps.hpp"
 #include "backends/reference/resample.hpp"
 #include "backends/reference/samples.hpp"
 #include "common/half.hpp"
@@ -28,18 +28,25 @@ void write_field(Block& block, const Plane& plane, int offset, int depth, uint32
 
 class Sampler {
 public:
-    // With a resampling, `source` is its source.
-    Sampler(const Stage& stage, const Resampling* resampling, const Format* from, const FrameView& source,
-            RowRange rows)
-        : stage_(stage), resampling_(resampling), source_(source) {
-        if (resampling != nullptr)
-            resampled_ = resample(*resampling, *from, source, {0, rows.first, stage.destination.width, rows.end});
+    // `resampling` is the plan's, with any box's tables. The first stage reads its results, and the last has its
+    // border.
+    Sampler(const Plan& plan, const Stage& stage, const Resampling* resampling, const FrameView& source, RowRange rows)
+        : stage_(stage),
+          resampling_(resampling),
+          is_resampled_(resampling != nullptr && &stage == &plan.stages.front()),
+          is_last_(&stage == &plan.stages.back()),
+          source_(source),
+          existing_(resampling != nullptr ? resampling->picture[0]
+                                          : Region{0, 0, stage.source.width, stage.source.height}) {
+        if (is_resampled_)
+            resampled_ =
+                resample(*resampling, *plan.source.format, source, {0, rows.first, stage.destination.width, rows.end});
     }
 
     // The bits of one destination sample, at a place on its own component's grid.
     [[nodiscard]] uint32_t output(int component, int x, int y) const {
-        if (resampling_ != nullptr && !resampling_->picture[component].holds(x, y))
-            return resampling_->border[component];
+        if (resampling_ != nullptr && !resampling_->picture[is_last_ ? component : 0].holds(x, y))
+            return is_last_ ? resampling_->border[component] : 0;
         const Channel& channel = stage_.channels[component];
         switch (channel.arithmetic) {
         case Arithmetic::constant: return channel.constant;
@@ -53,7 +60,7 @@ public:
 
 private:
     [[nodiscard]] uint32_t stored(const Input& input, int x, int y) const {
-        if (resampling_ == nullptr) return read_sample(*stage_.source.format, source_, input.component, x, y);
+        if (!is_resampled_) return read_sample(*stage_.source.format, source_, input.component, x, y);
         const SampleGrid& grid = resampled_[&input - stage_.inputs.data()];
         return grid.bits[grid.place(x, y)];
     }
@@ -62,14 +69,14 @@ private:
     [[nodiscard]] Number weighted_sum(const Input& input, int x, int y, Read read) const {
         if (!input.resamples()) return read(x, y);
         const Component& component = stage_.source.format->components[input.component];
-        const int columns = component.columns(stage_.source.width);
-        const int rows = component.rows(stage_.source.height);
+        const Region existing = samples_of(existing_, component.step_x, component.step_y);
         Number sum = 0;
         for (const Tap& across : input.across.taps(x)) {
-            const int source_x = input.across.source_index(x, across, columns);
+            const int source_x = input.across.source_index(x, across, existing.left, existing.right);
             Number column = 0;
             for (const Tap& down : input.down.taps(y)) {
-                column += static_cast<Number>(down.weight) * read(source_x, input.down.source_index(y, down, rows));
+                column += static_cast<Number>(down.weight) *
+                          read(source_x, input.down.source_index(y, down, existing.top, existing.bottom));
             }
             sum += static_cast<Number>(across.weight) * column;
         }
@@ -134,7 +141,10 @@ private:
 
     const Stage& stage_;
     const Resampling* resampling_;
+    bool is_resampled_;
+    bool is_last_;
     const FrameView& source_;
+    Region existing_;  // The pixels whose edges the filters repeat.
     std::vector<SampleGrid> resampled_;
 };
 
@@ -192,16 +202,20 @@ void run_plan(const Plan& plan, const Resampling* resampling, const FrameView& s
               RowRange rows) {
     FrameView read = source;
     std::vector<std::byte> read_memory;
-    for (const Stage& stage : std::span(plan.stages).first(plan.stages.size() - 1)) {
-        const Packing packing(stage.destination);
+    for (size_t index = 0; index + 1 < plan.stages.size(); ++index) {
+        const Stage& stage = plan.stages[index];
+        const RowRange needed = rows_needed(plan.stages, index, rows);
+        const Packing packing(stage.destination, needed);
         std::vector<std::byte> memory(packing.bytes());
         const FrameView written = packing.view(memory.data());
-        const RowRange all{0, stage.destination.height};
-        run_stage(stage, {stage, std::exchange(resampling, nullptr), plan.source.format, read, all}, written, all);
+        run_stage(stage, {plan, stage, resampling, read, needed}, written, needed);
+        if (index == 0)
+            run_steps(plan.pixel_steps, *stage.destination.format, written,
+                      {0, needed.first, stage.destination.width, needed.end});
         read = written;
         read_memory = std::move(memory);
     }
-    run_stage(plan.stages.back(), {plan.stages.back(), resampling, plan.source.format, read, rows}, destination, rows);
+    run_stage(plan.stages.back(), {plan, plan.stages.back(), resampling, read, rows}, destination, rows);
 }
 
 }  // namespace

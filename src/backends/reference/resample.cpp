@@ -90,14 +90,14 @@ private:
             return static_cast<float>(tap.weight) / static_cast<float>(1 << filter.weight_bits);
         };
         const float scale =
-            from_.is_float() ? 1 : resampling_.alpha_scale / static_cast<float>(1 << from_.components[kAlpha].depth);
+            resampling_.alpha_scale / static_cast<float>(from_.is_float() ? 1 : 1 << from_.components[kAlpha].depth);
         float sum = 0;
         for (const Tap& column_tap : across.taps(x)) {
             float column = 0;
             for (const Tap& row_tap : down.taps(y)) {
                 const float alpha = number(kAlpha, across.source_index(x, column_tap, existing.left, existing.right),
                                            down.source_index(y, row_tap, existing.top, existing.bottom));
-                column += weight(down, row_tap) * std::clamp(alpha * scale, 0.0F, 1.0F);
+                column += weight(down, row_tap) * std::clamp(alpha * scale + resampling_.alpha_bias, 0.0F, 1.0F);
             }
             sum += weight(across, column_tap) * column;
         }
@@ -112,7 +112,10 @@ private:
                 sum += weights.weights[weights.run_of(entry) + tap] * input(weights.source_index(entry, tap));
             return sum;
         };
-        const auto sample = [&](int x, int y) { return (number(plane_.component, x, y) - plane_.zero) * plane_.scale; };
+        const auto sample = [&](int x, int y) {
+            const float value = (number(plane_.component, x, y) - plane_.zero) * plane_.scale;
+            return plane_.limits ? std::clamp(value, (*plane_.limits)[0], (*plane_.limits)[1]) : value;
+        };
         std::vector<float> results;
         if (plane_.weighted) {
             results = in_two_passes<float>([&](int x, int y) { return opacity(x, y) * sample(x, y); }, filter);

@@ -14,6 +14,7 @@
 
 #include "backends/cpu/kernels.hpp"
 #include "common/half.hpp"
+#include "common/reciprocal.hpp"
 
 #undef PIXMILL_AVX512
 #define PIXMILL_AVX512 (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL)
@@ -292,6 +293,15 @@ HWY_INLINE F32 make_finite(F32 value) {
 #else
     return hn::IfThenElseZero(hn::Eq(value, value), hn::Min(hn::Max(value, hn::Set(kF32, -kLargestHalf)), limit));
 #endif
+}
+
+// As common/reciprocal.hpp defines it.
+HWY_INLINE F32 reciprocal(F32 x) {
+    F32 y = hn::BitCast(kF32, hn::Sub(hn::Set(kU32, kReciprocalSeed), hn::BitCast(kU32, x)));
+    PIXMILL_UNROLL
+    for (int step = 0; step < kReciprocalSteps; ++step)
+        y = hn::Add(y, hn::Mul(y, hn::Sub(hn::Set(kF32, 1), hn::Mul(x, y))));
+    return y;
 }
 
 // A float of 2^23 has whole numbers in its low bits, so a code needs only these 16 bits on top to become one.

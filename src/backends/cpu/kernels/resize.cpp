@@ -10,7 +10,6 @@
 #include "backends/cpu/kernels/dispatch.hpp"
 #include "backends/cpu/kernels/order-inl.hpp"
 #include "backends/cpu/resize_kernels.hpp"
-#include "common/reciprocal.hpp"
 #include "plan/resampling.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -348,23 +347,23 @@ void pick(const Picks& picks, const uint8_t* from, uint8_t* to) {
     kByWindows[picks.windows < std::ssize(kByWindows) ? picks.windows : 0](picks, from, to);
 }
 
-void to_opacity(const uint8_t* alpha, float scale, ptrdiff_t count, uint8_t* to) {
+void to_opacity(const uint8_t* alpha, float scale, float bias, ptrdiff_t count, uint8_t* to) {
     for (ptrdiff_t at = 0; at < 4 * count; at += kVectorBytes) {
-        const F32 value = hn::Mul(load(kF32, alpha + at), hn::Set(kF32, scale));
+        const F32 value = hn::Add(hn::Mul(load(kF32, alpha + at), hn::Set(kF32, scale)), hn::Set(kF32, bias));
         store(hn::Add(hn::Min(hn::Max(value, hn::Zero(kF32)), hn::Set(kF32, 1)), hn::Set(kF32, kLeastAlpha)), to + at);
     }
+}
+
+void limit(float low, float high, ptrdiff_t count, uint8_t* values) {
+    for (ptrdiff_t at = 0; at < 4 * count; at += kVectorBytes)
+        store(hn::Min(hn::Max(load(kF32, values + at), hn::Set(kF32, low)), hn::Set(kF32, high)), values + at);
 }
 
 void invert(uint8_t* divisors, ptrdiff_t count) {
     const F32 least = hn::Set(kF32, kLeastDivisor);
     for (ptrdiff_t at = 0; at < 4 * count; at += kVectorBytes) {
         const F32 given = load(kF32, divisors + at);
-        const F32 x = hn::IfThenElse(hn::Lt(hn::Abs(given), least), least, given);
-        F32 y = hn::BitCast(kF32, hn::Sub(hn::Set(kU32, kReciprocalSeed), hn::BitCast(kU32, x)));
-        PIXMILL_UNROLL
-        for (int step = 0; step < kReciprocalSteps; ++step)
-            y = hn::Add(y, hn::Mul(y, hn::Sub(hn::Set(kF32, 1), hn::Mul(x, y))));
-        store(y, divisors + at);
+        store(reciprocal(hn::IfThenElse(hn::Lt(hn::Abs(given), least), least, given)), divisors + at);
     }
 }
 
@@ -386,6 +385,7 @@ ResizeKernels all_kernels() {
             halve,
             pick,
             to_opacity,
+            limit,
             invert,
             multiply};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/cpu/builder.hpp"
+#include "backends/cpu/chain.hpp"
 #include "format/planar.hpp"
 
 namespace pixmill::cpu {
@@ -34,10 +35,7 @@ PlaneView view_of(ScratchRows rows, int top) { return {reinterpret_cast<std::byt
 
 Finisher::Finisher(const Stage& stage, Region cells, const Groups& groups, const Target& target)
     : runner_(find_runner(target)) {
-    Stage whole = stage;
-    whole.source.width = whole.destination.width = cells.right - cells.left;
-    whole.source.height = whole.destination.height = cells.bottom - cells.top;
-    whole.dither_origin = {stage.dither_origin[0] + cells.left, stage.dither_origin[1] + cells.top};
+    Stage whole = stage_within(stage, cells);
     if (!repeats_a_component(stage)) {
         Part& only = parts_.emplace_back();
         only.programs = make_programs(stage_for(whole, kAllChannels, groups, only), target);
@@ -113,15 +111,15 @@ FrameView Finisher::take_scratch(int rows, Scratch& scratch) const {
     return view;
 }
 
-void Finisher::run(std::span<const ScratchRows> buffers, const FrameView& scratch, const FrameView& destination,
-                   RowRange rows, Stores stores) const {
+void Finisher::run(std::span<const ScratchRows> buffers, int top, const FrameView& scratch,
+                   const FrameView& destination, RowRange rows, Stores stores) const {
     FrameView between = scratch;
     for (int plane = 0; between_.format != nullptr && plane < between_.format->plane_count; ++plane)
         between[plane].data = between[plane].row(-between_.format->planes[plane].rows(rows.first));
     for (const Part& part : parts_) {
         FrameView source{};
         for (size_t plane = 0; plane < part.buffers.size(); ++plane)
-            source[plane] = view_of(buffers[part.buffers[plane]], part.source->planes[plane].rows(rows.first));
+            source[plane] = view_of(buffers[part.buffers[plane]], part.source->planes[plane].rows(top));
         for (const Program& program : part.programs)
             runner_(program, source, packing_.empty() ? destination : between, rows,
                     packing_.empty() ? stores : Stores::direct);

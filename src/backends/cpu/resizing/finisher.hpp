@@ -20,8 +20,8 @@ public:
     // For strips of up to so many rows.
     [[nodiscard]] FrameView take_scratch(int rows, Scratch& scratch) const;
 
-    // The buffers start at the first of `rows`, which count from the corner of the cells, as the destination does.
-    void run(std::span<const ScratchRows> buffers, const FrameView& scratch, const FrameView& destination,
+    // The buffers start at row `top`. Rows count from the corner of the cells, as the destination does.
+    void run(std::span<const ScratchRows> buffers, int top, const FrameView& scratch, const FrameView& destination,
              RowRange rows, Stores stores) const;
 
     // Drops the program that would only copy a buffer, if there is one, and gives the plane that it would write.

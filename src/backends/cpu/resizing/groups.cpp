@@ -30,7 +30,7 @@ bool is_readable(const Side& source, const Resampling& resampling, const Resampl
     };
     return std::ranges::all_of(components, has_one_in_a_block) &&
            (resampling.method == Method::move ||
-            (filtered_lane_bytes(source, plane.component) != 0 && !resampling.across_first &&
+            (filtered_lane_bytes(source, plane.component) != 0 && !resampling.across_first && !plane.limits &&
              std::ranges::none_of(resampling.planes, is_weighted)));
 }
 

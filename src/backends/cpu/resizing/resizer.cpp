@@ -7,7 +7,6 @@
 #include "backends/cpu/resizing/filterer.hpp"
 #include "backends/cpu/resizing/halver.hpp"
 #include "backends/cpu/resizing/mover.hpp"
-#include "common/text.hpp"
 
 namespace pixmill::cpu {
 namespace {
@@ -25,7 +24,7 @@ Region cells_of(const Plan& plan) {
 
 int strip_rows_of(const Plan& plan, const Target& target) {
     const Resampling& resampling = resampling_of(plan);
-    const int step = plan.destination.format->step_y();
+    const int step = plan.stages.front().destination.format->step_y();
     if (!resampling.transposes) return target.vector_bytes / 2 * step;
 
     // A strip is then a run of the source's columns, and should be whole cache lines there. Each strip repeats the pass
@@ -39,6 +38,21 @@ int strip_rows_of(const Plan& plan, const Target& target) {
            static_cast<int>(std::clamp<int64_t>(factor, 1, divide_up(plan.destination.height, kLineBytes * step)));
 }
 
+// The most that a strip of the stage's rows reads beyond its own, in whole chroma rows.
+int shared_rows(const Stage& stage) {
+    const int step = stage.destination.format->step_y();
+    int above = 0;
+    int below = 0;
+    for (const Input& input : stage.inputs) {
+        const int rows = input.down.advance / input.down.period();
+        for (int phase = 0; phase < input.down.period(); ++phase) {
+            above = std::max(above, phase * rows - input.down.taps(phase).front().offset);
+            below = std::max(below, input.down.taps(phase).back().offset + 1 - (phase + 1) * rows);
+        }
+    }
+    return round_up(above + below, step);
+}
+
 }  // namespace
 
 Resizer::Resizer(const Plan& plan, const Target& target)
@@ -46,11 +60,18 @@ Resizer::Resizer(const Plan& plan, const Target& target)
       target_(target),
       kernels_(find_resize_kernels(target)),
       cells_(cells_of(plan)),
-      strip_rows_(strip_rows_of(plan, target)),
+      resampled_rows_(strip_rows_of(plan, target)),
+      strip_rows_(resampled_rows_),
       groups_(make_groups(plan.source, resampling_of(plan), target)),
       finisher_(plan.stages.front(), cells_, groups_, target) {
-    if (plan.stages.size() > 1) fail(Status::unsupported, "the CPU back end runs only one stage after a resampling");
     if (plan.has_border()) border_.emplace(plan.destination, resampling_of(plan).border);
+    if (plan.stages.size() > 1) {
+        chain_.emplace(plan, cells_, target);
+        const int shared = shared_rows(plan.stages.back());
+        while (resampled_rows_ < 4 * shared) resampled_rows_ *= 2;
+        strip_rows_ = resampled_rows_ - shared;
+        return;
+    }
     for (const Group& group : groups_.groups) {
         const int buffer = groups_.results[group.planes[0]].buffer;
         if (group.keeps_layout) own_planes_[buffer] = finisher_.bypass(buffer);
@@ -78,7 +99,7 @@ void Resizer::run_strips(const ResizeJob& job, const FrameView& destination, Row
     const Resampling& resampling = job.resampling;
     const int width = cells_.right - cells_.left;
     const auto take_buffer = [&](const Plane& plane) {
-        return scratch.rows(plane.rows(strip_rows_) + target_.vector_bytes / 2, plane.row_bytes(width));
+        return scratch.rows(plane.rows(resampled_rows_) + target_.vector_bytes / 2, plane.row_bytes(width));
     };
     std::array<ScratchRows, kMostPlanes> buffers{};
     for (const ResultPlace& place : groups_.results) {
@@ -86,7 +107,7 @@ void Resizer::run_strips(const ResizeJob& job, const FrameView& destination, Row
     }
     const ScratchRows divisors =
         std::ranges::any_of(groups_.groups, &Group::weighted) ? take_buffer({1, sizeof(float)}) : ScratchRows{};
-    const FrameView between = finisher_.take_scratch(strip_rows_, scratch);
+    const FrameView between = finisher_.take_scratch(resampled_rows_, scratch);
     std::array<std::optional<std::variant<Filterer, Halver, Mover>>, kMostPlanes> makers;
     for (size_t index = 0; index < groups_.groups.size(); ++index) {
         const Group& group = groups_.groups[index];
@@ -103,8 +124,12 @@ void Resizer::run_strips(const ResizeJob& job, const FrameView& destination, Row
     }
 
     const FrameView cells = view_from(*plan_.destination.format, destination, cells_.left, cells_.top);
+    const auto [left, picture_top, right, bottom] = resampling.picture[0];
+    const Region picture{left - cells_.left, picture_top - cells_.top, right - cells_.left, bottom - cells_.top};
     for (int top = rows.first; top < rows.end; top += strip_rows_) {
-        const Region strip{cells_.left, top, cells_.right, std::min(top + strip_rows_, rows.end)};
+        const RowRange written{top - cells_.top, std::min(top + strip_rows_, rows.end) - cells_.top};
+        const RowRange read = chain_ ? chain_->first_rows(written) : written;
+        const Region strip{cells_.left, cells_.top + read.first, cells_.right, cells_.top + read.end};
         for (size_t index = 0; index < groups_.groups.size(); ++index) {
             const Group& group = groups_.groups[index];
             const ResampledPlane& plane = resampling.planes[group.planes[0]];
@@ -127,7 +152,10 @@ void Resizer::run_strips(const ResizeJob& job, const FrameView& destination, Row
             outputs[group.planes.size()] = divisors;
             std::visit([&](auto& maker) { maker.run(entries, outputs); }, *makers[index]);
         }
-        finisher_.run(buffers, between, cells, {strip.top - cells_.top, strip.bottom - cells_.top}, stores);
+        const auto finish = [&](const FrameView& to, RowRange made) {
+            finisher_.run(buffers, read.first, between, to, made, chain_ ? Stores::direct : stores);
+        };
+        chain_ ? chain_->run(std::cref(finish), picture, cells, written, stores, scratch) : finish(cells, written);
     }
 }
 

@@ -86,23 +86,28 @@ void SourceRows::unpack(int index, int first, int end, ScratchRows to) {
         unpacker.run(job_.source, job_.width, index, first, end, next);
         next += unpacker.components();
     }
-    if (!group_.weighted) return;
-
-    const auto plane_at = [&](size_t at) -> const ResampledPlane& { return job_.resampling.planes[group_.planes[at]]; };
-    const float scale = job_.resampling.alpha_scale;
     uint8_t* const opacity = to.row(streams_ - 1);
+    if (group_.weighted) make_opacity(index, first, end, to);
+    for (size_t at = 0; at < group_.planes.size(); ++at) {
+        const ResampledPlane& plane = job_.resampling.planes[group_.planes[at]];
+        if (plane.limits) job_.kernels.limit((*plane.limits)[0], (*plane.limits)[1], end - first, rows[at]);
+        if (plane.weighted) job_.kernels.multiply(opacity, end - first, rows[at]);
+    }
+}
+
+void SourceRows::make_opacity(int index, int first, int end, ScratchRows unpacked) const {
+    const float scale = job_.resampling.alpha_scale;
+    const float bias = job_.resampling.alpha_bias;
+    uint8_t* const opacity = unpacked.row(streams_ - 1);
     if (!group_.alpha) {
-        size_t at = 0;
-        while (plane_at(at).component != kAlpha) ++at;
-        job_.kernels.to_opacity(rows[at], scale, end - first, opacity);
+        int at = 0;
+        while (job_.resampling.planes[group_.planes[at]].component != kAlpha) ++at;
+        job_.kernels.to_opacity(unpacked.row(at), scale, bias, end - first, opacity);
     } else if (first_plane_.alpha_filters[kAcross].is_identity() && first_plane_.alpha_filters[kDown].is_identity()) {
         group_.alpha->run(job_.source, job_.width, index, first, end, &alpha_.data);
-        job_.kernels.to_opacity(alpha_.data, scale, end - first, opacity);
+        job_.kernels.to_opacity(alpha_.data, scale, bias, end - first, opacity);
     } else {
         filter_alpha(index, first, end, opacity);
-    }
-    for (size_t at = 0; at < group_.planes.size(); ++at) {
-        if (plane_at(at).weighted) job_.kernels.multiply(opacity, end - first, rows[at]);
     }
 }
 
@@ -134,7 +139,7 @@ void SourceRows::filter_alpha(int index, int first, int end, uint8_t* to) const 
             floats_at(to)[column - first] += weight * sums[source - left];
         }
     }
-    job_.kernels.to_opacity(to, 1, end - first, to);
+    job_.kernels.to_opacity(to, 1, 0, end - first, to);
 }
 
 }  // namespace pixmill::cpu

@@ -46,6 +46,7 @@ public:
 private:
     void fetch(int index, int slot);
     void unpack(int index, int first, int end, ScratchRows to);
+    void make_opacity(int index, int first, int end, ScratchRows unpacked) const;
     void filter_alpha(int index, int first, int end, uint8_t* to) const;
 
     const ResizeJob& job_;
