@@ -17,7 +17,7 @@
 
 // Plug-ins in one process share inline functions of the same name, so each release whose types differ from the last
 // one's has an inline namespace of its own.
-#define PIXMILL_CPP_VERSION v2
+#define PIXMILL_CPP_VERSION pixmill_abi_2
 
 namespace pixmill::inline PIXMILL_CPP_VERSION {
 

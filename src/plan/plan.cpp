@@ -40,6 +40,19 @@ bool Plan::has_border() const {
            resampling->picture != regions_of(*destination.format, {0, 0, destination.width, destination.height});
 }
 
+std::array<int, 2> margins_of(const Stage& stage, int axis) {
+    std::array<int, 2> margins{};
+    for (const Input& input : stage.inputs) {
+        const Filter& filter = axis == kAcross ? input.across : input.down;
+        const int step = filter.advance / filter.period();
+        for (int phase = 0; phase < filter.period(); ++phase) {
+            margins[0] = std::max(margins[0], phase * step - filter.taps(phase).front().offset);
+            margins[1] = std::max(margins[1], filter.taps(phase).back().offset + 1 - (phase + 1) * step);
+        }
+    }
+    return margins;
+}
+
 bool have_same_blocks(const Format& a, const Format& b) {
     return std::ranges::equal(a.planes, b.planes, [](const Plane& x, const Plane& y) {
         return x.block_pixels == y.block_pixels && x.block_bytes == y.block_bytes && x.row_pixels == y.row_pixels;
@@ -94,10 +107,12 @@ RowRange rows_needed(std::span<const Stage> stages, size_t index, RowRange rows)
 }
 
 RowRange source_rows(const Plan& plan, int plane, RowRange rows) {
-    if (plan.resampling) rows = rows_needed(plan.stages, 0, rows);
+    rows = rows_needed(plan.stages, 0, rows);
     const Region pixels{0, rows.first, plan.destination.width, rows.end};
-    const Regions needed = plan.resampling ? plan.resampling->source_regions(pixels)
-                                           : source_regions(plan.stages, regions_of(*plan.destination.format, pixels));
+    const Regions needed =
+        plan.resampling
+            ? plan.resampling->source_regions(pixels)
+            : stage_source_regions(plan.stages.front(), regions_of(*plan.stages.front().destination.format, pixels));
     Region in_plane;
     for (int index = 0; index < kComponents; ++index) {
         if (needed[index].empty() || plan.source.format->components[index].plane != plane) continue;

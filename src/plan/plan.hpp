@@ -45,6 +45,13 @@ struct Plan {
     [[nodiscard]] std::string why_not_in_place() const;
 };
 
+inline bool has_pixel_steps(const Plan& plan, const Stage& stage) {
+    return &stage == &plan.stages.front() && !plan.pixel_steps.empty();
+}
+
+// The most pixels before and after its own that a stage's filters read along an axis, where its source is 4:4:4.
+std::array<int, 2> margins_of(const Stage& stage, int axis);
+
 // Whether frames of the two formats have the same planes, block for block.
 bool have_same_blocks(const Format& a, const Format& b);
 

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "backends/cpu/converter.hpp"
-#include "support/box_cases.hpp"
+#include "support/light_cases.hpp"
 
 namespace {
 std::atomic<int> allocations{0};
@@ -76,10 +76,10 @@ TEST(CpuConverter, RunsWithoutAllocating) {
 
 TEST(CpuConverter, ResizesLaterFramesAndBoxesWithoutAllocating) {
     for (int index = 0; index < 60; ++index) {
-        const Case c = make_geometry_case(index, {200, 100});
+        const Case c = index % 3 == 0 ? make_light_case(index / 3, {200, 100}) : make_geometry_case(index, {200, 100});
         const CaseFrames frames(c);
         const Converter converter = make_converter(c, {.backend = Backend::cpu, .threads = 1});
-        const BoxCase boxes = make_box_case(index);
+        const BoxCase boxes = index % 3 == 0 ? with_light(make_box_case(index)) : make_box_case(index);
         BoxFrames box_frames(boxes);
         const BoxBatch batch = box_frames.batch();
         const Converter for_boxes = make_converter(boxes, {.backend = Backend::cpu, .threads = 1});

@@ -16,6 +16,14 @@ TEST_F(Resampled, EveryMixOfMemoryGivesTheReferenceBytes) {
         ASSERT_EQ(check_mix(make_geometry_case(index, {.max_width = 30, .max_height = 20}), index % 9), "");
 }
 
+TEST_F(Resampled, EveryMixOfMemoryGivesTheReferenceBytesWithLight) {
+    for (int index = 0; index < quick_or_long(9, 900); ++index) {
+        Case c = make_light_case(index, {.max_width = 20, .max_height = 20});
+        c.in_place = false;
+        ASSERT_EQ(check_mix(c, index % 9), "");
+    }
+}
+
 TEST_F(Resampled, SlicesGetTheirRowsHoweverThePictureIsTurnedAndPlaced) {
     for (const int rotate : {0, 90, 180}) {
         Case c = plain_case({"gray", 16, 40}, {"gray", 8, 24}, {.rotate = rotate, .place = {1, 5, 6, 14}});

@@ -6,7 +6,7 @@ add_library(pixmill_small_kernels STATIC small_kernels.cpp)
 target_link_libraries(pixmill_small_kernels PUBLIC pixmill_test_support)
 
 # These need no GPU.
-pixmill_add_test(kernel_test interpreted.cpp ir_test.cpp lowering_test.cpp ptx_test.cpp resampling_test.cpp)
+pixmill_add_test(kernel_test interpreted.cpp ir_test.cpp light_test.cpp lowering_test.cpp ptx_test.cpp resampling_test.cpp)
 target_link_libraries(kernel_test PRIVATE pixmill_interpreter pixmill_small_kernels)
 
 # With a CUDA toolkit at hand, they also use its assembler and, from version 12, its header.

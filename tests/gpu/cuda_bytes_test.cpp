@@ -51,6 +51,12 @@ TEST_F(CudaBytes, ResampledCases) {
     expect_reference_bytes(cases);
 }
 
+TEST_F(CudaBytes, LightCases) {
+    std::vector<Case> cases = light_job_cases(1088, 72);
+    for (int index = 0; index < quick_or_long(200, 6000); ++index) cases.push_back(make_gpu_light_case(index));
+    expect_reference_bytes(cases);
+}
+
 TEST_F(CudaBytes, TheLongestRowAndTheTallestColumn) {
     expect_reference_bytes({plain_case({"v210", 65535, 2}, {"rgb24", 65535, 2}),
                             plain_case({"bgra", 1, 65535}, {"gray", 1, 65535}),

@@ -11,6 +11,7 @@
 #include "format/names.hpp"
 #include "support/box_cases.hpp"
 #include "support/chains.hpp"
+#include "support/light_cases.hpp"
 
 namespace pixmill::test {
 
@@ -61,8 +62,13 @@ inline Case make_gpu_geometry_case(int index, uint64_t seed = 1) {
     return c;
 }
 
+inline Case make_gpu_light_case(int index) {
+    return with_light(index % 2 == 0 ? make_gpu_case(index / 2, 3) : make_gpu_geometry_case(index / 2, 3));
+}
+
 inline BoxCase make_gpu_box_case(int index) {
     BoxCase c = make_box_case(index, {.max_width = index % 7 == 6 ? 300 : 60, .max_height = index % 7 == 6 ? 80 : 30});
+    if (index % 5 == 3) c = with_light(c);
     if (index % 2 == 0) return c;
     c.each.source_placement = c.each.destination_placement = {.stride_multiple = 16};
     c.each.source.width = round_up(c.each.source.width, 16);

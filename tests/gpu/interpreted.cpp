@@ -38,10 +38,11 @@ kernel::Kernel after(Passes passes, const kernel::Program& program) {
 }
 
 GlobalMemory checked_memory(const Plan& plan, const std::vector<FrameRows>& sources,
-                            const std::vector<FrameRows>& destinations, std::span<const std::byte> extra,
+                            const std::vector<FrameRows>& destinations, std::vector<std::span<const std::byte>> extras,
                             Passes passes) {
     return [=, &plan](const GlobalAccess& access) {
-        if (access.binding == kernel::extra_binding(plan)) {
+        if (access.binding >= kernel::extra_binding(plan)) {
+            const std::span extra = extras.at(access.binding - kernel::extra_binding(plan));
             const uint64_t position = access.pointer - cuda::device_pointer(extra.data());
             if (!access.writes && position < extra.size() && position + access.bytes <= extra.size())
                 return cuda::address_of(access.pointer);
@@ -80,7 +81,7 @@ kernel::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs, Pass
     program.set_tables(arguments, tables.data());
     const kernel::GridSize grid = program.set_rows(arguments, jobs[0].rows);
     interpret(after(passes, program), arguments.data(), {grid.x, grid.y, static_cast<int>(jobs.size())},
-              checked_memory(plan, sources, destinations, std::as_bytes(std::span(tables)), passes));
+              checked_memory(plan, sources, destinations, {std::as_bytes(std::span(tables))}, passes));
     return tile;
 }
 

@@ -26,7 +26,7 @@ struct FrameRows {
 
 // `extra` holds the tables or the boxes.
 GlobalMemory checked_memory(const Plan& plan, const std::vector<FrameRows>& sources,
-                            const std::vector<FrameRows>& destinations, std::span<const std::byte> extra,
+                            const std::vector<FrameRows>& destinations, std::vector<std::span<const std::byte>> extras,
                             Passes passes);
 
 // These two return the tile that the jobs took.

@@ -62,6 +62,17 @@ TEST_F(Ptxas, AssemblesResamplingsAndBoxesForOldAndNewGpus) {
     }
 }
 
+TEST_F(Ptxas, AssemblesPixelStepsForOldAndNewGpus) {
+    for (int index = 0; index < quick_or_long(6, 600); ++index) {
+        const Converter converter = index % 6 == 5
+                                        ? make_converter(with_light(make_box_case(index)), {Backend::reference})
+                                        : make_converter(make_light_case(index), {Backend::reference});
+        const Plan& plan = plan_of(converter);
+        const kernel::Program program(plan, kernel::choose_tile(plan, index % 4 < 2), index % 5 < 2);
+        ASSERT_TRUE(assembles(program.kernel(), index)) << "case " << index;
+    }
+}
+
 TEST_F(Ptxas, AssemblesTheSmallKernelsForOldAndNewGpus) {
     for (const SmallKernel& small : small_kernels_in_both_forms()) {
         for (int turn = 0; turn < 3; ++turn) EXPECT_TRUE(assembles(small.kernel, turn)) << small.name;

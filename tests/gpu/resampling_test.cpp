@@ -8,6 +8,7 @@
 #include "gpu/interpreted.hpp"
 #include "kernel/resample/box_launches.hpp"
 #include "kernel/resample/shape.hpp"
+#include "kernel/resample/tables.hpp"
 #include "support/long_mode.hpp"
 
 namespace pixmill::test {
@@ -92,10 +93,14 @@ int expect_reference_boxes(const BoxCase& c, Memory box_memory, Passes passes = 
     }
     for (size_t box = 0; box < job.box_count; ++box) destinations.push_back({plan.destination, job.destination(box)});
     const kernel::Kernel kernel = after(passes, program);
-    const GlobalMemory memory =
-        checked_memory(plan, sources, destinations,
-                       std::as_bytes(std::span(job.boxes, box_memory == Memory::host ? 0 : job.box_count)), passes);
+    const std::vector tables = kernel::pack_tables(plan);
+    std::vector<std::span<const std::byte>> extras;
+    if (program.box_layout().has_list())
+        extras.push_back(std::as_bytes(std::span(job.boxes, box_memory == Memory::host ? 0 : job.box_count)));
+    extras.push_back(std::as_bytes(std::span(tables)));
+    const GlobalMemory memory = checked_memory(plan, sources, destinations, extras, passes);
     kernel::Arguments arguments{};
+    program.set_tables(arguments, tables.data());
     kernel::BoxLaunches launches(plan, program, job);
     int count = 0;
     for (; const auto grid = launches.next(arguments); ++count)
@@ -107,6 +112,13 @@ int expect_reference_boxes(const BoxCase& c, Memory box_memory, Passes passes = 
 TEST(BoxKernels, SeededCasesEqualTheReference) {
     for (int index = 0; index < quick_or_long(60, 8000) && !HasFailure(); ++index) {
         expect_reference_boxes(make_gpu_box_case(index), index % 4 < 2 ? Memory::host : Memory::cuda,
+                               index % 5 == 4 ? Passes::all : Passes::none);
+    }
+}
+
+TEST(BoxKernels, SeededCasesWithLightEqualTheReference) {
+    for (int index = 0; index < quick_or_long(24, 4000) && !HasFailure(); ++index) {
+        expect_reference_boxes(with_light(make_gpu_box_case(index)), index % 4 < 2 ? Memory::host : Memory::cuda,
                                index % 5 == 4 ? Passes::all : Passes::none);
     }
 }

@@ -1,4 +1,5 @@
 # Frames and seeded cases for every test folder. Whatever links this also links pixmill_objects.
-add_library(pixmill_test_support STATIC box_cases.cpp cases.cpp chains.cpp geometry_cases.cpp pages.cpp test_frame.cpp)
+add_library(pixmill_test_support STATIC
+  box_cases.cpp cases.cpp chains.cpp geometry_cases.cpp light_cases.cpp pages.cpp test_frame.cpp)
 target_include_directories(pixmill_test_support PUBLIC
   ${PROJECT_SOURCE_DIR}/tests $<TARGET_PROPERTY:pixmill_internals,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -7,6 +7,7 @@
 #include "common/text.hpp"
 #include "format/names.hpp"
 #include "support/chains.hpp"
+#include "support/light_cases.hpp"
 
 namespace pixmill::test {
 namespace {
@@ -218,6 +219,14 @@ Case plain_case(const Image& source, const Image& destination, const Options& op
         if (options.rotate % 180 != 0) std::swap(c.destination.width, c.destination.height);
     }
     c.rows = c.destination.height;
+    const auto names_light = [](const Image& image) {
+        return image.transfer == TransferCurve{} && !image.format.empty() &&
+               find_format(image.format).format->light != LightTags{};
+    };
+    if (names_light(source) || names_light(destination)) {
+        c.source.transfer = c.destination.transfer = TransferCurve::srgb;
+        c.source.primaries = c.destination.primaries = ColourPrimaries::bt709;
+    }
     return c;
 }
 
@@ -235,7 +244,7 @@ std::string describe(const Case& c) {
     if (options.clip != Clip::none) text += concat(", clip ", options.clip);
     if (options.scale != Options{}.scale) text += ", scale " + describe(options.scale);
     if (options.bias != Options{}.bias) text += ", bias " + describe(options.bias);
-    text += describe_geometry(options);
+    text += describe_geometry(options) + describe_light(c);
     if (!c.whole()) text += concat(", ", c.rows, " rows from ", c.first_row);
     if (c.in_place) text += ", in place";
     if (c.content == Content::special) text += ", special floats";

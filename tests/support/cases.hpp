@@ -53,7 +53,8 @@ int pick_side(Random& random, int most, int nice_multiple);
 
 Placement pick_placement(Random& random, const Image& image);
 
-// A whole frame with tight rows and random content. A destination with no size gets the turned window's.
+// A whole frame with tight rows and random content. A destination with no size gets the turned window's. A format of
+// cinema's XYZ that has no transfer given is tagged so that no light is converted.
 Case plain_case(const Image& source, const Image& destination, const Options& options = {});
 
 std::string describe(const Case& c);

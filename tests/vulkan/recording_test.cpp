@@ -95,6 +95,14 @@ TEST_F(Recording, ResampledCasesEqualTheReference) {
     for (const Case& c : shared_out(cases)) expect_reference_bytes(c, CaseFrames(c), described());
 }
 
+TEST_F(Recording, LightCasesEqualTheReference) {
+    const bool is_slow = vulkan::is_software(0);
+    std::vector<Case> cases = is_slow && !long_mode() ? std::vector<Case>{} : light_job_cases(544, 40);
+    for (int index = 0; index < (is_slow ? quick_or_long(4, 200) : quick_or_long(120, 3000)); ++index)
+        cases.push_back(make_gpu_light_case(index));
+    for (const Case& c : shared_out(cases)) expect_reference_bytes(c, CaseFrames(c), described());
+}
+
 TEST_F(Recording, BoxesInEitherMemoryEqualTheReference) {
     const auto upload = [&](std::span<const std::byte> bytes) {
         vulkan::Buffer buffer(device(), bytes.size(), vulkan::Place::host);

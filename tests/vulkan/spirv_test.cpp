@@ -51,6 +51,18 @@ TEST_F(SpirvVal, AcceptsResamplingsAndBoxes) {
     }
 }
 
+TEST_F(SpirvVal, AcceptsPixelSteps) {
+    for (int index = 0; index < quick_or_long(8, 900); ++index) {
+        const Case c = make_light_case(index);
+        const Converter converter = make_converter(c, {Backend::reference});
+        const Plan& plan = plan_of(converter);
+        const kernel::Program program(plan, kernel::choose_tile(plan, index % 4 < 2), false);
+        ASSERT_TRUE(
+            is_valid(kernel::inline_arguments(program.kernel(), program.first_constant(), program.constants()), index))
+            << describe(c);
+    }
+}
+
 TEST_F(SpirvVal, AcceptsTheSmallKernels) {
     for (const SmallKernel& small : small_kernels_in_both_forms()) EXPECT_TRUE(is_valid(small.kernel, 0)) << small.name;
 }

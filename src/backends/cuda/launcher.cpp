@@ -111,6 +111,7 @@ void Launcher::launch(const BoxJob& job, Stream stream) const {
     const Loaded kernel =
         loaded({.aligned = kernel::fits(plan_, aligned_tile_, job), .batched = job.box_memory != Memory::host});
     kernel::Arguments arguments{};
+    kernel.program->set_tables(arguments, kernel.tables.get());
     kernel::BoxLaunches launches(plan_, *kernel.program, job);
     while (const auto grid = launches.next(arguments)) start(kernel, arguments, *grid, stream);
 }

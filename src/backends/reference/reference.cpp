@@ -209,7 +209,7 @@ void run_plan(const Plan& plan, const Resampling* resampling, const FrameView& s
         std::vector<std::byte> memory(packing.bytes());
         const FrameView written = packing.view(memory.data());
         run_stage(stage, {plan, stage, resampling, read, needed}, written, needed);
-        if (index == 0)
+        if (has_pixel_steps(plan, stage))
             run_steps(plan.pixel_steps, *stage.destination.format, written,
                       {0, needed.first, stage.destination.width, needed.end});
         read = written;

@@ -22,7 +22,8 @@ void check_strides(const FrameView& view) {
 }
 
 kernel::BoxLayout box_layout(const Plan& plan, Memory memory, int pushed_bytes) {
-    const int others = (kernel::extra_binding(plan) + 1) * int{sizeof(kernel::PushedBinding)} + kernel::kWordBytes;
+    const int bindings = kernel::extra_binding(plan) + (kernel::has_tables(plan) ? 2 : 1);
+    const int others = bindings * int{sizeof(kernel::PushedBinding)} + kernel::kWordBytes;
     return {.on_device = memory != Memory::host,
             .boxes = std::max((pushed_bytes - others) / int{sizeof(pixmill_box)}, 1)};
 }
@@ -60,6 +61,10 @@ const Recorder::Variant& Recorder::variant(bool aligned, Memory box_memory) cons
     // The plan's constants do not fit among the push constants, so they are compiled in.
     const kernel::Kernel inlined =
         kernel::inline_arguments(program.kernel(), program.first_constant(), program.constants());
+    if (kernel::pushed_bytes(inlined) > abilities_.pushed_bytes) {
+        fail(Status::unsupported, "the conversion needs ", kernel::pushed_bytes(inlined),
+             " bytes of push constants, and the device has ", abilities_.pushed_bytes);
+    }
     Pipeline pipeline(calls_, device_, kernel::emit_spirv(inlined, abilities_.floats), kernel::pushed_bytes(inlined));
     return variants_[index].emplace(Variant{std::move(program), std::move(pipeline)});
 }
@@ -98,6 +103,7 @@ void Recorder::record(VkCommandBuffer commands, const BoxJob& job) const {
     if (job.box_count > 1) check_stride(job.destination_step, "step between destinations");
     const Variant& chosen = variant(kernel::fits(plan_, aligned_tile_, job), job.box_memory);
     kernel::Arguments arguments{};
+    if (tables_) chosen.program.set_tables(arguments, tables_->address());
     kernel::BoxLaunches launches(plan_, chosen.program, job);
     while (const auto grid = launches.next(arguments)) dispatch(commands, chosen, arguments, *grid);
 }

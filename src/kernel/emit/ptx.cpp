@@ -48,9 +48,11 @@ std::string_view pattern(const Instruction& instruction) {
     case Op::below: return "setp.lt.u32 D, A, B;";
     case Op::both: return "and.pred D, A, B;";
     case Op::float_add: return "add.rn.f32 D, $A, $B;";
+    case Op::float_subtract: return "sub.rn.f32 D, $A, $B;";
     case Op::float_multiply: return "mul.rn.f32 D, $A, $B;";
     case Op::float_min: return "min.f32 D, $A, $B;";
     case Op::float_max: return "max.f32 D, $A, $B;";
+    case Op::saturate: return "cvt.sat.f32.f32 D, $A;";
     case Op::is_number: return "setp.num.f32 D, $A, $A;";
     case Op::magnitude_below: return "abs.f32 %word, $A; setp.lt.f32 D, %word, $B;";
     case Op::from_half: return "cvt.u16.u32 %half, A; cvt.f32.f16 D, %half;";

@@ -84,9 +84,13 @@ Id SpirvArithmetic::emit(const Instruction& instruction, std::array<Id, 3> opera
     case Op::below: return below(a, b);
     case Op::both: return module_.compute(spv::OpLogicalAnd, boolean, {a, b});
     case Op::float_add: return rounded_apart(spv::OpFAdd, a, b);
+    case Op::float_subtract: return rounded_apart(spv::OpFSub, a, b);
     case Op::float_multiply: return rounded_apart(spv::OpFMul, a, b);
     case Op::float_min: return on_floats(GLSLstd450FMin, a, b);
     case Op::float_max: return on_floats(GLSLstd450FMax, a, b);
+    case Op::saturate:
+        return on_floats(GLSLstd450FMin, on_floats(GLSLstd450FMax, a, number(0)),
+                         number(std::bit_cast<uint32_t>(1.0F)));
     case Op::is_number: return below(magnitude(a), number(kInfinity + 1));
     case Op::magnitude_below: return below(magnitude(a), b);
     case Op::from_half: return from_half(a);

@@ -56,9 +56,11 @@ uint32_t evaluate(const Instruction& instruction, uint32_t a, uint32_t b, uint32
     case Op::less: return signed_a < signed_b ? 1 : 0;
     case Op::below: return a < b ? 1 : 0;
     case Op::float_add: return std::bit_cast<uint32_t>(x + y);
+    case Op::float_subtract: return std::bit_cast<uint32_t>(x - y);
     case Op::float_multiply: return std::bit_cast<uint32_t>(x * y);
     case Op::float_min: return x < y ? a : b;
     case Op::float_max: return x > y ? a : b;
+    case Op::saturate: return x > 0 ? std::bit_cast<uint32_t>(std::min(x, 1.0F)) : 0;
     case Op::is_number: return std::isnan(x) ? 0 : 1;
     case Op::magnitude_below: return std::abs(x) < y ? 1 : 0;
     case Op::from_half: return std::bit_cast<uint32_t>(half_to_float(a & 0xFFFFU));

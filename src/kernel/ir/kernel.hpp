@@ -49,9 +49,11 @@ enum class Op : uint8_t {
     both,   // Of two predicates.
 
     float_add,  // Rounded to nearest even, and never fused.
+    float_subtract,
     float_multiply,
     float_min,  // Of numbers.
     float_max,
+    saturate,         // A number, limited to 0..1. The sign of a zero is free.
     is_number,        // A predicate.
     magnitude_below,  // A predicate: |a| < b.
     from_half,        // Of a's low 16 bits.

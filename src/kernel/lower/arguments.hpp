@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kernel/light/tables.hpp"
 #include "plan/plan.hpp"
 
 namespace pixmill::kernel {
@@ -40,8 +41,12 @@ struct BoxLayout {
     [[nodiscard]] int bytes() const { return sizes() + frames * static_cast<int>(sizeof(uint32_t)); }
 };
 
-// The bindings are the source's planes, then the destination's, and then perhaps one for tables or boxes.
+// The bindings are the source's planes, then the destination's, and then perhaps one for boxes and one for tables.
 inline int source_planes(const Plan& plan) { return plan.is_fill() ? 0 : plan.source.format->plane_count; }
 inline int extra_binding(const Plan& plan) { return source_planes(plan) + plan.destination.format->plane_count; }
+
+inline bool has_tables(const Plan& plan) {
+    return (plan.resampling && !plan.boxes) || StepTables(plan.pixel_steps).bytes != 0;
+}
 
 }  // namespace pixmill::kernel

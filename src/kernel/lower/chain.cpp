@@ -8,7 +8,8 @@ namespace pixmill::kernel {
 
 void check_fusable(const Plan& plan) {
     constexpr std::string_view kCannot = "a GPU kernel cannot fuse the plan's stages: ";
-    if (plan.resampling && plan.stages.size() > 1) fail(Status::unsupported, kCannot, "several follow a resampling");
+    if (plan.resampling && plan.stages.size() > 2)
+        fail(Status::unsupported, kCannot, "more than two follow a resampling");
     for (const Stage& stage : std::span(plan.stages).subspan(1)) {
         const Side& between = stage.source;
         if (between.width != plan.destination.width || between.height != plan.destination.height) {
@@ -25,13 +26,20 @@ void check_fusable(const Plan& plan) {
 
 const Bits& StageResults::result(int component, int x, int y) {
     const auto [entry, is_new] = results_.try_emplace({component, x, y});
-    if (is_new) entry->second = make_sample(thread_, stage_, source_, component, x, y);
+    if (!is_new) return entry->second;
+    const auto made = [&](int index) { return make_sample(thread_, stage_, source_, index, x, y); };
+    if (component == kAlpha || !has_pixel_steps(thread_.plan, stage_)) return entry->second = made(component);
+    StepPixel pixel{{gather(made(0)), gather(made(1)), gather(made(2))}, {}};
+    if (stage_.destination.format->components[kAlpha].present()) pixel.alpha = gather(result(kAlpha, x, y));
+    steps_.run(pixel);
+    for (int index = 0; index < kAlpha; ++index) results_[{index, x, y}] = bits_of(pixel.colours[index], 0, 32);
     return entry->second;
 }
 
 // Repeating the edge of the stage's own source would give another value, as the stage may filter and dither.
 Bits StageResults::sample(const Input& input, int x, int y) {
     Bits bits = result(input.component, x, y);
+    if (thread_.plan.resampling) return bits;  // Its results repeat the picture's edges by themselves.
     const int depth = static_cast<int>(bits.size());
     for (const EdgeRow& edge : edge_rows(input.down, y, thread_.tile, stage_.destination.height)) {
         const Value at_edge = below(thread_.row - (edge.tile_row == 0 ? 0 : thread_.constant(edge.tile_row)), 1);

@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "kernel/light/steps.hpp"
 #include "kernel/lower/samples.hpp"
 #include "kernel/lower/thread.hpp"
 
@@ -16,10 +17,11 @@ void check_fusable(const Plan& plan);
 // The results of a stage that is not the last. Code is written for a sample when it is first asked for.
 class StageResults : public Samples {
 public:
-    StageResults(Thread& thread, const Stage& stage, Samples& source)
-        : thread_(thread), stage_(stage), source_(source) {}
+    StageResults(Thread& thread, const Stage& stage, Samples& source, StepWriter& steps)
+        : thread_(thread), stage_(stage), source_(source), steps_(steps) {}
 
     Bits sample(const Input& input, int x, int y) override;
+    [[nodiscard]] bool are_finite() const override { return (&stage_ + 1)->source_is_finite; }
 
 private:
     const Bits& result(int component, int x, int y);
@@ -27,6 +29,7 @@ private:
     Thread& thread_;
     const Stage& stage_;
     Samples& source_;
+    StepWriter& steps_;
     std::map<std::tuple<int, int, int>, Bits> results_;
 };
 

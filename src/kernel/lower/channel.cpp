@@ -176,10 +176,13 @@ private:
     }
 
     Bits real() {
-        Value value = thread_.constant(channel_.real_bias);
+        // Adding 0 only changes the sign of a zero, which cannot show through pixel steps.
+        const bool needs_bias = channel_.real_bias != 0 || !has_pixel_steps(thread_.plan, stage_);
+        Value value = needs_bias ? thread_.constant(channel_.real_bias) : Value{};
         for (const Term& term : channel_.terms) {
-            value =
-                float_add(value, float_multiply(real_input(stage_.inputs[term.input]), thread_.constant(term.real)));
+            const bool is_whole = term.real == 1 && &stage_ != &thread_.plan.stages.back();
+            value = add_product(value, real_input(stage_.inputs[term.input]),
+                                is_whole ? 1.0F : thread_.constant(term.real));
         }
         if (channel_.dithers) value = float_add(value, threshold());
         const Format& to = *stage_.destination.format;

@@ -16,6 +16,11 @@ namespace {
 
 constexpr int kWarpsPerBlock = 4;
 
+// Each block copies the curves, which more warps repay.
+constexpr int kWarpsForCurves = 8;
+static_assert(kCurveBytesMultiple % (kWarpsForCurves * kLanes * kChunkBytes) == 0);
+constexpr int kStepRegisters = 64;
+
 // Left alone, the compiler takes twice as many to start every load early, and too few warps are left to hide the waits.
 constexpr int kResamplingRegisters = 64;
 constexpr int kBoxRegisters = 80;
@@ -26,9 +31,10 @@ constexpr int kMostHostBoxes = 96;
 }  // namespace
 
 Program::Program(const Plan& plan, const Tile& tile, bool batched, int shared_bytes, BoxLayout boxes)
-    : plan_(plan), tile_(tile), box_layout_(boxes) {
+    : plan_(plan), tile_(tile), box_layout_(boxes), has_tables_(has_tables(plan)) {
     check_fusable(plan);
-    kernel_.bindings = extra_binding(plan);
+    kernel_.common_bindings = has_tables_ ? 1 : 0;
+    kernel_.bindings = extra_binding(plan) + kernel_.common_bindings;
     kernel_.source_is_constant = !plan.why_not_in_place().empty();
     plan.resampling ? lower_resampling(batched, shared_bytes) : lower_stages(batched, shared_bytes);
 }
@@ -40,8 +46,8 @@ void Program::lower_resampling(bool batched, int shared_bytes) {
     kernel_.most_registers = plan_.boxes ? kBoxRegisters : kResamplingRegisters;
     tile_rows_per_block_ = shape.rows / tile_.rows;
     if (plan_.boxes && batched) box_layout_.boxes = kMostHostBoxes;
-    if (!plan_.boxes || box_layout_.has_list()) ++kernel_.bindings;
-    kernel_.common_bindings = plan_.boxes ? kernel_.bindings - source_planes(plan_) : 1;
+    if (plan_.boxes && box_layout_.has_list()) ++kernel_.bindings;
+    if (plan_.boxes) kernel_.common_bindings = kernel_.bindings - source_planes(plan_);
     const auto make_room = [&](int frames) {
         kernel_.frames = box_layout_.frames = frames;
         if (plan_.boxes) first_constant_ = box_layout_.bytes();
@@ -61,23 +67,31 @@ void Program::lower_stages(bool batched, int shared_bytes) {
     Footprint footprint = find_footprint(plan_, tile_);
     const int read_bytes = staging_bytes(tile_, footprint.reads);
     const int warp_bytes = std::max(read_bytes, staging_bytes(tile_, format));
-    tile_rows_per_block_ = kernel_.warps = std::min(kWarpsPerBlock, shared_bytes / std::max(warp_bytes, 1));
+    const int curve_bytes = StepTables(plan_.pixel_steps).curve_bytes;
+    const bool shares_curves = curve_bytes != 0 && curve_bytes + kWarpsForCurves * warp_bytes <= shared_bytes;
+    tile_rows_per_block_ = kernel_.warps =
+        shares_curves ? kWarpsForCurves : std::min(kWarpsPerBlock, shared_bytes / std::max(warp_bytes, 1));
     if (kernel_.warps == 0) {
         fail(Status::unsupported, "the conversion needs ", warp_bytes, " bytes of shared memory, and the device has ",
              shared_bytes);
     }
-    kernel_.shared_bytes = kernel_.warps * warp_bytes;
+    kernel_.shared_bytes = kernel_.warps * warp_bytes + (shares_curves ? curve_bytes : 0);
+    if (!plan_.pixel_steps.empty()) kernel_.most_registers = kStepRegisters;
     kernel_.scalar_bytes = kScalarBytes;
-    if (batched) kernel_.frames = (kMostArgumentBytes - kScalarBytes) / kernel_.frame_bytes();
+    if (batched)
+        kernel_.frames =
+            (kMostArgumentBytes - kScalarBytes - kernel_.common_bindings * kBindingBytes) / kernel_.frame_bytes();
 
     Thread thread(plan_, tile_, kernel_, first_constant_);
+    StepWriter steps(thread);
+    if (shares_curves) steps.share_curves(kernel_.warps * warp_bytes, kernel_.warps);
     thread.take_one_tile();
     const Value staging = thread.warp * warp_bytes;
     SourceTile source(thread, std::move(footprint), staging);
     Samples* samples = &source;
     std::deque<StageResults> earlier_stages;
     for (const Stage& stage : std::span(plan_.stages).first(plan_.stages.size() - 1)) {
-        samples = &earlier_stages.emplace_back(thread, stage, *samples);
+        samples = &earlier_stages.emplace_back(thread, stage, *samples, steps);
     }
     const auto sample = [&](int component, int x, int y) {
         return make_sample(thread, plan_.stages.back(), *samples, component, x, y);
@@ -105,7 +119,7 @@ GridSize Program::set_rows(Arguments& arguments, RowRange rows) const {
 }
 
 void Program::set_tables(Arguments& arguments, const void* tables) const {
-    if (plan_.resampling) set_binding(arguments, 0, extra_binding(plan_), {reinterpret_cast<uintptr_t>(tables), 0});
+    if (has_tables_) set_binding(arguments, 0, kernel_.bindings - 1, {reinterpret_cast<uintptr_t>(tables), 0});
 }
 
 void Program::set_frame(Arguments& arguments, int index, const FrameView& source, const FrameView& destination) const {

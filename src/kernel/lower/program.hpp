@@ -61,6 +61,7 @@ private:
     int tile_rows_per_block_ = 0;
     int first_constant_ = sizeof(RowArguments);
     BoxLayout box_layout_;
+    bool has_tables_;
     std::vector<uint32_t> constants_;
 };
 

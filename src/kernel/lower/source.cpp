@@ -45,7 +45,12 @@ void add_source_run(Footprint& footprint, const Plan& plan, const Tile& tile, co
 void add_runs(Footprint& footprint, const Plan& plan, const Tile& tile, size_t stage_index, int component,
               const std::vector<Run>& made) {
     const Stage& stage = plan.stages[stage_index];
-    for (const Term& term : stage.channels[component].terms) {
+    std::vector<Term> terms;
+    for (int index = 0; index < kComponents; ++index) {
+        const std::vector<Term>& own = stage.channels[index].terms;
+        if (index == component || has_pixel_steps(plan, stage)) terms.insert(terms.end(), own.begin(), own.end());
+    }
+    for (const Term& term : terms) {
         const Input& input = stage.inputs[term.input];
         std::vector<Run> needed;
         for (const Run& run : made) {

@@ -39,6 +39,9 @@ public:
     Value variable(uint32_t bits);
     Value variable(int number) { return variable(static_cast<uint32_t>(number)); }
 
+    // A pointer to pack_tables' words.
+    Value tables() { return code.input(Op::binding, kernel_.bindings - 1); }
+
     Value row_address(int binding, Value row, Value column_bytes);
     Value rows_further(int binding, Value address, Value rows);
 

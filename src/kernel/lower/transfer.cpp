@@ -194,7 +194,7 @@ int staging_bytes(const Tile& tile, const Format& destination) {
 }
 
 std::vector<Window> read_rows(Thread& thread, const std::vector<RowToRead>& rows, Value staging) {
-    struct Arrival {
+    struct PendingLoad {
         Place place;
         Move move;
         Values words;
@@ -202,7 +202,7 @@ std::vector<Window> read_rows(Thread& thread, const std::vector<RowToRead>& rows
     // Every load is under way before the first is waited for.
     std::vector<Window> windows(rows.size(), Window(0, kWordBytes));
     std::vector<Place> pieces(rows.size());
-    std::vector<Arrival> arrivals;
+    std::vector<PendingLoad> pending_loads;
     int region = 0;
     for (size_t index = 0; index < rows.size(); ++index) {
         const RowToRead& row = rows[index];
@@ -222,14 +222,14 @@ std::vector<Window> read_rows(Thread& thread, const std::vector<RowToRead>& rows
             if (move.bytes == kChunkBytes && piece.route == Route::unaligned) {
                 thread.code.fetch(global, staged, move.predicate);
             } else {
-                arrivals.push_back({staged, move, thread.code.load(global, move.bytes, move.predicate)});
+                pending_loads.push_back({staged, move, thread.code.load(global, move.bytes, move.predicate)});
             }
         }
         pieces[index] = own_piece(thread, piece, {Space::shared, staging + span.skew, origin.offset});
         region += region_bytes(piece, row);
     }
-    for (const Arrival& arrival : arrivals)
-        thread.code.store(arrival.place, arrival.move.bytes, arrival.words, arrival.move.predicate);
+    for (const PendingLoad& pending : pending_loads)
+        thread.code.store(pending.place, pending.move.bytes, pending.words, pending.move.predicate);
     if (region != 0) thread.code.sync();
     for (size_t index = 0; index < rows.size(); ++index) {
         const Route route = thread.tile.source[rows[index].plane].route;

@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 
+#include "kernel/lower/chain.hpp"
 #include "kernel/lower/channel.hpp"
 #include "kernel/lower/numbers.hpp"
 #include "kernel/lower/rows.hpp"
@@ -23,10 +24,11 @@ public:
     ResultTile(Thread& thread, const BlockShape& shape, Value tile_row)
         : thread_(thread), shape_(shape), tile_row_(tile_row) {}
 
-    // A sum of codes is, unless it is divided by alpha's.
+    // A sum of codes is, unless it is divided by alpha's. Results that no sample needs may be anything, which only
+    // matters where they would index a table.
     [[nodiscard]] bool are_finite() const override {
-        return thread_.plan.resampling->method == Method::real && !thread_.plan.source.format->is_float() &&
-               std::ranges::none_of(shape_.groups, &PlaneGroup::weighted);
+        return thread_.plan.pixel_steps.empty() && thread_.plan.resampling->method == Method::real &&
+               !thread_.plan.source.format->is_float() && std::ranges::none_of(shape_.groups, &PlaneGroup::weighted);
     }
 
     Bits sample(const Input& input, int x, int y) override {
@@ -34,16 +36,24 @@ public:
         const ResampledPlane& plane = thread_.plan.resampling->planes[index];
         const int across = shape_.lines_are_rows ? 1 : shape_.results_per_word;
         const int down = shape_.results_per_word / across;
-        Values& words = rows_[{index, y / down}];
+        const int own_words = thread_.tile.pixels / plane.step_x / across;
+        const int word = divide_down(x, across);
+        const int row = divide_down(y, down);
+        // A word beside the tile is loaded by itself.
+        const bool is_own = word >= 0 && word < own_words;
+        const int first = is_own ? 0 : word;
+        Values& words = rows_[{index, row, first}];
         if (words.empty()) {
             const ResultRows& rows = shape_.results[index];
-            const int bytes = thread_.tile.pixels / plane.step_x / across * kWordBytes;
-            const Value address =
-                multiply_add(tile_row_, thread_.tile.rows / plane.step_y / down * rows.pitch, thread_.lane * bytes);
-            words = thread_.code.load_all({Space::shared, address, rows.offset + y / down * rows.pitch}, bytes,
+            const int bytes = (is_own ? own_words : 1) * kWordBytes;
+            const Value address = multiply_add(tile_row_, thread_.tile.rows / plane.step_y / down * rows.pitch,
+                                               thread_.lane * (own_words * kWordBytes));
+            const int start = (row + shape_.before[kDown] / down) * rows.pitch +
+                              (first + shape_.before[kAcross] / across) * kWordBytes;
+            words = thread_.code.load_all({Space::shared, address, rows.offset + start}, bytes,
                                           std::gcd(bytes, kChunkBytes));
         }
-        return bits_of(words[x / across], (x % across + y % down) * 32 / shape_.results_per_word,
+        return bits_of(words[word - first], (x - word * across + y - row * down) * 32 / shape_.results_per_word,
                        thread_.plan.resampling->format->components[input.component].depth);
     }
 
@@ -51,7 +61,7 @@ private:
     Thread& thread_;
     const BlockShape& shape_;
     Value tile_row_;
-    std::map<std::pair<ptrdiff_t, int>, Values> rows_;
+    std::map<std::tuple<ptrdiff_t, int, int>, Values> rows_;
 };
 
 class BlockResampler {
@@ -100,13 +110,15 @@ public:
 private:
     void use_tables() {
         thread_.use_batch();
+        const auto [above, below] = plan_.stages.size() > 1 ? margins_of(plan_.stages.back(), kDown) : std::array{0, 0};
         for (int index = 0; index < std::ssize(resampling_.tables); ++index) {
             const AxisTable& table = resampling_.tables[index];
             const int axis = resampling_.transposes ? 1 - table.axis : table.axis;
             const int step = table.to.step;
-            const Value first = quotient(corner_[axis], step);
-            const SampleRange block{first, first + (axis == kDown ? shape_.rows : kLanes * thread_.tile.pixels) / step};
-            const SampleRange rows{quotient(thread_.first_row, step), quotient(thread_.end_row + (step - 1), step)};
+            const Value first = quotient(corner_[axis], step) - shape_.before[axis];
+            const SampleRange block{first, first + shape_.pixels(axis, thread_.tile) / step};
+            const SampleRange rows{quotient(thread_.first_row, step) - above,
+                                   quotient(thread_.end_row + (step - 1), step) + below};
             axes_.push_back(table_axis(thread_, index, block, axis == kDown ? rows : block));
         }
         const Format& from = *plan_.source.format;
@@ -119,9 +131,10 @@ private:
     }
 
     void use_box(const BoxLayout& layout) {
-        box_.emplace(thread_, layout, shape_.rows, shape_.box_entries);
+        box_.emplace(thread_, layout, shape_);
         thread_.end_row = select(box_->is_in_launch(), thread_.end_row, 0);
-        box_->make_entries(corner_, worker_, shape_.threads());
+        box_->make_entries({corner_[kAcross] - shape_.before[kAcross], corner_[kDown] - shape_.before[kDown]}, worker_,
+                           shape_.threads());
         code_.barrier();
         for (int index = 0; index < std::ssize(resampling_.tables); ++index) axes_.push_back(box_->axis(index));
         bounds_ = box_->bounds();
@@ -209,8 +222,11 @@ private:
         thread_.row = first_tile_row_ + tile_row;
         tile_row = min(tile_row, tile_rows_ - 1);
         ResultTile results(thread_, shape_, tile_row);
+        StepWriter steps(thread_);
+        StageResults first_stage(thread_, plan_.stages.front(), results, steps);
+        Samples& read = plan_.stages.size() > 1 ? static_cast<Samples&>(first_stage) : results;
         const auto sample = [&](int component, int x, int y) {
-            return make_sample(thread_, plan_.stages[0], results, component, x, y);
+            return make_sample(thread_, plan_.stages.back(), read, component, x, y);
         };
         TileBorder border{.is_picture = [&](int component, int x, int y) {
             return both(is_in_picture(component, kAcross, thread_.lane, x),

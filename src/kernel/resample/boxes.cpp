@@ -28,17 +28,17 @@ constexpr int kBoxEntryBytes = kBoxWords * kWordBytes;
 int bits_below(int power_of_two) { return std::countr_zero(static_cast<unsigned>(power_of_two)); }
 
 // The plan's tables, and after them one for each grid of the destination that no plane is resampled to.
-std::vector<BlockBox::Table> box_tables(const Plan& plan, const Tile& tile, int rows) {
+std::vector<BlockBox::Table> box_tables(const Plan& plan, const Tile& tile, const BlockShape& shape) {
     std::vector<BlockBox::Table> tables;
     const auto add = [&](int axis, Grid from, Grid to) {
-        const int pixels = plan.geometry.turn.other(axis) == kAcross ? kLanes * tile.pixels : rows;
+        const int pixels = shape.pixels(plan.geometry.turn.other(axis), tile);
         const int first = tables.empty() ? 0 : tables.back().first + tables.back().count;
         tables.push_back({axis, from, to, first, pixels / to.step});
     };
     for (const AxisTable& table : plan.resampling->tables) add(table.axis, table.from, table.to);
     for (int index = 0; index < kComponents; ++index) {
         for (const int axis : {kAcross, kDown}) {
-            const Grid to = grid_of(plan.destination, index, plan.geometry.turn.other(axis));
+            const Grid to = grid_of(plan.stages.front().destination, index, plan.geometry.turn.other(axis));
             const auto serves = [&](const BlockBox::Table& table) { return table.axis == axis && table.to == to; };
             if (std::ranges::none_of(tables, serves)) add(axis, {}, to);
         }
@@ -63,15 +63,27 @@ Value box_kernel(Thread& thread, Value distance, Value width) {
     return add_product(factor(0), float_multiply(add_product(factor(2), factor(3), x), x), x);
 }
 
+// 0 outside the picture.
+Value taps_of(Thread& thread, const Place& entries, Value index) {
+    return thread.code.load({Space::shared, index * kBoxEntryBytes, entries.offset + kCount * kWordBytes},
+                            kWordBytes)[0];
+}
+
 class BoxEntryAxis final : public BlockAxis {
 public:
-    BoxEntryAxis(Thread& thread, Place entries, int count, Value last_sample, Value is_valid)
-        : thread_(thread), entries_(entries), count_(count), last_sample_(last_sample) {
+    // Up to `repeats` entries on either side of the picture are those of its edge.
+    BoxEntryAxis(Thread& thread, Place entries, int count, int repeats, Value last_sample, Value is_valid)
+        : thread_(thread), entries_(entries), count_(count), repeats_(repeats), last_sample_(last_sample) {
         taps_per_round = thread.plan.boxes->kernel.filter.kind == ResizeFilter::nearest ? 1 : 2;
         is_needed = is_valid;
     }
 
-    AxisEntry entry(Value index) override {
+    AxisEntry entry(Value wanted) override {
+        Value index = wanted;
+        for (int distance = repeats_; distance >= 0 && repeats_ != 0; --distance) {
+            for (const Value other : {max(wanted - distance, 0), min(wanted + distance, count_ - 1)})
+                index = select(less(0, taps_of(thread_, entries_, other)), other, index);
+        }
         const Values words = thread_.code.load_all({Space::shared, index * kBoxEntryBytes, entries_.offset},
                                                    kBoxEntryBytes, kChunkBytes);
         const Value first = words[kSamples] & 0xFFFF;
@@ -104,6 +116,7 @@ private:
     Thread& thread_;
     Place entries_;
     int count_;
+    int repeats_;
     Value last_sample_;
 };
 
@@ -337,13 +350,13 @@ private:
 
 }  // namespace
 
-int box_entry_bytes(const Plan& plan, const Tile& tile, int rows) {
-    const BlockBox::Table last = box_tables(plan, tile, rows).back();
+int box_entry_bytes(const Plan& plan, const Tile& tile, const BlockShape& shape) {
+    const BlockBox::Table last = box_tables(plan, tile, shape).back();
     return (last.first + last.count) * kBoxEntryBytes;
 }
 
-BlockBox::BlockBox(Thread& thread, const BoxLayout& layout, int rows, int offset)
-    : thread_(thread), tables_(box_tables(thread.plan, thread.tile, rows)), offset_(offset) {
+BlockBox::BlockBox(Thread& thread, const BoxLayout& layout, const BlockShape& shape)
+    : thread_(thread), tables_(box_tables(thread.plan, thread.tile, shape)), shape_(shape), offset_(shape.box_entries) {
     const Values box = read_box(layout);
     mirrors_ = below(0, box[offsetof(pixmill_box, mirror) / kWordBytes]);
     Value frame = box[offsetof(pixmill_box, frame) / kWordBytes];
@@ -398,9 +411,13 @@ void BlockBox::make_entries(std::array<Value, 2> corner, Value worker, int threa
 
 std::unique_ptr<BlockAxis> BlockBox::axis(int table) const {
     const Table& own = tables_[table];
+    const Plan& plan = thread_.plan;
+    const int along = plan.geometry.turn.other(own.axis);
+    const int step = along == kAcross ? plan.destination.format->step_x() : plan.destination.format->step_y();
+    const int repeats = plan.stages.size() > 1 ? step - 1 + std::ranges::max(margins_of(plan.stages.back(), along)) : 0;
     return std::make_unique<BoxEntryAxis>(thread_, Place{Space::shared, 0, offset_ + own.first * kBoxEntryBytes},
-                                          own.count, (sides_[own.axis].frame_pixels - 1) >> bits_below(own.from.step),
-                                          is_valid_);
+                                          own.count, repeats,
+                                          (sides_[own.axis].frame_pixels - 1) >> bits_below(own.from.step), is_valid_);
 }
 
 SourceBounds BlockBox::bounds() const {
@@ -420,13 +437,19 @@ SourceBounds BlockBox::bounds() const {
 }
 
 Value BlockBox::is_in_picture(int component, int axis, Value index) const {
+    const Plan& plan = thread_.plan;
     const Table& table = *std::ranges::find_if(tables_, [&](const Table& other) {
-        return other.axis == thread_.plan.geometry.turn.other(axis) &&
-               other.to == grid_of(thread_.plan.destination, component, axis);
+        return other.axis == plan.geometry.turn.other(axis) &&
+               other.to == grid_of(plan.stages.front().destination, component, axis);
     });
-    const Place count{Space::shared, index * kBoxEntryBytes,
-                      offset_ + table.first * kBoxEntryBytes + kCount * kWordBytes};
-    return less(0, thread_.code.load(count, kWordBytes)[0]);
+    // A second stage's sample is in the picture if any of its pixels is.
+    const int pixels = grid_of(plan.destination, component, axis).step / table.to.step;
+    Value taps = 0;
+    for (int at = 0; at < pixels; ++at) {
+        taps = taps + taps_of(thread_, {Space::shared, 0, offset_ + table.first * kBoxEntryBytes},
+                              multiply_add(index, pixels, at + shape_.before[axis]));
+    }
+    return less(0, taps);
 }
 
 }  // namespace pixmill::kernel

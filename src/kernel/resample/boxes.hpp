@@ -5,19 +5,20 @@
 
 #include "kernel/lower/thread.hpp"
 #include "kernel/resample/reader.hpp"
+#include "kernel/resample/shape.hpp"
 
 namespace pixmill::kernel {
 
-// The shared memory for the entries of a block of so many rows.
-int box_entry_bytes(const Plan& plan, const Tile& tile, int rows);
+// The shared memory for the entries of a block.
+int box_entry_bytes(const Plan& plan, const Tile& tile, const BlockShape& shape);
 
 // The box of block_z. Its entries are worked out once for the block, one by each thread.
 class BlockBox {
 public:
     // Reads the box, and points the thread to its frames.
-    BlockBox(Thread& thread, const BoxLayout& layout, int rows, int offset);
+    BlockBox(Thread& thread, const BoxLayout& layout, const BlockShape& shape);
 
-    // `corner` is the block's, in pixels. A barrier must follow before the entries are used.
+    // `corner` is the first pixel that the block resamples. A barrier must follow before the entries are used.
     void make_entries(std::array<Value, 2> corner, Value worker, int threads);
 
     [[nodiscard]] std::unique_ptr<BlockAxis> axis(int table) const;
@@ -50,6 +51,7 @@ private:
 
     Thread& thread_;
     std::vector<Table> tables_;
+    const BlockShape& shape_;
     int offset_;
     std::array<Side, 2> sides_;
     Value mirrors_;  // A predicate, like the next two.

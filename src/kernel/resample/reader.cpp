@@ -19,10 +19,13 @@ Value scaled_code(const Format& format, int component, const Bits& sample, Value
 
 Value limited_alpha(Thread& thread, const Bits& alpha) {
     const Format& from = *thread.plan.source.format;
-    if (from.is_float()) return float_clamp(number_of(from, kAlpha, alpha), 0.0F, 1.0F);
-    const float scale = thread.plan.resampling->alpha_scale / static_cast<float>(1 << from.components[kAlpha].depth);
-    const Value code = scaled_code(from, kAlpha, alpha, -0x1p23F, 1);
-    return apply(Op::float_min, {float_multiply(code, thread.constant(scale)), 1.0F});
+    const Resampling& resampling = *thread.plan.resampling;
+    const float scale =
+        resampling.alpha_scale / static_cast<float>(from.is_float() ? 1 : 1 << from.components[kAlpha].depth);
+    Value value = from.is_float() ? number_of(from, kAlpha, alpha) : scaled_code(from, kAlpha, alpha, -0x1p23F, 1);
+    if (scale != 1) value = float_multiply(value, thread.constant(scale));
+    if (resampling.alpha_bias != 0) value = float_add(value, thread.constant(resampling.alpha_bias));
+    return apply(Op::saturate, {value});
 }
 
 struct AlphaTap {
@@ -90,12 +93,16 @@ Bits SourceRun::sample(int component, int at) const {
 
 Value real_sample(Thread& thread, const ResampledPlane& plane, const Bits& sample) {
     const Format& from = *thread.plan.source.format;
-    if (!from.is_float()) {
-        return scaled_code(from, plane.component, sample, thread.constant(-(0x1p23F + plane.zero) * plane.scale),
-                           plane.scale);
+    Value value;
+    if (from.is_float()) {
+        value = number_of(from, plane.component, sample);
+        value = float_multiply(plane.zero == 0 ? value : float_add(value, -plane.zero), plane.scale);
+    } else {
+        value = scaled_code(from, plane.component, sample, thread.constant(-(0x1p23F + plane.zero) * plane.scale),
+                            plane.scale);
     }
-    const Value number = number_of(from, plane.component, sample);
-    return float_multiply(plane.zero == 0 ? number : float_add(number, -plane.zero), plane.scale);
+    if (!plane.limits) return value;
+    return float_clamp(value, thread.constant((*plane.limits)[0]), thread.constant((*plane.limits)[1]));
 }
 
 Value opacity_of(Thread& thread, const Bits& alpha) { return float_add(limited_alpha(thread, alpha), kLeastAlpha); }

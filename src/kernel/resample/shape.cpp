@@ -71,6 +71,7 @@ public:
         shape_.lines_per_word = resampling_.method == Method::fixed ? 2 : shape_.results_per_word;
         shape_.lines_are_rows = lines_are_rows(resampling_);
         shape_.chunked = plan.boxes || resampling_.across_first;
+        if (plan.stages.size() > 1) add_margins();
         for (int index = 0; index < std::ssize(resampling_.planes); ++index) add_to_group(index);
         for (PlaneGroup& group : shape_.groups) {
             group.run = run_of(group);
@@ -100,6 +101,18 @@ public:
 private:
     [[nodiscard]] const AxisTable& second_table(const PlaneGroup& group) const {
         return resampling_.tables[group.tables[1]];
+    }
+
+    // Lines fill whole words, and a tile's own results stay aligned for the widest access.
+    void add_margins() {
+        for (const int axis : {kAcross, kDown}) {
+            const bool counts_lines = shape_.lines_are_rows == (axis == kDown);
+            const int per_word = counts_lines ? shape_.results_per_word : 1;
+            const auto [before, after] = margins_of(plan_.stages.back(), axis);
+            const int unit = axis == kDown ? per_word : std::gcd(tile_.pixels, per_word * kChunkBytes / kWordBytes);
+            shape_.before[axis] = round_up(before, unit);
+            shape_.after[axis] = round_up(after, unit);
+        }
     }
 
     void add_to_group(int index) {
@@ -167,8 +180,8 @@ private:
         shape_.results.resize(resampling_.planes.size());
         for (PlaneGroup& group : shape_.groups) {
             const ResampledPlane& plane = resampling_.planes[group.planes[0]];
-            group.lines = shape_.rows / plane.step_y;
-            group.entries = kLanes * tile_.pixels / plane.step_x;
+            group.lines = shape_.pixels(kDown, tile_) / plane.step_y;
+            group.entries = shape_.pixels(kAcross, tile_) / plane.step_x;
             if (!shape_.lines_are_rows) std::swap(group.lines, group.entries);
             group.columns = columns_of(group);
             group.lines_per_thread = lines_per_thread(group);
@@ -177,8 +190,8 @@ private:
                 round_up(group.sums() * group.lines / shape_.lines_per_word * group.columns * kWordBytes, kChunkBytes);
             const int words = group.lines / shape_.results_per_word;
             // Where lanes write different rows, a gap of one access spreads them over the banks.
-            const int gap =
-                std::max(std::gcd(group.lines_per_thread / shape_.results_per_word, 4), std::gcd(words / kLanes, 4));
+            const int gap = std::max(std::gcd(group.lines_per_thread / shape_.results_per_word, 4),
+                                     std::gcd(tile_.pixels / plane.step_x / shape_.results_per_word, 4));
             const int pitch = kWordBytes * (shape_.lines_are_rows ? group.entries : words + gap);
             for (const int index : group.planes) {
                 shape_.results[index] = {result_bytes, pitch};
@@ -188,7 +201,7 @@ private:
         shape_.staging = result_bytes;
         result_bytes += shape_.warps * staging_bytes(tile_, *plan_.destination.format);
         shape_.box_entries = round_up(std::max(line_bytes, result_bytes), kChunkBytes);
-        shape_.shared_bytes = shape_.box_entries + (plan_.boxes ? box_entry_bytes(plan_, tile_, shape_.rows) : 0);
+        shape_.shared_bytes = shape_.box_entries + (plan_.boxes ? box_entry_bytes(plan_, tile_, shape_) : 0);
         lines_are_larger_ = line_bytes > result_bytes;
     }
 
@@ -224,17 +237,23 @@ Tile resampled_tile(const Plan& plan) {
     const Format& to = *plan.destination.format;
     const int per_word = samples_per_word(resampling, *resampling.format);
     Tile tile{.pixels = to.cell_pixels(), .rows = to.step_y(), .source = {}, .destination = {}};
+    const Format& made = *plan.stages.front().destination.format;
+    for (const Input& input : plan.stages.back().inputs) tile.rows = std::lcm(tile.rows, input.down.advance);
+    // Neighbouring tiles both take the pixels beside them through the pixel steps.
+    constexpr int kFewestPixelsWithMargins = 4;
+    if (plan.stages.size() > 1 && margins_of(plan.stages.back(), kAcross)[0] != 0)
+        tile.pixels = round_up(kFewestPixelsWithMargins, tile.pixels);
     if (!lines_are_rows(resampling)) {
-        tile.pixels = std::lcm(tile.pixels, per_word * to.step_x());
+        tile.pixels = std::lcm(tile.pixels, per_word * made.step_x());
         return tile;
     }
-    tile.rows *= per_word;
+    tile.rows = std::lcm(tile.rows, per_word * made.step_y());
     const ResampledPlane& plane = resampling.planes.front();
     const int halves = spacing_class(plan, resampling.table(plane, 1 - first_axis(resampling)));
     const int columns = plan.boxes ? kUsualColumns / 4 : kUsualColumns;
     while (kLanes * tile.pixels * std::max(halves, 2) <= columns &&
            to.planes[0].row_bytes(2 * tile.pixels) <= kChunkBytes &&
-           2 * tile.pixels * tile.rows <= kMostTileSamples / std::ssize(resampling.planes) * to.step_y())
+           2 * tile.pixels * tile.rows <= kMostTileSamples / std::ssize(resampling.planes) * made.step_y())
         tile.pixels *= 2;
     return tile;
 }

@@ -40,6 +40,11 @@ struct ResultRows {
 struct BlockShape {
     int warps = 0;
     int rows = 0;  // Of the destination. A block is as wide as a warp's tiles.
+
+    // By axis of the destination: the further pixels that it resamples on either side, for a second stage's filters.
+    std::array<int, 2> before{};
+    std::array<int, 2> after{};
+
     int lines_per_word = 1;
     int results_per_word = 1;
     bool lines_are_rows = true;  // Of the destination; otherwise they are its columns.
@@ -54,6 +59,9 @@ struct BlockShape {
     int shared_bytes = 0;
 
     [[nodiscard]] int threads() const { return warps * kLanes; }
+    [[nodiscard]] int pixels(int axis, const Tile& tile) const {
+        return before[axis] + (axis == kDown ? rows : kLanes * tile.pixels) + after[axis];
+    }
 };
 
 // The tap count that a kernel is unrolled for, or 0 if it loops.

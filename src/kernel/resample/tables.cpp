@@ -46,10 +46,10 @@ public:
           table_(thread.plan.resampling->tables[index]),
           layout_(*thread.plan.resampling, table_),
           taps_(thread.variable(table_.taps)) {
-        int start = 0;
+        int start = StepTables(thread.plan.pixel_steps).bytes / kWordBytes;
         for (const AxisTable& earlier : std::span(thread.plan.resampling->tables).first(index))
             start += TableLayout(*thread.plan.resampling, earlier).words();
-        const Value tables = code_.input(Op::binding, extra_binding(thread.plan));
+        const Value tables = thread.tables();
         firsts_ = offset(tables, thread.variable(start * kWordBytes));
         weights_ = offset(tables, thread.variable((start + layout_.weights) * kWordBytes));
         unrolled_taps = tap_class(table_.taps);
@@ -61,6 +61,8 @@ public:
         const Value first_sample = thread.variable(table_.start);
         const Value size = thread.variable(table_.size());
         origin_ = block.first - first_sample;
+        repeats_edges_ = thread.plan.stages.size() > 1;
+        if (repeats_edges_ && thread.plan.interlaced && table_.axis == kDown) last_entry_ = size - 1;
         const Value lowest = max(max(block.first, wanted.first) - first_sample, 0);
         const Value end = min(min(block.end, wanted.end) - first_sample, size);
         is_needed = less(lowest, end);
@@ -69,14 +71,19 @@ public:
     }
 
     AxisEntry entry(Value index) override {
-        const Value entry = max(min(origin_ + index, highest_), lowest_);
+        Value wanted = origin_ + index;
+        if (last_entry_.present()) wanted = min(max(wanted, wanted & 1), last_entry_ - ((last_entry_ + wanted) & 1));
+        const Value entry = max(min(wanted, highest_), lowest_);
         const Value first = first_of(entry);
         const Value extent = extent_from(first);
         const Value count = pitch == 1 ? taps_ : (extent >> 1) + 1;
         const Value word = layout_.in_first_pass
                                ? entry * words_per_entry_
                                : multiply_add(entry & -kLanes, words_per_entry_, entry & (kLanes - 1));
-        return {first, select(below(origin_ + index - entry, 1), count, 0), extent, {offset(weights_, word << 2)}};
+        return {first,
+                select(repeats_edges_ ? is_needed : below(wanted - entry, 1), count, 0),
+                extent,
+                {offset(weights_, word << 2)}};
     }
 
     Values weights(const AxisEntry& entry, Value tap, int count) override {
@@ -120,12 +127,14 @@ private:
     Value origin_;  // The entry of the block's first sample, were the table endless.
     Value lowest_;  // Of the entries that the block needs. Both are in the table, even if it needs none.
     Value highest_;
+    bool repeats_edges_;  // Outside the picture, for a later stage.
+    Value last_entry_;    // Present where each field repeats its own edges.
 };
 
 }  // namespace
 
 std::vector<uint32_t> pack_tables(const Plan& plan) {
-    std::vector<uint32_t> packed;
+    std::vector packed = pack_step_tables(plan.pixel_steps);
     if (!plan.resampling || plan.boxes) return packed;
     const Resampling& resampling = *plan.resampling;
     for (const AxisTable& table : resampling.tables) {

@@ -9,7 +9,7 @@
 
 namespace pixmill::kernel {
 
-// What the binding after the destination's planes points to, aligned to kChunkBytes. Empty if there is no such binding.
+// What Thread::tables points to, aligned to kChunkBytes: the pixel steps' tables, and then the resampling's.
 std::vector<uint32_t> pack_tables(const Plan& plan);
 
 // Destination samples along one axis.

@@ -42,6 +42,8 @@ constexpr auto kForms = std::to_array<Form>({
     {"setp.lt.u32", Op::below},
     {"and.pred", Op::both},
     {"add.rn.f32", Op::float_add},
+    {"sub.rn.f32", Op::float_subtract},
+    {"cvt.sat.f32.f32", Op::saturate},
     {"mul.rn.f32", Op::float_multiply},
     {"min.f32", Op::float_min},
     {"max.f32", Op::float_max},

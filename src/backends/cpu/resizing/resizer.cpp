@@ -38,21 +38,6 @@ int strip_rows_of(const Plan& plan, const Target& target) {
            static_cast<int>(std::clamp<int64_t>(factor, 1, divide_up(plan.destination.height, kLineBytes * step)));
 }
 
-// The most that a strip of the stage's rows reads beyond its own, in whole chroma rows.
-int shared_rows(const Stage& stage) {
-    const int step = stage.destination.format->step_y();
-    int above = 0;
-    int below = 0;
-    for (const Input& input : stage.inputs) {
-        const int rows = input.down.advance / input.down.period();
-        for (int phase = 0; phase < input.down.period(); ++phase) {
-            above = std::max(above, phase * rows - input.down.taps(phase).front().offset);
-            below = std::max(below, input.down.taps(phase).back().offset + 1 - (phase + 1) * rows);
-        }
-    }
-    return round_up(above + below, step);
-}
-
 }  // namespace
 
 Resizer::Resizer(const Plan& plan, const Target& target)
@@ -67,7 +52,8 @@ Resizer::Resizer(const Plan& plan, const Target& target)
     if (plan.has_border()) border_.emplace(plan.destination, resampling_of(plan).border);
     if (plan.stages.size() > 1) {
         chain_.emplace(plan, cells_, target);
-        const int shared = shared_rows(plan.stages.back());
+        const auto [above, below] = margins_of(plan.stages.back(), kDown);
+        const int shared = round_up(above + below, plan.destination.format->step_y());
         while (resampled_rows_ < 4 * shared) resampled_rows_ *= 2;
         strip_rows_ = resampled_rows_ - shared;
         return;
