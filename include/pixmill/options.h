@@ -68,7 +68,7 @@ PIXMILL_API size_t pixmill_option_count(void);
 /* Null if the index is past the end. The order suits a help text, and may change between releases. */
 PIXMILL_API const char* pixmill_option_name(size_t index);
 
-/* In a name, '_' counts as '-'. */
+/* In a name, '_' counts as '-'. "out-scale" and "out-bias" are plainer names for "scale" and "bias". */
 PIXMILL_API pixmill_status pixmill_option_describe(const char* name, pixmill_option_info* info);
 
 /* Sets one field from text. Only the struct that owns it is needed; the other two may be null.

@@ -153,7 +153,8 @@ constexpr ValueType kTransfer = choice<TransferCurve>(kTransferSpellings);
 constexpr ValueType kPrimaries = choice<ColourPrimaries>(kPrimariesSpellings);
 constexpr ValueType kAlphaMode = choice<AlphaMode>(kAlphaSpellings);
 constexpr ValueType kNits{PIXMILL_OPTION_NUMBER, "NITS", 48, 10000};
-constexpr ValueType kColour{.kind = PIXMILL_OPTION_COLOUR, .form = "COLOUR", .choices = kBorderNames};
+constexpr ValueType kColour{
+    .kind = PIXMILL_OPTION_COLOUR, .form = "COLOUR", .choices = std::span(kBorderNames).subspan(1)};
 constexpr ValueType kRange = choice<Range>(kRangeSpellings);
 constexpr ValueType kSiting = choice<Siting>(kSitingSpellings);
 
@@ -182,10 +183,6 @@ constexpr auto kOptions = std::to_array<Option>({
      "Factors for float output; one number serves R, G and B.", "1"},
     {"bias", PIXMILL_OPTIONS(bias), channels(0), PIXMILL_GROUP_PICTURE,
      "Values added to float output after the scale.", "0"},
-    {"out-scale", PIXMILL_OPTIONS(scale), channels(1), PIXMILL_GROUP_PICTURE,
-     "A plainer name for the scale.", "1"},
-    {"out-bias", PIXMILL_OPTIONS(bias), channels(0), PIXMILL_GROUP_PICTURE,
-     "A plainer name for the bias.", "0"},
 
     {"field", PIXMILL_OPTIONS(field), choice<SourceField>(kFieldSpellings), PIXMILL_GROUP_GEOMETRY,
      "Keep one field of the input, as a progressive picture of the frame's size.", "both"},

@@ -15,6 +15,7 @@ namespace {
 const Option& find_option(const char* name) {
     std::string wanted = &required(name, "option's name");
     std::replace(wanted.begin(), wanted.end(), '_', '-');
+    if (wanted == "out-scale" || wanted == "out-bias") wanted.erase(0, wanted.find('-') + 1);
     for (const Option& option : option_table()) {
         if (wanted == option.name) return option;
     }

@@ -202,6 +202,8 @@ constexpr auto kFormats = std::to_array<Format>({
     words("bgra64be", k444, kBe16, "BGRA").also("gst:BGRA64_BE").checked(kBoth),
     words("b64a", k444, kBe16, "ARGB").also("qt:b64a qt:64ARGB gst:ARGB64_BE").checked(kBoth, kNoApple),
     words("rgb12msble", k444, high(12), "RGB").unchecked(kDefined),
+    words("xyz12le", k444, high(12), "RGB").implies(kCinemaXyz).unchecked(kFFmpegName),
+    words("xyz12be", k444, {2, 12, 4, true}, "RGB").implies(kCinemaXyz).unchecked(kFFmpegName),
     bits("r210", k444, kBe32, "B10 G10 R10 _2").stride_multiple(256).implies(Range::limited)
         .also("bmd:10BitRGB bmd:r210 ffmpeg:r210/full").checked(kBoth, kNoDeckLink),
     bits("r10k", k444, kBe32, "_2 B10 G10 R10").lower_case_only()
@@ -265,10 +267,6 @@ constexpr auto kFormats = std::to_array<Format>({
     words("gray16le", k444, kLe16, "Y").also("gst:GRAY16_LE v4l:Y16").checked(kBoth),
     words("gray16be", k444, kBe16, "Y").also("gst:GRAY16_BE v4l:Y16_BE qt:b16g").checked(kBoth),
     words("grayf32le", k444, kFloat, "Y").also("qt:L00f").checked(kFFmpeg),
-
-    // Digital cinema's X, Y, Z
-    words("xyz12le", k444, high(12), "RGB").implies(kCinemaXyz).unchecked(kFFmpegName),
-    words("xyz12be", k444, {2, 12, 4, true}, "RGB").implies(kCinemaXyz).unchecked(kFFmpegName),
 
     // Adobe Premiere
     words("bgra_4444_8u", k444, kByte, "BGRA").bottom_up()

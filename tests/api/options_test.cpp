@@ -50,6 +50,7 @@ TEST(OptionTable, EachRowHasItsOwnNameAndField) {
     }
     EXPECT_EQ(pixmill_option_name(names.size()), nullptr);
     EXPECT_STREQ(option_info("chroma_up").name, "chroma-up");
+    EXPECT_STREQ(option_info("out_bias").name, "bias");
     EXPECT_STREQ(option_info("in-range").value, "limited|full");
 }
 

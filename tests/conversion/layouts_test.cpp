@@ -144,6 +144,8 @@ std::vector<Example> examples() {
     std::vector<Example> all{
         {{"pa16", 2, 1}, le16({1, 2, 3, 4, 5, 6}), "yuva422p16le", le16({1, 2, 3, 4, 5, 6})},
         {{"pa16", 3, 1}, le16({1, 2, 3, 4, 6, 5, 7, 8, 9, 10}), "yuva422p16le", le16({1, 2, 3, 4, 5, 6, 7, 8, 9, 10})},
+        {{"xyz12le", 2, 1}, le16({0x1230, 0x4560, 0x7890, 0xABC0, 0xDEF0, 0x0120}), "gbrp12le", two_12_bit_pixels},
+        {{"xyz12be", 2, 1}, le16({0x3012, 0x6045, 0x9078, 0xC0AB, 0xF0DE, 0x2001}), "gbrp12le", two_12_bit_pixels},
         {{"rgb12msble", 2, 1}, le16({0x1230, 0x4560, 0x7890, 0xABC0, 0xDEF0, 0x0120}), "gbrp12le", two_12_bit_pixels},
         {{"r12aja", 2, 1},
          block({0x12, 0x34, 0x56, 0x78, 0x9A, 0xBC, 0xDE, 0xF0, 0x12}),

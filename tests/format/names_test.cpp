@@ -162,13 +162,19 @@ TEST(Names, OneWithTwoMeaningsIsRefusedWithBoth) {
 }
 
 TEST(Names, OneThatPixmillCannotHonourIsRefusedWithTheReason) {
-    for (const char* name : {"BGRP_4444_8u", "vuyp_4444_32f_709", "PrPixelFormat_PRGB_4444_16u", "pr:BGRP"}) {
-        expect_refused(name, Status::unsupported, {name, "premultiplied"});
-    }
-    expect_refused("PrPixelFormat_BGRA_4444_32f_Linear", Status::unsupported, {"linear light", "bgra_4444_32f"});
-    expect_refused("xrgb_4444_32f_linear", Status::unsupported, {"linear light"});
+    expect_refused("pr:BGRP", Status::unsupported, {"pr:BGRP", "premultiplied"});
     expect_refused("ndi:UYVA", Status::unsupported, {"alpha plane"});
     expect_refused("qt:yuv2", Status::unsupported, {"signed chroma"});
+}
+
+TEST(Names, PremieresCarryTheirLightAndAlpha) {
+    for (const char* name : {"BGRP_4444_8u", "vuyp_4444_32f_709", "PrPixelFormat_PRGB_4444_16u"})
+        EXPECT_EQ(find_format(name).light, LightTags{.alpha = AlphaMode::premultiplied}) << name;
+    const NamedFormat linear = find_format("PrPixelFormat_BGRA_4444_32f_Linear");
+    EXPECT_EQ(linear.format->name(), "bgra_4444_32f");
+    EXPECT_EQ(linear.light, (LightTags{TransferCurve::linear, {}, AlphaMode::straight}));
+    EXPECT_EQ(find_format("xrgb_4444_32f_linear").light.transfer, TransferCurve::linear);
+    EXPECT_EQ(find_format("vuyp_4444_32f").matrix, Matrix::bt601);
 }
 
 TEST(Names, ATypingErrorGetsTheNameThatWasMeant) {

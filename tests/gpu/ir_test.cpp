@@ -45,7 +45,7 @@ void expect_pass(const std::function<Kernel(const SmallKernel&)>& pass, bool (*i
 
 TEST(Passes, InlineArguments) {
     expect_pass([](const SmallKernel& small) { return inline_arguments(small.kernel, 0, small.scalars); },
-                [](const Instruction& it) { return it.op == Op::argument; });
+                [](const Instruction& it) { return it.op == Op::argument && it.operands[0] == kAbsent; });
 }
 
 TEST(Passes, ExpandPermutes) {

@@ -17,7 +17,11 @@ Case chained(Case c) {
 }
 
 Plan make_chain_plan(const Case& c) {
-    const Image between{c.between, c.destination.width, c.destination.height};
+    const Image between{.format = c.between,
+                        .width = c.destination.width,
+                        .height = c.destination.height,
+                        .transfer = c.destination.transfer,
+                        .primaries = c.destination.primaries};
     Options early = c.options;
     early.scale = Options{}.scale;
     early.bias = Options{}.bias;
