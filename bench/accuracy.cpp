@@ -41,7 +41,8 @@ Bytes random_squares(const Image& image, int side, double margin) {
 
 // Four planes of floats, in the colour model of `like`. Chroma is repeated, not filtered.
 std::vector<float> to_floats(const Image& image, const Bytes& frame, const Image& like) {
-    const Image planes{.format = is_rgb(like) ? "rgbapf32le" : "yuva444pf32le", .matrix = like.matrix};
+    const Image planes{
+        .format = is_rgb(like) ? "rgbapf32le" : "yuva444pf32le", .matrix = like.matrix, .transfer = image.transfer};
     std::vector<float> floats(size_t{4} * image.width * image.height);
     Converter(image, planes, {.threads = 1, .chroma_up = ChromaUp::nearest})(frame,
                                                                              std::as_writable_bytes(std::span(floats)));
@@ -119,9 +120,9 @@ double checked_error(Platform& platform, const Implementation& implementation) {
     return error;
 }
 
-void check_resizer(Platform& platform, const Implementation& implementation) {
+void check_on_smooth_picture(Platform& platform, const Implementation& implementation) {
     const Case& job = implementation.job;
-    const Image coarse{"rgba64le", 3, 2};
+    const Image coarse{.format = "rgba64le", .width = 3, .height = 2, .transfer = job.source.transfer};
     Bytes smooth(frame_bytes(job.source));
     Converter(coarse, job.source, {.filter = ResizeFilter::bilinear})(random_squares(coarse, 1, 0.35), smooth);
     Bytes expected(frame_bytes(job.destination));

@@ -18,7 +18,7 @@ std::vector<std::byte> timing_noise(const std::string& format);
 // the implementation's tolerance.
 double checked_error(Platform& platform, const Implementation& implementation);
 
-// Throws unless a peer that resizes or turns comes close to pixmill on a smooth picture.
-void check_resizer(Platform& platform, const Implementation& implementation);
+// Throws unless a peer that resizes, turns or converts light comes close to pixmill on a smooth picture.
+void check_on_smooth_picture(Platform& platform, const Implementation& implementation);
 
 }  // namespace pixmill::bench

@@ -4,6 +4,7 @@
 
 #include "accuracy.hpp"
 #include "bench/machine.hpp"
+#include "bench/picture.hpp"
 #include "bench/workload.hpp"
 #include "jobs.hpp"
 #include "messages/text.hpp"
@@ -13,10 +14,14 @@ namespace pixmill::bench {
 namespace {
 
 constexpr size_t kCacheLine = 64;
+constexpr size_t kLightRoom = 2;  // For a peer that takes floats in place of halves.
 
 RotatingBuffer::Size buffer_size(const std::vector<Case>& cases, size_t rotation) {
     RotatingBuffer::Size size{.rotation = rotation};
-    for (const Case& job : cases) size.largest_piece = std::max(size.largest_piece, largest_piece(job) + kOverrunBytes);
+    for (const Case& job : cases) {
+        const size_t room = has_light(job) ? kLightRoom : 1;
+        size.largest_piece = std::max(size.largest_piece, room * largest_piece(job) + kOverrunBytes);
+    }
     return size;
 }
 
@@ -47,14 +52,16 @@ Conditions Comparer::conditions() const {
 }
 
 Comparison Comparer::run(const Case& job) {
-    // Filling a cold buffer takes long, so one that already holds this source is kept.
+    // Filling a cold buffer takes long, so one that already holds this source's noise is kept.
     for (auto buffer = sources_.begin(); buffer != sources_.end();) {
         const auto here = buffer++;
-        if (here->first != job.source.format) spare_sources_.push_back(std::move(sources_.extract(here).mapped()));
+        if (here->first != job.source.format || job.picture)
+            spare_sources_.push_back(std::move(sources_.extract(here).mapped()));
     }
 
     std::map<std::string, double> errors;
-    if (!job.is_fill() && !has_geometry(job)) {
+    const bool is_plain = !has_geometry(job) && !has_light(job);
+    if (!job.is_fill() && is_plain) {
         for (const Implementation& small : implementations(with_size(job, kCheckWidth, kCheckHeight))) {
             errors[small.program + small.settings] = checked_error(platform_, small);
         }
@@ -64,10 +71,10 @@ Comparison Comparer::run(const Case& job) {
     std::vector<Step> steps;
     for (const Implementation& implementation : all) {
         steps.push_back(conversion_step(implementation));
-        if (has_geometry(job) && !is_own(implementation)) check_resizer(platform_, implementation);
+        if (!is_plain && !is_own(implementation)) check_on_smooth_picture(platform_, implementation);
         if (!is_own(implementation)) continue;
         const std::string mismatch =
-            Workload(platform_, implementation.job, sources(job.source.format), destinations_).find_mismatch();
+            Workload(platform_, implementation.job, sources(job), destinations_).find_mismatch();
         if (!mismatch.empty()) throw std::runtime_error(apps::text("{}: {}", pair_name(job), mismatch));
     }
     steps.push_back(copy_step(job));
@@ -108,23 +115,26 @@ Implementations Comparer::implementations(const Case& job) {
     return all;
 }
 
-RotatingBuffer& Comparer::sources(const std::string& format) {
+RotatingBuffer& Comparer::sources(const Case& job) {
+    const std::string& format = job.source.format;
     std::unique_ptr<RotatingBuffer>& buffer = sources_[format];
     if (buffer) return *buffer;
-    const auto noise = format == kFill ? random_samples(Sample::integer) : timing_noise(format);
+    const auto pattern = job.is_fill() ? random_samples(Sample::integer)
+                         : job.picture ? picture_piece(job)
+                                       : timing_noise(format);
     if (spare_sources_.empty()) {
-        buffer = std::make_unique<RotatingBuffer>(platform_, size_, noise);
+        buffer = std::make_unique<RotatingBuffer>(platform_, size_, pattern);
     } else {
         buffer = std::move(spare_sources_.back());
         spare_sources_.pop_back();
-        buffer->fill(noise);
+        buffer->fill(pattern);
     }
     return *buffer;
 }
 
 Step Comparer::conversion_step(const Implementation& implementation) {
     const Case& job = implementation.job;
-    return [this, &implementation, &inputs = sources(job.source.format), from = BatchLayout(job, job.source),
+    return [this, &implementation, &inputs = sources(job), from = BatchLayout(job, job.source),
             to = BatchLayout(job, job.destination)] {
         const std::byte* output = destinations_.next(to.piece_bytes());
         implementation.convert(from.frame(inputs.next(from.piece_bytes()), platform_.memory()),
@@ -134,7 +144,7 @@ Step Comparer::conversion_step(const Implementation& implementation) {
 }
 
 Step Comparer::copy_step(const Case& job) {
-    return [this, &inputs = sources(job.source.format), bytes = copy_bytes(job)] {
+    return [this, &inputs = sources(job), bytes = copy_bytes(job)] {
         std::byte* output = destinations_.next(bytes);
         platform_.copy(output, inputs.next(bytes), bytes);
         read_output(output, bytes);

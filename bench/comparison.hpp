@@ -41,7 +41,7 @@ public:
 
 private:
     Implementations implementations(const Case& job);
-    RotatingBuffer& sources(const std::string& format);
+    RotatingBuffer& sources(const Case& job);
     Step conversion_step(const Implementation& implementation);
     Step copy_step(const Case& job);
     void read_output(const std::byte* output, size_t bytes);

@@ -34,12 +34,14 @@ enum class InstructionSet { portable, sse4, avx2, all };
 
 struct Library {
     std::string name;
-    // Limits the library to the instruction set, and returns its implementations of a case, if it has any.
-    Implementations (*implementations)(const Case& job, InstructionSet limit);
+    // Limits the library to the instruction set, and returns its implementations of a case, if it has any. May be null.
+    Implementations (*implementations)(const Case& job, InstructionSet limit) = nullptr;
     // The pairs that it has a function for, with the tags and the chroma filter of that function. May be null.
     std::vector<Case> (*pairs)() = nullptr;
     // The same as `implementations` for a case that resizes or turns, with the same filter. May be null.
     Implementations (*resizers)(const Case& job, InstructionSet limit) = nullptr;
+    // The same for a case that converts light or has a LUT. May be null.
+    Implementations (*light_converters)(const Case& job, InstructionSet limit) = nullptr;
 };
 
 Library libyuv_library();
@@ -47,6 +49,8 @@ Library opencv_library();
 Library swscale_library();
 Library zimg_library();
 Library libavcodec_library();
+Library libavfilter_library();
+Library opencolorio_library();
 Implementations npp_implementations(const Case& job, const CudaPlatform& platform);
 
 // A frame's plane and stride as C libraries take them.

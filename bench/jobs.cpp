@@ -65,7 +65,7 @@ Case with_size(Case job, int width, int height) {
 }
 
 std::optional<Case> with_default_chroma(const Case& job) {
-    if (has_geometry(job)) return std::nullopt;
+    if (has_geometry(job) || has_light(job)) return std::nullopt;
     const bool centred = job.source.siting == Siting::center || job.destination.siting == Siting::center;
     if (!centred && job.options.chroma_up == ChromaUp::linear) return std::nullopt;
     Case result = job;
@@ -84,12 +84,15 @@ bool is_same_job(const Case& first, const Case& second) {
 
 bool is_rgb(const Image& image) { return format_info(image.format).model == PIXMILL_MODEL_RGB; }
 
+bool has_light(const Case& job) { return !light_name(job).empty(); }
+
 std::string pair_name(const Case& job) {
     return job.is_fill() ? "fill " + job.destination.format : job.source.format + " to " + job.destination.format;
 }
 
 std::string tag_names(const Case& job) {
     if (has_geometry(job)) return geometry_name(job);
+    if (has_light(job)) return light_name(job);
     const Tags tags = tags_of(job);
     std::vector<std::string> words;
     if (Steps(job).matrix) words.emplace_back(name(tags.matrix));

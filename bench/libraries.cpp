@@ -18,7 +18,9 @@ InstructionSet instruction_set(const std::string& cpu_target) {
 Implementations one_step_peers(const std::vector<Library>& libraries, const Case& job) {
     Implementations all;
     for (const Library& library : libraries) {
-        const Implementations more = library.implementations(job, instruction_set(job.options.cpu_target));
+        const auto find = has_light(job) ? library.light_converters : library.implementations;
+        if (find == nullptr) continue;
+        const Implementations more = find(job, instruction_set(job.options.cpu_target));
         all.insert(all.end(), more.begin(), more.end());
     }
     return all;
@@ -92,6 +94,12 @@ std::vector<Library> cpu_libraries() {
 #endif
 #ifdef PIXMILL_HAVE_LIBAVCODEC
     all.push_back(libavcodec_library());
+#endif
+#ifdef PIXMILL_HAVE_LIBAVFILTER
+    all.push_back(libavfilter_library());
+#endif
+#ifdef PIXMILL_HAVE_OPENCOLORIO
+    all.push_back(opencolorio_library());
 #endif
     return all;
 }

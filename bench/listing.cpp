@@ -24,6 +24,7 @@ std::string size_name(const Comparison& comparison) {
 // Cases of one kind are summed up together.
 std::string kind_name(const Comparison& comparison) {
     const Options& options = comparison.job.options;
+    if (has_light(comparison.job)) return "light";
     if (!has_geometry(comparison.job)) return size_name(comparison) + " " + cache_name(comparison);
     if (options.filter.kind == ResizeFilter::unspecified) return "turned";
     return options.no_antialias || options.filter.kind == ResizeFilter::nearest ? "not antialiased" : "antialiased";

@@ -17,7 +17,7 @@
 namespace pixmill::bench {
 namespace {
 
-enum class Suite { pairs, headline, resizing };
+enum class Suite { pairs, headline, resizing, light };
 
 struct Request {
     Suite suite = Suite::pairs;
@@ -31,6 +31,7 @@ struct Request {
     bool json = false;
 
     [[nodiscard]] bool headline() const { return suite == Suite::headline; }
+    [[nodiscard]] double usual_seconds() const { return headline() || suite == Suite::light ? 2 : 0.08; }
     [[nodiscard]] bool resizes() const { return suite == Suite::resizing; }
 };
 
@@ -62,7 +63,7 @@ apps::Flags request_flags(Request& request) {
     apps::Flags flags{
         {"--only", "REGEX", "Run the pairs in whose name, such as `nv12 to bgra`, this is found.",
          [&request](const std::string& typed) { request.filter.assign(typed, std::regex::icase); }},
-        list_flag("--size", request.headline() ? "Default: each case's own." : "Default: 360p,720p,1080p.",
+        list_flag("--size", request.suite == Suite::pairs ? "Default: 360p,720p,1080p." : "Default: each case's own.",
                   request.sizes, parse_even_size),
         list_flag("--cache", apps::text("warm, cold or both. Default: {}.", request.headline() ? "cold" : "warm"),
                   request.warm,
@@ -74,7 +75,9 @@ apps::Flags request_flags(Request& request) {
         slice_flag(request.slice),
         apps::json_flag(request.json),
     };
-    flags = flags + timing_flags(request.settings, request.headline() ? "2, or 0.2 on a GPU" : "0.08") +
+    flags = flags +
+            timing_flags(request.settings,
+                         apps::text("{}{}", request.usual_seconds(), request.headline() ? ", or 0.2 on a GPU" : "")) +
             apps::backend_flags(request.options);
     std::erase_if(flags, [&](const apps::Flag& flag) {
         return flag.name == "--threads" || (flag.name == "--size" && request.resizes());
@@ -89,7 +92,7 @@ void complete(Request& request) {
         throw apps::UsageError("--backend is cpu, or cuda for the headline cases");
     }
     if (!cuda && options.cpu_target.empty()) options.cpu_target = devices(Backend::cpu)[0].name;
-    if (request.settings.seconds == 0) request.settings.seconds = !request.headline() ? 0.08 : cuda ? 0.2 : 2;
+    if (request.settings.seconds == 0) request.settings.seconds = cuda ? 0.2 : request.usual_seconds();
     if (request.warm.empty()) request.warm = {!request.headline()};
     if (request.sizes.empty() && request.suite == Suite::pairs) request.sizes = {{640, 360}, {1280, 720}, {1920, 1080}};
 }
@@ -97,6 +100,7 @@ void complete(Request& request) {
 std::vector<Case> chosen_cases(const Request& request) {
     // The list is the same whichever peers are chosen, so that any of them can be timed on all of it.
     std::vector<Case> jobs = request.resizes() ? resizing_jobs() : listed_pairs(cpu_libraries());
+    if (request.suite == Suite::light) jobs = light_cases({}, true);
     if (request.headline()) {
         jobs = headline_cases({});
         for (Case& job : jobs) {
@@ -195,7 +199,8 @@ int main(int argc, char** argv) {
                 command(Suite::headline, "headline",
                         "Time the headline cases of `pixmill bench`, on one core or on a GPU"),
                 command(Suite::resizing, "resizing",
-                        "Time resizing and turning beside the peers with the same filter, on one core")};
+                        "Time resizing and turning beside the peers with the same filter, on one core"),
+                command(Suite::light, "light", "Time HDR, a LUT and XYZ on pictures, on one core")};
         },
         {argv + 1, argv + argc});
 }

@@ -34,7 +34,7 @@ def pair_name(row: Row) -> str:
 
 
 def job_name(row: Row) -> str:
-    return ", ".join(filter(None, [pair_name(row), row.get("tags")]))
+    return ", ".join(filter(None, [pair_name(row), row.get("tags"), row.get("geometry"), row.get("light")]))
 
 
 def frames_name(row: Row) -> str:

@@ -90,8 +90,20 @@ Implementations swscale_resizers(const Case& job, InstructionSet limit) {
              classic_scaler(from, to, job.options.no_antialias ? SWS_FAST_BILINEAR : flag->second)}};
 }
 
+// Its XYZ has a gamma of 2.2 for sRGB's curve, and no headroom above white.
+constexpr double kXyzTolerance = 0.05;
+
+Implementations swscale_light_converters(const Case& job, InstructionSet limit) {
+    if (job.destination.transfer != TransferCurve::st428) return {};
+    limit_ffmpeg(limit);
+    return {{"swscale", ffmpeg_version(), "", job,
+             classic_scaler(AvImage(job.source), AvImage(job.destination), SWS_POINT), false, kXyzTolerance}};
+}
+
 }  // namespace
 
-Library swscale_library() { return {"swscale", swscale_implementations, nullptr, swscale_resizers}; }
+Library swscale_library() {
+    return {"swscale", swscale_implementations, nullptr, swscale_resizers, swscale_light_converters};
+}
 
 }  // namespace pixmill::bench

@@ -31,6 +31,19 @@ zimg_pixel_type_e pixel_type(const FormatInfo& info) {
     return info.depths[0] > 8 ? ZIMG_PIXEL_WORD : ZIMG_PIXEL_BYTE;
 }
 
+// For the cases of light, whose other tags are the transfer's own. zimg's linear light has 1 at kLinearWhite.
+constexpr double kLinearWhite = 80;
+
+void set_light(const Image& image, zimg_image_format& format) {
+    if (image.transfer == TransferCurve::unspecified) return;
+    const bool is_linear = image.transfer == TransferCurve::scrgb;
+    format.color_primaries = is_linear ? ZIMG_PRIMARIES_BT709 : ZIMG_PRIMARIES_BT2020;
+    format.transfer_characteristics = is_linear                             ? ZIMG_TRANSFER_LINEAR
+                                      : image.transfer == TransferCurve::pq ? ZIMG_TRANSFER_ST2084
+                                                                            : ZIMG_TRANSFER_ARIB_B67;
+    if (!is_linear) format.matrix_coefficients = ZIMG_MATRIX_BT2020_NCL;
+}
+
 zimg_image_format zimg_format(const Image& image) {
     const FormatInfo info = format_info(image.format);
     const bool rgb = info.model == PIXMILL_MODEL_RGB;
@@ -49,6 +62,7 @@ zimg_image_format zimg_format(const Image& image) {
     format.pixel_range = rgb || image.range == Range::full ? ZIMG_RANGE_FULL : ZIMG_RANGE_LIMITED;
     format.chroma_location = image.siting == Siting::center ? ZIMG_CHROMA_CENTER : ZIMG_CHROMA_LEFT;
     format.alpha = info.depths[3] > 0 ? ZIMG_ALPHA_STRAIGHT : ZIMG_ALPHA_NONE;
+    set_light(image, format);
     return format;
 }
 
@@ -77,6 +91,8 @@ Convert zimg_graph(const Case& job, zimg_cpu_type_e cpu, zimg_resample_filter_e 
     zimg_graph_builder_params parameters;
     zimg_graph_builder_params_default(&parameters, ZIMG_API_VERSION);
     parameters.cpu_type = cpu;
+    parameters.nominal_peak_luminance = kLinearWhite;
+    parameters.allow_approximate_gamma = 1;
     parameters.resample_filter = parameters.resample_filter_uv = filter;
     if (filter == ZIMG_RESIZE_BICUBIC) {
         parameters.filter_param_a = parameters.filter_param_a_uv = 0;
@@ -149,8 +165,20 @@ Implementations zimg_resizers(const Case& job, InstructionSet limit) {
     return {{"zimg", zimg_version(), "", planar, zimg_graph(planar, cpu_type(limit), filter->second)}};
 }
 
+// Its approximate HLG applies the system gamma to each colour apart.
+constexpr double kLightTolerance = 0.07;
+
+Implementations zimg_light_converters(const Case& job, InstructionSet limit) {
+    if (job.destination.transfer != TransferCurve::pq) return {};
+    Case planar = job;
+    if (is_rgb(job.source)) planar.source.format = "rgbpf32le";
+    planar.destination.format = planar_twin(job.destination.format);
+    return {{"zimg", zimg_version(), "approximate", planar, zimg_graph(planar, cpu_type(limit), ZIMG_RESIZE_BILINEAR),
+             false, kLightTolerance}};
+}
+
 }  // namespace
 
-Library zimg_library() { return {"zimg", zimg_implementations, nullptr, zimg_resizers}; }
+Library zimg_library() { return {"zimg", zimg_implementations, nullptr, zimg_resizers, zimg_light_converters}; }
 
 }  // namespace pixmill::bench

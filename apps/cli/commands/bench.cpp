@@ -28,6 +28,7 @@ struct Request {
     bench::Slice slice;
     bool sweep = false;
     bool resizing = false;
+    bool light = false;
     bool routes = false;
     int pairs = kUsualPairs;
     uint32_t seed = 1;
@@ -67,6 +68,7 @@ Flags case_flags(Request& request) {
         format_flag("--to", "The destination format of one pair.", model.destination.format),
         size_flag("The size of every case. Default: a headline case's own, else 3840x2160.", model.source),
         switch_flag("--resizing", "Run the resizing cases: proxies, model input, boxes and turns.", request.resizing),
+        switch_flag("--light", "Run the cases of light: HDR, a LUT and XYZ, on pictures.", request.light),
         switch_flag("--sweep", "Run seeded pairs that use every format at both ends.", request.sweep),
         mode_flag("--pairs", "Run a sweep of so many pairs. Default: 300.", 1, kMostPairs, request.pairs,
                   request.sweep),
@@ -74,6 +76,8 @@ Flags case_flags(Request& request) {
         switch_flag("--routes", "Compare the routes from host to host: the bus, CUDA, the CPU and auto. Needs CUDA.",
                     request.routes),
         bench::slice_flag(request.slice),
+        switch_flag("--picture", "Convert frames like a photograph's, and not noise. A LUT's time depends on it.",
+                    model.picture),
         switch_flag("--unaligned", "Take one pixel off an even width, pack the rows tightly and misalign the frames.",
                     model.unaligned),
         mode_flag("--offset", "Run unaligned, with frames so many bytes off. Default: one word of the format.", 0,
@@ -109,8 +113,11 @@ void complete(Request& request) {
         throw UsageError("a pair needs both --from and --to; with neither, the headline cases run");
     }
     if (request.sweep && !model.source.format.empty()) throw UsageError("a sweep takes no --from or --to");
-    if (request.resizing && (request.sweep || request.routes || !model.source.format.empty()))
-        throw UsageError("--resizing has its own cases, and takes no --from, --to, sweep or --routes");
+    if (request.resizing && request.light) throw UsageError("--resizing and --light are two runs");
+    if ((request.resizing || request.light) && (request.sweep || request.routes || !model.source.format.empty())) {
+        throw UsageError(text("{} has its own cases, and takes no --from, --to, sweep or --routes",
+                              request.light ? "--light" : "--resizing"));
+    }
     if (request.routes) {
         if (request.sweep || model.unaligned || model.is_fill() || model.options.backend != Backend::automatic) {
             throw UsageError("--routes converts one aligned pair on every back end: no --backend, sweep or fill");
@@ -137,6 +144,7 @@ std::vector<bench::Case> chosen_cases(const Request& request) {
     const bench::Case& model = request.model;
     if (request.sweep) return bench::sweep_cases(model, request.pairs, request.seed);
     if (request.resizing) return bench::resizing_cases(model);
+    if (request.light) return bench::light_cases(model);
     if (model.source.format.empty()) return bench::headline_cases(model);
     return {bench::pair_case(model, model.source.format, model.destination.format)};
 }

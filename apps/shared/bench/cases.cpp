@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <random>
 
+#include "bench/picture.hpp"
+#include "messages/text.hpp"
+
 namespace pixmill::bench {
 namespace {
 
@@ -61,6 +64,28 @@ constexpr auto kResizes = std::to_array<Resize>({
     {.pair = {"bgra", "bgra"}, .rotate = 90},
 });
 
+struct Relight {
+    Pair pair;
+    Pair peers_pair{};
+    TransferCurve from = TransferCurve::unspecified;
+    TransferCurve to = TransferCurve::unspecified;
+    bool has_lut = false;
+    SourceSize size{};
+};
+
+constexpr Pair hd_pair(std::string_view from, std::string_view to) { return {from, to, 1920, 1080}; }
+
+constexpr auto kRelights = std::to_array<Relight>({
+    {{"p010le", "nv12"}, hd_pair("yuv420p10le", "yuv420p"), TransferCurve::pq, TransferCurve::bt709},
+    {{"p010le", "p010le"}, hd_pair("yuv420p10le", "yuv420p10le"), TransferCurve::hlg, TransferCurve::pq},
+    {{"rgbaf16le", "p010le"}, hd_pair("rgbaf16le", "p010le"), TransferCurve::scrgb, TransferCurve::pq},
+    {.pair = {"p010le", "p010le"}, .peers_pair = hd_pair("gbrp10le", "gbrp10le"), .has_lut = true},
+    {{"rgb48le", "xyz12le"}, hd_pair("rgb48le", "xyz12le"), TransferCurve::srgb, TransferCurve::st428},
+    {.pair = {"p010le", "nv12"}, .from = TransferCurve::pq, .to = TransferCurve::bt709, .size = {1920, 1080}},
+    {.pair = {"p010le", "p010le"}, .size = {1920, 1080}},
+    {.pair = hd_pair("p010le", "nv12"), .from = TransferCurve::pq, .to = TransferCurve::bt709},
+});
+
 Case make_case(Case model, const Pair& pair) {
     model.source.format = pair.from;
     model.destination.format = pair.to;
@@ -112,6 +137,13 @@ std::vector<SourceBox> boxes_of(const Case& job) {
     return boxes;
 }
 
+std::string light_name(const Case& job) {
+    if (job.options.lut) return "LUT";
+    if (job.destination.transfer == TransferCurve::unspecified) return {};
+    const std::string_view from = job.source.transfer == TransferCurve::unspecified ? "SDR" : name(job.source.transfer);
+    return apps::text("{} to {}", from, name(job.destination.transfer));
+}
+
 Case pair_case(Case model, std::string_view from, std::string_view to) {
     return make_case(std::move(model), {from, to});
 }
@@ -135,6 +167,25 @@ std::vector<Case> resizing_cases(const Case& model) {
         job.batch = resize.batch;
         job.boxes = resize.boxes;
         cases.push_back(make_case(job, resize.pair));
+    }
+    return cases;
+}
+
+std::vector<Case> light_cases(const Case& model, bool for_peers) {
+    pixmill_lut_tables tables{};
+    tables.rows_3d = camera_lut_rows().data();
+    tables.size_3d = kCameraLutSize;
+    std::vector<Case> cases;
+    for (const Relight& relight : kRelights) {
+        if (for_peers && relight.peers_pair.from.empty()) continue;
+        Case job = model;
+        job.picture = true;
+        job.source.transfer = relight.from;
+        job.destination.transfer = relight.to;
+        job.destination.width = relight.size.width;
+        job.destination.height = relight.size.height;
+        if (relight.has_lut) job.options.lut = make_colour_lut(tables);
+        cases.push_back(make_case(job, for_peers ? relight.peers_pair : relight.pair));
     }
     return cases;
 }

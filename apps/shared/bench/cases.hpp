@@ -24,12 +24,16 @@ struct Case {
     std::optional<int> offset{};  // In bytes; by default, one word of the frame's format.
     int batch = 1;                // Frames per call.
     bool boxes = false;           // The batch is then boxes_of the case, all from one source frame.
+    bool picture = false;         // The source is like a photograph, and not noise.
 
     [[nodiscard]] bool is_fill() const { return source.format == kFill; }
 };
 
 // Seeded, with sides of a tenth to a half of the frame's height.
 std::vector<SourceBox> boxes_of(const Case& job);
+
+// Such as "pq to bt709" or "LUT"; empty for a case that has neither.
+std::string light_name(const Case& job);
 
 // Each of these returns copies of `model` with the formats set, and a size wherever the model has none.
 
@@ -40,6 +44,10 @@ std::vector<Case> headline_cases(const Case& model);
 
 // Proxies, enlargements, model input, boxes and turns. Each sets its own sizes, filter and batch.
 std::vector<Case> resizing_cases(const Case& model);
+
+// HDR to SDR and to HDR, a LUT and cinema's XYZ, on pictures. Those for peers have the peers' formats and are 1080p.
+// The others also have HDR10 to SDR at half the size, in one pass and as its two halves.
+std::vector<Case> light_cases(const Case& model, bool for_peers = false);
 
 // Distinct pairs that depend only on the seed. With N formats, each run of N pairs has every format as a source and
 // as a destination.

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <future>
 #include <map>
 
 #include "bench/machine.hpp"
+#include "bench/picture.hpp"
 #include "bench/workload.hpp"
 
 namespace pixmill::bench {
 namespace {
 
-// The memory of a whole run, filled once: a buffer for destinations, and one for each kind of source sample.
+// The memory of a whole run, filled once: a buffer for destinations, and one for each kind of noise and each picture.
 class Buffers {
 public:
     Buffers(Platform& platform, RotatingBuffer::Size size)
@@ -20,6 +22,7 @@ public:
     RotatingBuffer& destinations() { return destinations_; }
 
     RotatingBuffer& sources(const Case& job) {
+        if (job.picture && !job.is_fill()) return pictures_.emplace_back(platform_, size_, picture_piece(job));
         Sample sample = Sample::integer;
         size_t phase = 0;
         if (!job.is_fill()) {
@@ -44,6 +47,7 @@ private:
     RotatingBuffer::Size size_;
     RotatingBuffer destinations_;
     std::map<std::pair<Sample, size_t>, std::unique_ptr<RotatingBuffer>> sources_;
+    std::deque<RotatingBuffer> pictures_;
 };
 
 // A first call compiles just the kernel that will be timed, where Converter::prepare would compile every variant.
@@ -89,7 +93,7 @@ size_t rotation_bytes(const Platform& platform, const Settings& settings) {
 
 Conditions describe_conditions(const Platform& platform, const Settings& settings) {
     return {describe_machine(), platform.card(),
-            platform.method() + " of (bytes read + bytes written) / 2; medians; random data, rotating through " +
+            platform.method() + " of (bytes read + bytes written) / 2; medians; frames rotating through " +
                 std::to_string(rotation_bytes(platform, settings) >> 20) + " MiB at each end"};
 }
 

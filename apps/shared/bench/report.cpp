@@ -51,6 +51,7 @@ std::string table_row(const Result& result) {
              static_cast<double>(result.bytes) / ms / 1e6, result.create_ms);
     if (result.first_use_ms) row += text(" {:>13.1f}", *result.first_use_ms);
     if (const std::string geometry = geometry_of(result.job); !geometry.empty()) row += "  " + geometry;
+    if (const std::string light = light_name(result.job); !light.empty()) row += "  " + light;
     return row + (result.mismatch.empty() ? "\n" : "  WRONG\n");
 }
 
@@ -70,6 +71,8 @@ apps::JsonObject json_object(const Result& result, const Conditions& conditions)
         {"width", int64_t{job.destination.width}},
         {"height", int64_t{job.destination.height}},
         {"geometry", geometry_of(job)},
+        {"light", light_name(job)},
+        {"picture", job.picture},
         {"backend", std::string(name(result.backend))},
         {"threads", int64_t{job.options.threads}},
         {"batch", int64_t{job.batch}},

@@ -48,13 +48,15 @@ void RotatingBuffer::fill(std::span<const std::byte> pattern) {
         platform_.transfer(start() + filled, start(), std::min(filled, bytes - filled));
     }
     downloaded_.clear();
+    period_ = pattern.size() == padded(pattern.size()) ? pattern.size() : kPieceAlignment;
+    position_ = 0;
 }
 
 std::byte* RotatingBuffer::next(size_t bytes) {
     if (bytes > size_.largest_piece) throw Error(Status::internal, "a frame is larger than the benchmark planned for");
     if (position_ >= size_.rotation) position_ = 0;
     std::byte* piece = start() + position_;
-    position_ += padded(bytes);
+    position_ += (bytes + period_ - 1) / period_ * period_;
     return piece;
 }
 

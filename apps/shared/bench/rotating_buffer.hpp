@@ -22,7 +22,7 @@ public:
 
     RotatingBuffer(Platform& platform, Size size, std::span<const std::byte> pattern);
 
-    // Repeats `pattern` through the whole buffer.
+    // Repeats `pattern` through the whole buffer. If it is a padded piece, every piece will start with it.
     void fill(std::span<const std::byte> pattern);
 
     [[nodiscard]] std::byte* start() const { return buffer_.get(); }
@@ -41,6 +41,7 @@ private:
     Size size_;
     Buffer buffer_;
     size_t position_ = 0;
+    size_t period_ = 0;  // Pieces start at its multiples.
     std::vector<std::byte> downloaded_;
 };
 
