@@ -98,6 +98,7 @@ Command play_command() {
                      switch_flag("--paused", "Stay on the first frame.", player->paused)}},
                    {"Geometry", geometry_flags(player->input.image, player->shown, player->options) +
                                     Flags{switch_flag("--flip", option_info("flip").help, player->options.flip)}},
+                   {"Light and alpha", light_flags(player->input.image, player->shown, player->options)},
                    {"Showing", show_flags(*show)}},
         .examples = {{"Look into a capture", "pixmill-view capture.v210 --from v210 --size 1080p"}},
         .run =

@@ -221,6 +221,7 @@ Command bench_command() {
                    {"Measuring", measuring_flags(*request)},
                    {"Back end", backend_flags(model.options)},
                    {"Geometry", shape_flags(model)},
+                   {"Light and alpha", light_flags(model.source, model.destination, model.options)},
                    {"Conversion",
                     tag_flags("in", model.source) + tag_flags("out", model.destination) + option_flags(model.options)}},
         .examples = {{"The headline cases on one core", "pixmill bench --threads 1"},

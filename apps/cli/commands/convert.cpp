@@ -133,7 +133,7 @@ Command convert_command() {
     auto settings = std::make_shared<ConvertSettings>();
     return {
         .name = "convert",
-        .summary = "Convert frames to another pixel format or size",
+        .summary = "Convert frames to another pixel format, size or colour space",
         .description =
             "Y4M and PNG input are known by their first bytes; anything else is raw frames and needs --from and "
             "--size. The output is Y4M or PNG if its name ends so, Y4M on standard output if the input was Y4M and "
@@ -155,6 +155,7 @@ Command convert_command() {
                          "--bob",
                          "Make a picture of each field, at twice the frame rate. --field-order says which comes first.",
                          settings->bobs)}},
+                {"Light and alpha", light_flags(settings->input.image, settings->output.image, settings->options)},
                 {"Conversion", conversion_flags(*settings)},
                 {"Running", backend_flags(settings->options) + report_flags(settings->output)},
             },
@@ -164,6 +165,7 @@ Command convert_command() {
                 {"Turn an SDI capture into 10-bit Y4M",
                  "pixmill convert capture.v210 clip.y4m --from v210 --size 1920x1080 --to yuv420p10le --fps 50"},
                 {"Make a proxy that keeps the shape", "pixmill convert clip.y4m proxy.y4m --resize x360"},
+                {"Make SDR of HDR10", "pixmill convert hdr.y4m sdr.y4m --in-transfer pq --out-transfer bt709"},
                 {"Sit between two programs",
                  "ffmpeg -i in.mp4 -strict -1 -f yuv4mpegpipe - | pixmill convert - - --to yuv420p10le | x265 --y4m - "
                  "-o "
@@ -190,6 +192,7 @@ Command explain_command() {
                 {"Output", Flags{required(format_flag("--to", "The output's pixel format.", to.format))} +
                                padding_flags("out", settings->output.padding) + tag_flags("out", to)},
                 {"Geometry", shape_flags(*settings)},
+                {"Light and alpha", light_flags(from, to, settings->options)},
                 {"Conversion", conversion_flags(*settings)},
                 {"Running", backend_flags(settings->options) +
                                 Flags{choice_flag("--emit", "Print the CUDA kernel instead. Needs no driver.", {"ptx"},

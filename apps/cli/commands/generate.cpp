@@ -27,6 +27,10 @@ public:
         : settings_(settings), scene_{{settings.output.image.width, settings.output.image.height}, 0, settings.seed} {
         if (settings.pattern == nullptr) return;
         clip_.image = {kPatternFormat, scene_.size.width, scene_.size.height};
+        // Without a transfer the values are taken as they are, which X, Y and Z cannot be.
+        const std::string& format = settings.output.image.format;
+        if (!format.empty() && std::string_view(format_info(format).name).starts_with("xyz"))
+            clip_.image.transfer = TransferCurve::srgb;
         frame_bytes_ = checked_frame_bytes(clip_.image);
     }
 

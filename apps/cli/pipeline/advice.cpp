@@ -11,12 +11,13 @@ namespace {
 
 // Indexed by Matrix. Identity is a matter of the pixel format there.
 constexpr auto kFfmpegMatrices =
-    std::to_array<std::string_view>({"", "smpte170m", "bt709", "bt2020nc", "smpte240m", "fcc"});
+    std::to_array<std::string_view>({"", "smpte170m", "bt709", "bt2020nc", "smpte240m", "fcc", "", "ycgco"});
+static_assert(kFfmpegMatrices.size() == names(Matrix{}).size());
 
 // Formats whose names start like this are FFmpeg's too, but for the exceptions.
 constexpr auto kFfmpegFamilies = std::to_array<std::string_view>(
-    {"yuv4", "yuva4", "nv", "p0",  "p2",  "p4",   "uyv",  "yuyv", "yvyu", "y21", "ayuv", "vuy",
-     "vyu4", "v30x",  "xv", "rgb", "bgr", "argb", "abgr", "0rgb", "0bgr", "x2",  "gbr",  "gray"});
+    {"yuv4", "yuva4", "nv",  "p0",  "p2",   "p4",   "uyv",  "yuyv", "yvyu", "y21", "ayuv", "vuy", "vyu4",
+     "v30x", "xv",    "rgb", "bgr", "argb", "abgr", "0rgb", "0bgr", "x2",   "gbr", "gray", "xyz"});
 constexpr auto kFfmpegExceptions =
     std::to_array<std::string_view>({"_4444_", "4pf32", "nv61", "vuyaf32", "rgb12msb", "rgbp", "rgbap", "bgrp"});
 

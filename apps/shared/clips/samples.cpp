@@ -47,7 +47,10 @@ std::vector<Component> list_components(const Image& image, const FormatInfo& inf
 
 Converter make_unpacker(const Image& stored, const FormatInfo& info, const std::vector<Component>& components) {
     // With the same tags on both sides, samples are only moved.
-    const Image from{stored.format, stored.width, stored.height, Matrix::bt709, Range::full, Siting::left};
+    Image from{stored.format, stored.width, stored.height, Matrix::bt709, Range::full, Siting::left};
+    from.transfer = TransferCurve::srgb;
+    from.primaries = ColourPrimaries::bt709;
+    from.alpha = AlphaMode::straight;
     Image to = from;
     to.format = unpacked_format(info);
     Options options;

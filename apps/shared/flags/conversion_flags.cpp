@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "clips/cube_file.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
 #include "pixmill/options.hpp"
@@ -35,6 +36,24 @@ Flags table_flags(pixmill_option_owner owner, pixmill_option_group group, Target
         flags.push_back(std::move(flag));
     }
     return flags;
+}
+
+void add_second_name(Flags& flags, std::string_view first, std::string second) {
+    const auto flag = std::ranges::find(flags, first, &Flag::name);
+    flags.insert(flag + 1, {std::move(second), flag->value, text("The same as {}.", first), flag->set, flag->choices});
+}
+
+Flag lut_flag(Options& options) {
+    const auto set = [&options](const std::string& typed) {
+        if (typed.empty() || typed == "-") throw UsageError("name a .cube file");
+        options.lut = read_cube_file(typed);
+    };
+    return {"--lut",
+            "FILE",
+            "Apply the 1D or 3D LUT in a .cube file. --out-transfer and --out-primaries then describe what it makes.",
+            set,
+            {},
+            Suggest::files};
 }
 
 }  // namespace
@@ -106,7 +125,10 @@ Flags tag_flags(const std::string& side, Image& image) {
 }
 
 Flags option_flags(Options& options) {
-    return table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_PICTURE, options) + rounding_flags(options);
+    Flags flags = table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_PICTURE, options) + rounding_flags(options);
+    add_second_name(flags, "--scale", "--out-scale");
+    add_second_name(flags, "--bias", "--out-bias");
+    return flags;
 }
 
 Flags geometry_flags(Image& source, Image& destination, Options& options) {
@@ -124,8 +146,15 @@ Flags geometry_flags(Image& source, Image& destination, Options& options) {
                   table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_GEOMETRY, options) +
                   table_flags(PIXMILL_OWNER_SOURCE, PIXMILL_GROUP_GEOMETRY, source) +
                   table_flags(PIXMILL_OWNER_DESTINATION, PIXMILL_GROUP_GEOMETRY, destination);
-    const auto rotate = std::ranges::find(flags, "--rotate", &Flag::name);
-    flags.insert(rotate + 1, {"--turn", rotate->value, "The same as --rotate.", rotate->set, rotate->choices});
+    add_second_name(flags, "--rotate", "--turn");
+    return flags;
+}
+
+Flags light_flags(Image& source, Image& destination, Options& options) {
+    Flags flags = table_flags(PIXMILL_OWNER_SOURCE, PIXMILL_GROUP_LIGHT, source) +
+                  table_flags(PIXMILL_OWNER_DESTINATION, PIXMILL_GROUP_LIGHT, destination) +
+                  table_flags(PIXMILL_OWNER_OPTIONS, PIXMILL_GROUP_LIGHT, options);
+    flags.insert(std::ranges::find(flags, "--lut-transfer", &Flag::name), lut_flag(options));
     return flags;
 }
 

@@ -37,6 +37,9 @@ Flags backend_flags(Options& options);
 // --resize, the table's geometry, and --turn for --rotate.
 Flags geometry_flags(Image& source, Image& destination, Options& options);
 
+// The table's transfers, primaries and alpha, and --lut, which reads its file at once.
+Flags light_flags(Image& source, Image& destination, Options& options);
+
 // --progressive, and the options with `interlaced` as that flag and the input's header leave it.
 Flag progressive_flag(bool& target);
 Options with_interlacing(Options options, bool progressive, const ClipInfo& input);

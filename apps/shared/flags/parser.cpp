@@ -53,6 +53,21 @@ constexpr auto kOtherFlags = std::to_array<OtherFlag>({
     {"--matrix", "--in-matrix or --out-matrix"},
     {"--range", "--in-range or --out-range"},
     {"--siting", "--in-siting or --out-siting"},
+    {"--transfer", "--in-transfer or --out-transfer"},
+    {"-color_trc", "--in-transfer or --out-transfer"},
+    {"--primaries", "--in-primaries or --out-primaries"},
+    {"--colorprim", "--in-primaries or --out-primaries"},
+    {"-color_primaries", "--in-primaries or --out-primaries"},
+    {"--peak", "--in-peak or --out-peak"},
+    {"--max-cll", "--in-peak"},
+    {"--alpha", "--in-alpha or --out-alpha"},
+    {"--premultiply", "--out-alpha"},
+    {"--unpremultiply", "--in-alpha and --out-alpha"},
+    {"--flatten", "--background"},
+    {"--sdr", "--out-transfer", " --out-transfer bt709 makes SDR video, and srgb an ordinary picture."},
+    {"--hdr", "--in-transfer or --out-transfer", " HDR10's is pq."},
+    {"--lut3d", "--lut"},
+    {"--cube", "--lut"},
     {"--stride", "--in-stride or --out-stride"},
     {"--rows", "--in-rows or --out-rows"},
 });
@@ -102,6 +117,8 @@ void set_flag(const Flag& flag, const std::string& typed) {
     if (!flag.positional() && typed.starts_with("--")) throw UsageError(text("{} needs {}", flag.name, flag.value));
     try {
         flag.set(typed);
+    } catch (const Failure& error) {  // The call is right, and the file that it names is not.
+        throw Failure(text("{}: {}", flag.name, error.what()), error.code());
     } catch (const std::runtime_error& error) {
         throw UsageError(flag.positional() ? error.what() : text("{}: {}", flag.name, escaped(error.what())));
     }
