@@ -51,7 +51,7 @@ std::optional<Between> find_between(const Plan& plan, const Light& light, const 
     const Format& to = *plan.destination.format;
     double largest = largest_signal(plan, options);
     Between between{.side = {}, .steps = make_pixel_steps(light, from, to, options, largest)};
-    if (between.steps.empty() && !maps_source(options)) return std::nullopt;
+    if (between.steps.empty() && !light.converts && !maps_source(options)) return std::nullopt;
     const bool has_alpha = from.components[kAlpha].present() &&
                            (to.components[kAlpha].present() || std::ranges::any_of(between.steps, needs_alpha));
     between.side = {has_alpha ? &kAlphaPlanes : &kOpaquePlanes, plan.destination.width, plan.destination.height};

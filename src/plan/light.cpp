@@ -91,6 +91,7 @@ Light resolve_light(Side& source, Side& destination, const Options& options) {
     if (!source.format->components[kAlpha].present()) source.light.alpha = {};
 
     Light light;
+    light.tone_map = options.tone_map;
     Encoding& from = light.source;
     from.white = or_else<double>(options.white, kUsualWhite);
     from.transfer = or_else(source.light.transfer, usual_transfer(*source.format));
@@ -111,8 +112,9 @@ Light resolve_light(Side& source, Side& destination, const Options& options) {
     light.destination = following(light.target, wanted, destination.peak);
     resolve_alpha(source, destination, leaves_named_transfer, light);
 
+    check_hlg_peak(from, "source");
+    check_hlg_peak(light.destination, "destination");
     if (light.converts) {
-        check_hlg_peak(from, "source");
         check_hlg_peak(light.target, "destination");
         write_tags(from, source);
         write_tags(light.destination, destination);
@@ -124,7 +126,8 @@ Light resolve_light(Side& source, Side& destination, const Options& options) {
     return light;
 }
 
-Colour destination_colour(const Encoding& destination, Colour colour) {
+Colour destination_colour(const Light& light, Colour colour) {
+    const Encoding& destination = light.destination;
     const TransferCurve transfer = destination.transfer;
     if (!destination.is_linear() && !destination.is_hlg() && transfer != TransferCurve::pq &&
         transfer != TransferCurve::st428) {
@@ -134,6 +137,11 @@ Colour destination_colour(const Encoding& destination, Colour colour) {
     const auto light_of = [&](float signal) { return srgb.light_of_grey(std::max(signal, 0.0F)) / destination.unit(); };
     std::array values = product(primaries_mix(srgb.primaries, destination.primaries),
                                 std::array{light_of(colour.red), light_of(colour.green), light_of(colour.blue)});
+    const double brightest = std::ranges::max(values) * destination.unit();
+    if (light.tone_map != ToneMapping::none && srgb.peak > destination.peak && brightest > 0) {
+        const double mapped = ToneCurve(srgb.peak, destination.peak)(brightest);
+        for (double& value : values) value *= mapped / brightest;
+    }
     double luminance = 0;
     for (int index = 0; index < 3 && !destination.is_linear(); ++index) {
         values[index] = std::clamp(values[index], 0.0, destination.peak / destination.unit());

@@ -11,6 +11,7 @@ struct Light {
     Encoding target;  // The destination's or, with a LUT, what that expects.
     Encoding destination;
     bool converts = false;  // From `source` to `target`.
+    ToneMapping tone_map = ToneMapping::bt2390;
     AlphaMode source_alpha = AlphaMode::straight;
     AlphaMode destination_alpha = AlphaMode::straight;
 };
@@ -20,6 +21,6 @@ struct Light {
 Light resolve_light(Side& source, Side& destination, const Options& options);
 
 // A border or background, as the destination's R'G'B'.
-Colour destination_colour(const Encoding& destination, Colour colour);
+Colour destination_colour(const Light& light, Colour colour);
 
 }  // namespace pixmill

@@ -174,7 +174,7 @@ std::vector<PixelStep> make_pixel_steps(const Light& light, const Format& source
     }
     if (goes_premultiplied && !stays_premultiplied) steps.emplace_back(PremultiplyStep{});
     if (flattens) {
-        const Colour colour = destination_colour(light.destination, *options.background);
+        const Colour colour = destination_colour(light, *options.background);
         steps.emplace_back(BackgroundStep{{colour.red, colour.green, colour.blue}});
         largest += std::max({std::abs(colour.red), std::abs(colour.green), std::abs(colour.blue)});
     }

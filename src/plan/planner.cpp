@@ -7,6 +7,7 @@
 #include "plan/arithmetic.hpp"
 #include "plan/between.hpp"
 #include "plan/channels.hpp"
+#include "plan/primaries.hpp"
 #include "plan/sides.hpp"
 #include "plan/tabled.hpp"
 
@@ -170,8 +171,8 @@ void set_border(Plan& plan, const Light& light, Matrix given_matrix, const Optio
     // From gray to gray, only the border needs a matrix, so the side has none.
     Side side = plan.destination;
     if (side.format->model == Model::gray && given_matrix != Matrix::identity && side.matrix == Matrix::unspecified)
-        side.matrix = given_matrix;
-    Colour colour = destination_colour(light.destination, options.border.value_or(Colour{}));
+        side.matrix = given_matrix != Matrix::unspecified ? given_matrix : usual_matrix(light.destination.primaries);
+    Colour colour = destination_colour(light, options.border.value_or(Colour{}));
     if (light.destination_alpha == AlphaMode::premultiplied) {
         const float alpha = std::clamp(colour.alpha, 0.0F, 1.0F);
         colour = {colour.red * alpha, colour.green * alpha, colour.blue * alpha, colour.alpha};

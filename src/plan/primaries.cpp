@@ -74,6 +74,11 @@ Mix adaptation(ColourPrimaries source, ColourPrimaries destination) {
 
 }  // namespace
 
+Matrix usual_matrix(ColourPrimaries primaries) {
+    if (primaries == ColourPrimaries::bt601_525 || primaries == ColourPrimaries::bt601_625) return Matrix::bt601;
+    return primaries == ColourPrimaries::bt2020 ? Matrix::bt2020 : Matrix::bt709;
+}
+
 Mix primaries_mix(ColourPrimaries source, ColourPrimaries destination) {
     return product(inverse(to_xyz(destination)), product(adaptation(source, destination), to_xyz(source)));
 }

@@ -4,6 +4,7 @@
 
 #include "common/text.hpp"
 #include "format/names.hpp"
+#include "plan/primaries.hpp"
 
 namespace pixmill {
 namespace {
@@ -40,11 +41,6 @@ Side start_side(const Image& image, const NamedFormat& named, std::string_view r
     return side;
 }
 
-Fallbacks fallbacks_for(ColourPrimaries primaries) {
-    if (primaries == ColourPrimaries::bt601_525 || primaries == ColourPrimaries::bt601_625) return {Matrix::bt601};
-    return {primaries == ColourPrimaries::bt2020 ? Matrix::bt2020 : Matrix::bt709};
-}
-
 void resolve(Side& side, const Image& image, const NamedFormat& named, const Fallbacks& fallbacks, bool has_matrix,
              std::string_view role) {
     const Format& format = *named.format;
@@ -70,7 +66,7 @@ void resolve(Side& side, const Image& image, const NamedFormat& named, const Fal
 }
 
 Fallbacks inherit(const Side& source, const Format& destination, const Light& light) {
-    Fallbacks fallbacks = fallbacks_for(light.destination.primaries);
+    Fallbacks fallbacks{usual_matrix(light.destination.primaries)};
     if (source.format->model != Model::yuv) return fallbacks;
     const bool takes_identity = destination.model == Model::yuv && !destination.subsampled();
     if (light.source.primaries == light.destination.primaries && (source.matrix != Matrix::identity || takes_identity))
@@ -97,10 +93,11 @@ Sides resolve_sides(const Image& source, const Image& destination, const Options
     Side read = start_side(source, from, "source");
     Side written = start_side(destination, to, "destination");
     const Light light = resolve_light(read, written, options);
-    resolve(read, source, from, fallbacks_for(light.source.primaries), from.format->model == Model::yuv, "source");
+    resolve(read, source, from, {usual_matrix(light.source.primaries)}, from.format->model == Model::yuv, "source");
     if (read.aspect.numerator == 0) read.aspect = {1, 1};
     const Model model = to.format->model;
-    const bool has_matrix = model == Model::yuv || (model == Model::gray && from.format->model != Model::gray);
+    const bool has_colour = from.format->model != Model::gray || light.converts || options.lut;
+    const bool has_matrix = model == Model::yuv || (model == Model::gray && has_colour);
     resolve(written, destination, to, inherit(read, *to.format, light), has_matrix, "destination");
     return {read, written, light};
 }
@@ -111,7 +108,7 @@ Side resolve_fill_side(const Image& destination) {
     Side side = start_side(destination, named, "destination");
     const auto [transfer, primaries, alpha] = side.light;
     resolve(side, destination, named,
-            fallbacks_for(primaries == ColourPrimaries::unspecified ? own_primaries(transfer) : primaries),
+            {usual_matrix(primaries == ColourPrimaries::unspecified ? own_primaries(transfer) : primaries)},
             named.format->model != Model::rgb, "destination");
     return side;
 }
