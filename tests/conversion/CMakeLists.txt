@@ -1,4 +1,5 @@
-add_library(pixmill_test_model STATIC model.cpp model_geometry.cpp)
+add_library(pixmill_test_model STATIC
+  light_pixels.cpp model.cpp model_geometry.cpp model_light.cpp model_source.cpp model_span.cpp model_tags.cpp)
 target_link_libraries(pixmill_test_model PUBLIC pixmill_test_support)
 
 pixmill_add_test(conversion_test
@@ -11,3 +12,6 @@ pixmill_add_test(geometry_test boxes_test.cpp geometry_test.cpp geometry_values_
 target_link_libraries(geometry_test PRIVATE pixmill_test_model)
 set_tests_properties(geometry_test PROPERTIES LABELS gpu)
 pixmill_validate_vulkan(geometry_test)
+
+pixmill_add_test(light_accuracy_test light_accuracy_test.cpp)
+target_link_libraries(light_accuracy_test PRIVATE pixmill_test_model)

@@ -10,7 +10,8 @@
 namespace pixmill::test {
 
 // Empty if every sample in the case's rows is within the error bound; otherwise the first one that is not.
-std::string departure_from_model(const Case& c, const TestFrame& source, const TestFrame& destination);
+std::string departure_from_model(const Case& c, const TestFrame& source, const TestFrame& destination,
+                                 const std::optional<SourceBox>& box = {});
 
 std::string departure_from_model(const BoxCase& c, const BoxFrames& frames);
 

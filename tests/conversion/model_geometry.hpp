@@ -35,6 +35,9 @@ public:
     // Both sitings have their defaults filled in. With a box, the case's source is that box's frame.
     GeometryModel(const Case& c, Siting from_siting, Siting to_siting, const std::optional<SourceBox>& box);
 
+    // Where the picture passes through 4:4:4, the exception that keeps turning lossless does not apply.
+    void resample_planes() { keeps_planes_ = false; }
+
     [[nodiscard]] bool transposes() const { return axes_[0].source_axis == 1; }
     [[nodiscard]] bool resizes() const { return axes_[0].resized || axes_[1].resized; }
 

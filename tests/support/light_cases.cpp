@@ -53,7 +53,26 @@ std::string describe_tags(const Image& image) {
 
 }  // namespace
 
+// Only the first table can have a domain that differs between R, G and B.
+std::string LutRows::cube() const {
+    const auto row = [](const float* three) { return concat(three[0], " ", three[1], " ", three[2], "\n"); };
+    std::string text;
+    if (size_1d != 0) text += concat("LUT_1D_SIZE ", size_1d, "\n");
+    if (size_3d != 0) text += concat("LUT_3D_SIZE ", size_3d, "\n");
+    const pixmill_lut_domain& first = size_1d != 0 ? domain_1d : domain_3d;
+    text += "DOMAIN_MIN " + row(first.low) + "DOMAIN_MAX " + row(first.high);
+    if (size_1d != 0 && size_3d != 0)
+        text += concat("LUT_3D_INPUT_RANGE ", domain_3d.low[0], " ", domain_3d.high[0], "\n");
+    if (in_video_range) text += "LUT_IN_VIDEO_RANGE\n";
+    if (out_video_range) text += "LUT_OUT_VIDEO_RANGE\n";
+    for (const std::vector<float>* rows : {&rows_1d, &rows_3d}) {
+        for (size_t at = 0; at < rows->size(); at += 3) text += row(&(*rows)[at]);
+    }
+    return text;
+}
+
 ColourLut LutRows::make() const {
+    if (in_video_range || out_video_range) return parse_cube_lut(cube());
     return make_colour_lut({0, rows_1d.data(), rows_3d.data(), size_1d, size_3d, domain_1d, domain_3d});
 }
 
@@ -81,6 +100,10 @@ LutRows make_lut_rows(uint64_t seed) {
             add(lut.rows_3d, 0.8 * input(0) + 0.3 * input(1) * input(2), size);
         }
     }
+    lut.in_video_range = random.one_in(6);
+    lut.out_video_range = random.one_in(6);
+    if (lut.size_1d != 0 && (lut.in_video_range || lut.out_video_range))
+        lut.domain_3d = {{-0.125F, -0.125F, -0.125F}, {1.5F, 1.5F, 1.5F}};
     return lut;
 }
 

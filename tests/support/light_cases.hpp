@@ -13,7 +13,10 @@ struct LutRows {
     std::vector<float> rows_3d{};
     pixmill_lut_domain domain_1d{{0, 0, 0}, {1, 1, 1}};
     pixmill_lut_domain domain_3d{{0, 0, 0}, {1, 1, 1}};
+    bool in_video_range = false;  // Only a .cube can say these two.
+    bool out_video_range = false;
 
+    [[nodiscard]] std::string cube() const;
     [[nodiscard]] ColourLut make() const;
 };
 

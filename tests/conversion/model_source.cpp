@@ -1,0 +1,91 @@
+#include "conversion/model_source.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/half.hpp"
+
+namespace pixmill::test {
+namespace {
+
+// The bounds are promised for inputs within -1..2. Larger ones may add this much of their size.
+constexpr double kLargeInputError = 0x1p-20;
+
+}  // namespace
+
+double SourceModel::value_at(int component, int x, int y) const {
+    double value = source_.number(component, x, y);
+    if (from_.format.is_float()) {
+        value = std::isnan(value) ? 0 : std::clamp(value, -kLargestHalf, kLargestHalf);
+    } else {
+        const Coding code = coding(from_, component);
+        value = (std::min<double>(value, from_.format.largest_code(component)) - code.offset) / code.gain;
+    }
+    const Options& options = case_.options;
+    value = value * options.in_scale[component] + options.in_bias[component];
+    return options.in_clip ? std::clamp(value, 0.0, 1.0) : value;
+}
+
+bool SourceModel::weighs_by_alpha(int component) const {
+    return component != kAlpha && geometry_.resizes() && !case_.options.no_alpha_weighting && from_.has_alpha() &&
+           !from_.premultiplied && (to_.has_alpha() || case_.options.background);
+}
+
+double SourceModel::opacity_at(const Component& grid, int x, int y) const {
+    if (geometry_.transposes()) std::swap(x, y);
+    double opacity = 0x1p-16;
+    for_each_tap(geometry_.alpha_taps(0, grid, x), geometry_.alpha_taps(1, grid, y),
+                 [&](int column, int row, double weight) {
+                     opacity += weight * std::clamp(value_at(kAlpha, column, row), 0.0, 1.0);
+                 });
+    return opacity;
+}
+
+Term SourceModel::term(int component, double coefficient, const Component& grid) const {
+    const Component& from = from_.format.components[component];
+    Term term{component, coefficient, {geometry_.taps(0, from, grid), geometry_.taps(1, from, grid)}};
+    const auto reads = [](const AxisTaps& axis) { return !std::ranges::all_of(axis.taps, &Taps::empty); };
+    const bool weighs = weighs_by_alpha(component) && std::ranges::all_of(term.axes, reads);
+    for (int y = 0; y < from.rows(case_.source.height); ++y) {
+        for (int x = 0; x < from.columns(case_.source.width); ++x) {
+            term.values.push_back(value_at(component, x, y));
+            if (!weighs) continue;
+            term.opacities.push_back(opacity_at(from, x, y));
+            if (geometry_.is_in_window(from, x, y))
+                term.most_opaque = std::max(term.most_opaque, term.opacities.back());
+        }
+    }
+    return term;
+}
+
+Exact SourceModel::sum(std::span<const Term> terms, int component, int x, int y) const {
+    Exact exact{component == kAlpha && terms.empty() ? 1.0 : 0.0};
+    for (const Term& term : terms) {
+        const auto& [across, down] = term.axes;
+        const bool filtered = across.filtered || down.filtered;
+        const int columns = from_.format.components[term.component].columns(case_.source.width);
+        double total = 0;
+        double large = 0;
+        double divisor = 0;
+
+        for_each_tap(across.taps[x], down.taps[y], [&](int column, int row, double weight) {
+            const double value = term.values[row * columns + column];
+            const double opacity = term.opacities.empty() ? 1 : term.opacities[row * columns + column];
+            total += weight * opacity * value;
+            divisor += weight * opacity;
+
+            if (value < -1 || value > 2) large += std::abs((filtered ? 1 : weight) * opacity * value);
+        });
+        if (std::abs(divisor) < 0x1p-17) divisor = 0x1p-17;
+        exact.value += term.coefficient * std::clamp(total / divisor, -kLargestHalf, kLargestHalf);
+        exact.slack += std::abs(term.coefficient * large / divisor) * kLargeInputError;
+        // A divisor near 0 can give a colour far out of range, and the divisor's own error grows with that.
+        const double excess = std::max(1.0, std::abs(total / divisor) / 2);
+        if (!term.opacities.empty())
+            exact.growth = std::max(exact.growth, excess * term.most_opaque / std::abs(divisor));
+        if (filtered) exact.taps = std::max<double>(exact.taps, across.taps[x].size() + down.taps[y].size());
+    }
+    return exact;
+}
+
+}  // namespace pixmill::test
