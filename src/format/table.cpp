@@ -202,8 +202,9 @@ constexpr auto kFormats = std::to_array<Format>({
     words("bgra64be", k444, kBe16, "BGRA").also("gst:BGRA64_BE").checked(kBoth),
     words("b64a", k444, kBe16, "ARGB").also("qt:b64a qt:64ARGB gst:ARGB64_BE").checked(kBoth, kNoApple),
     words("rgb12msble", k444, high(12), "RGB").unchecked(kDefined),
-    words("xyz12le", k444, high(12), "RGB").implies(kCinemaXyz).unchecked(kFFmpegName),
-    words("xyz12be", k444, {2, 12, 4, true}, "RGB").implies(kCinemaXyz).unchecked(kFFmpegName),
+    words("xyz12le", k444, high(12), "RGB").implies(kCinemaXyz).also("ffmpeg:xyz12le").unchecked(kFFmpegName),
+    words("xyz12be", k444, {2, 12, 4, true}, "RGB").implies(kCinemaXyz).also("ffmpeg:xyz12be")
+        .unchecked(kFFmpegName),
     bits("r210", k444, kBe32, "B10 G10 R10 _2").stride_multiple(256).implies(Range::limited)
         .also("bmd:10BitRGB bmd:r210 ffmpeg:r210/full").checked(kBoth, kNoDeckLink),
     bits("r10k", k444, kBe32, "_2 B10 G10 R10").lower_case_only()

@@ -14,6 +14,7 @@ endfunction()
 
 if(TARGET pixmill_ffmpeg)
   add_integration_test(ffmpeg_test pixmill_ffmpeg)
+  target_sources(ffmpeg_test PRIVATE ffmpeg_light_test.cpp)
   if(TARGET pixmill_cli)
     add_program_test(ffmpeg_example PIXMILL_DECODE=$<TARGET_FILE:pixmill-decode>)
   endif()

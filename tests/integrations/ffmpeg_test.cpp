@@ -1,30 +1,7 @@
-#include "pixmill/ffmpeg.h"
-
-#include <gtest/gtest.h>
-
-#include <random>
-
-#include "pixmill/pixmill.hpp"
+#include "ffmpeg_frames.hpp"
 
 namespace pixmill {
 namespace {
-
-using AvFrame = std::shared_ptr<AVFrame>;
-using Bytes = std::vector<std::byte>;
-
-constexpr int kWidth = 22;
-constexpr int kHeight = 12;
-
-AvFrame make_frame(AVPixelFormat format, int width = kWidth, int height = kHeight) {
-    AvFrame frame(av_frame_alloc(), [](AVFrame* made) { av_frame_free(&made); });
-    frame->format = format;
-    frame->width = width;
-    frame->height = height;
-    std::minstd_rand random(format + 1);
-    if (av_frame_get_buffer(frame.get(), 0) < 0) return frame;
-    for (uint8_t& byte : std::span(frame->buf[0]->data, frame->buf[0]->size)) byte = random() >> 8;
-    return frame;
-}
 
 void set_interlaced(AVFrame& frame, bool interlaced) {
 #ifdef AV_FRAME_FLAG_INTERLACED
@@ -37,50 +14,6 @@ void set_interlaced(AVFrame& frame, bool interlaced) {
 std::pair<int, int> aspect_of(const AVFrame& frame) {
     return {frame.sample_aspect_ratio.num, frame.sample_aspect_ratio.den};
 }
-
-// Without the padding of its rows.
-Bytes packed(const AVFrame& frame) {
-    const Layout rows = layout({av_get_pix_fmt_name(AVPixelFormat(frame.format)), frame.width, frame.height});
-    Bytes all;
-    for (int plane = 0; plane < rows.planes; ++plane) {
-        for (int row = 0; row < rows.rows[plane]; ++row) {
-            const auto* start = reinterpret_cast<const std::byte*>(frame.data[plane] + row * frame.linesize[plane]);
-            all.insert(all.end(), start, start + rows.row_bytes[plane]);
-        }
-    }
-    return all;
-}
-
-Bytes directly(const AVFrame& source, Image from, const Image& to, const Options& options = {}) {
-    from.width = source.width;
-    from.height = source.height;
-    const Converter convert(from, to, options);
-    Bytes result(frame_bytes(convert.destination()));
-    convert(packed(source), result);
-    return result;
-}
-
-class FFmpeg : public testing::Test {
-protected:
-    ~FFmpeg() override { pixmill_av_close(&context); }
-
-    Bytes converted(const AvFrame& source, const AvFrame& destination) {
-        EXPECT_EQ(pixmill_av_convert(&context, source.get(), destination.get()), PIXMILL_OK) << context.error;
-        return packed(*destination);
-    }
-
-    Bytes as_rgb(const AvFrame& source) { return converted(source, make_frame(AV_PIX_FMT_RGB24, source->width)); }
-
-    void expect_refusal(const AvFrame& source, pixmill_status status, const std::string& words) {
-        const AvFrame destination = make_frame(AV_PIX_FMT_RGB24);
-        const Bytes before = packed(*destination);
-        EXPECT_EQ(pixmill_av_convert(&context, source.get(), destination.get()), status) << words;
-        EXPECT_NE(std::string(context.error).find(words), std::string::npos) << context.error;
-        EXPECT_EQ(packed(*destination), before);
-    }
-
-    pixmill_av_context context{};
-};
 
 // libavutil reads back what pixmill wrote, by its own idea of each layout.
 TEST_F(FFmpeg, EveryAcceptedNameMeansWhatFFmpegMeans) {
@@ -97,7 +30,9 @@ TEST_F(FFmpeg, EveryAcceptedNameMeansWhatFFmpegMeans) {
         const double luma = 0.2126 * colour.red + 0.7152 * colour.green + 0.0722 * colour.blue;
         std::array<double, 4> wanted{luma, 0.5 + (colour.blue - luma) / 1.8556, 0.5 + (colour.red - luma) / 1.5748,
                                      colour.alpha};
-        if ((format->flags & AV_PIX_FMT_FLAG_RGB) != 0) wanted = {colour.red, colour.green, colour.blue, colour.alpha};
+        const bool is_xyz = std::string_view(format->name).starts_with("xyz");
+        if ((format->flags & AV_PIX_FMT_FLAG_RGB) != 0 || is_xyz)
+            wanted = {colour.red, colour.green, colour.blue, colour.alpha};
         const auto filler = Converter::filler({view.image.format, kWidth, kHeight, {}, Range::full}, colour);
         ASSERT_EQ(pixmill_convert(filler.get(), nullptr, &view.frame), PIXMILL_OK) << pixmill_last_error();
         const int components =
@@ -122,6 +57,7 @@ TEST_F(FFmpeg, FollowsTagsThatChangeFromFrameToFrame) {
                                       {AVCOL_SPC_SMPTE170M, Matrix::bt601},
                                       {AVCOL_SPC_BT2020_NCL, Matrix::bt2020},
                                       {AVCOL_SPC_SMPTE240M, Matrix::smpte240m},
+                                      {AVCOL_SPC_YCGCO, Matrix::ycgco},
                                       {AVCOL_SPC_FCC, Matrix::fcc}}) {
         source->colorspace = tag;
         image.matrix = matrix;
@@ -165,6 +101,18 @@ TEST_F(FFmpeg, ReadsTagsAsTheFormatAllows) {
     identity->colorspace = AVCOL_SPC_RGB;
     identity->color_range = AVCOL_RANGE_JPEG;
     EXPECT_EQ(as_rgb(identity), directly(*identity, {"gbrp"}, {"rgb24"}));
+}
+
+TEST_F(FFmpeg, YCgCoIsWrittenToYuvButIsNoMatrixForGray) {
+    const AvFrame source = make_frame(AV_PIX_FMT_RGB24);
+    for (const auto& [format, matrix] :
+         {std::pair{AV_PIX_FMT_YUV444P, Matrix::ycgco}, {AV_PIX_FMT_GRAY8, Matrix::bt709}}) {
+        const AvFrame destination = make_frame(format);
+        destination->colorspace = AVCOL_SPC_YCGCO;
+        EXPECT_EQ(converted(source, destination),
+                  directly(*source, {"rgb24"}, {av_get_pix_fmt_name(format), 0, 0, matrix}));
+        EXPECT_EQ(destination->colorspace, format == AV_PIX_FMT_GRAY8 ? AVCOL_SPC_BT709 : AVCOL_SPC_YCGCO);
+    }
 }
 
 TEST_F(FFmpeg, TakesNegativeLineSizes) {
@@ -317,7 +265,7 @@ TEST_F(FFmpeg, RefusesByName) {
     expect_refusal(make_frame(AV_PIX_FMT_NONE), PIXMILL_ERROR_INVALID_ARGUMENT, "format is not set");
     expect_refusal(make_frame(AV_PIX_FMT_CUDA), PIXMILL_ERROR_UNSUPPORTED, "cuda is a hardware surface");
     expect_refusal(make_frame(AV_PIX_FMT_PAL8), PIXMILL_ERROR_UNSUPPORTED, "pal8 has a palette");
-    expect_refusal(make_frame(AV_PIX_FMT_XYZ12LE), PIXMILL_ERROR_UNKNOWN_FORMAT, "xyz12le");
+    expect_refusal(make_frame(AV_PIX_FMT_MONOWHITE), PIXMILL_ERROR_UNKNOWN_FORMAT, "monow");
 
     const AvFrame source = make_frame(AV_PIX_FMT_YUV420P);
     source->linesize[2] = 0;

@@ -104,3 +104,6 @@ def test_the_ffmpeg_page(libraries, tmp_path):
     (tmp_path / "frame.c").write_text(from_manual("ffmpeg.md", "frame.c"))
     run("sh", "-ec", from_manual("ffmpeg.md", "build"), cwd=tmp_path, PKG_CONFIG_PATH=libraries / "pkgconfig")
     assert run(tmp_path / "frame", LD_LIBRARY_PATH=libraries) == "255 255 255\n"
+    (tmp_path / "frame.c").write_text(from_manual("ffmpeg.md", "sdr.c"))
+    run("sh", "-ec", from_manual("ffmpeg.md", "build"), cwd=tmp_path, PKG_CONFIG_PATH=libraries / "pkgconfig")
+    assert run(tmp_path / "frame", LD_LIBRARY_PATH=libraries) == "Y 174 in bt709, 0 side data\n"

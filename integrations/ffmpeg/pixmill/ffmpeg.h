@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "pixmill/ffmpeg_light.h"
 #include "pixmill/pixmill.h"
 
 #ifdef __cplusplus
@@ -36,6 +37,9 @@ typedef struct pixmill_av_context {
     char error[320];                /* The cause of a failure. */
     pixmill_av_private_slot private_slots[2]; /* For progressive and interlaced frames, which a stream may mix. */
     int private_sets_aspect; /* Once it has set one, a destination may be a reused frame that still holds that. */
+    /* Null converts no light, unless there is a LUT or a frame is XYZ. Else the frames' transfers and primaries count.
+     */
+    const pixmill_av_light* light;
 } pixmill_av_context;
 
 static inline pixmill_status pixmill_av_private_refuse(pixmill_av_view* view, pixmill_status status, const char* what,
@@ -52,6 +56,7 @@ static inline enum AVColorSpace pixmill_av_private_colorspace(pixmill_matrix mat
     case PIXMILL_MATRIX_SMPTE240M: return AVCOL_SPC_SMPTE240M;
     case PIXMILL_MATRIX_FCC: return AVCOL_SPC_FCC;
     case PIXMILL_MATRIX_IDENTITY: return AVCOL_SPC_RGB;
+    case PIXMILL_MATRIX_YCGCO: return AVCOL_SPC_YCGCO;
     default: return AVCOL_SPC_UNSPECIFIED;
     }
 }
@@ -84,8 +89,8 @@ static inline pixmill_status pixmill_av_private_matrix(const AVFrame* frame, con
                                                        pixmill_av_view* view) {
     const enum AVColorSpace tag = frame->colorspace == AVCOL_SPC_BT470BG ? AVCOL_SPC_SMPTE170M : frame->colorspace;
     const int yuv = info->model == PIXMILL_MODEL_YUV;
-    if (tag == AVCOL_SPC_UNSPECIFIED || (!yuv && tag == AVCOL_SPC_RGB)) return PIXMILL_OK;
-    for (pixmill_matrix matrix = PIXMILL_MATRIX_BT601; matrix <= PIXMILL_MATRIX_IDENTITY; ++matrix) {
+    if (tag == AVCOL_SPC_UNSPECIFIED || (!yuv && (tag == AVCOL_SPC_RGB || tag == AVCOL_SPC_YCGCO))) return PIXMILL_OK;
+    for (pixmill_matrix matrix = PIXMILL_MATRIX_BT601; matrix <= PIXMILL_MATRIX_YCGCO; ++matrix) {
         if (pixmill_av_private_colorspace(matrix) == tag) view->image.matrix = matrix;
     }
     if (!yuv || view->image.matrix != PIXMILL_MATRIX_DEFAULT) return PIXMILL_OK;
@@ -119,7 +124,8 @@ static inline pixmill_status pixmill_av_private_siting(const AVFrame* frame, con
     return PIXMILL_OK;
 }
 
-/* Describes a frame in host memory. A tag that the frame leaves unspecified is left to pixmill's default. */
+/* Describes a frame in host memory, but for its light. A tag that it leaves unspecified is left to pixmill's default.
+ */
 static inline pixmill_status pixmill_av_describe(const AVFrame* frame, pixmill_av_view* view) {
     memset(view, 0, sizeof *view);
     if (!frame) return pixmill_av_private_refuse(view, PIXMILL_ERROR_INVALID_ARGUMENT, "the", "frame", "is null");
@@ -159,7 +165,8 @@ static inline pixmill_status pixmill_av_describe(const AVFrame* frame, pixmill_a
 static inline int pixmill_av_private_same(const pixmill_image* a, const pixmill_image* b) {
     return strcmp(a->format, b->format) == 0 && a->width == b->width && a->height == b->height &&
            a->matrix == b->matrix && a->range == b->range && a->siting == b->siting &&
-           a->aspect.numerator == b->aspect.numerator && a->aspect.denominator == b->aspect.denominator;
+           a->aspect.numerator == b->aspect.numerator && a->aspect.denominator == b->aspect.denominator &&
+           a->transfer == b->transfer && a->primaries == b->primaries && a->alpha == b->alpha && a->peak == b->peak;
 }
 
 static inline pixmill_status pixmill_av_private_prepare(pixmill_av_private_slot* slot, const pixmill_options* given,
@@ -182,7 +189,8 @@ static inline pixmill_status pixmill_av_private_prepare(pixmill_av_private_slot*
 
 /* Makes the frame's tags describe what was written. `asked` is the matrix that the converter was given. */
 static inline void pixmill_av_private_tag(const pixmill_image* used, pixmill_matrix asked, AVFrame* frame) {
-    if (av_pix_fmt_desc_get((enum AVPixelFormat)frame->format)->flags & AV_PIX_FMT_FLAG_RGB) {
+    if ((av_pix_fmt_desc_get((enum AVPixelFormat)frame->format)->flags & AV_PIX_FMT_FLAG_RGB) ||
+        pixmill_av_private_is_xyz(frame)) {
         frame->colorspace = AVCOL_SPC_RGB;
     } else if (asked == PIXMILL_MATRIX_DEFAULT) {
         frame->colorspace = pixmill_av_private_colorspace(used->matrix);
@@ -241,6 +249,16 @@ static inline pixmill_status pixmill_av_convert(pixmill_av_context* context, con
     const pixmill_options* options = context->options;
     if (!options || options->fit == PIXMILL_FIT_STRETCH) memset(&to.image.aspect, 0, sizeof to.image.aspect);
 
+    const int has_lut = options && options->lut;
+    const int reads_light =
+        context->light || has_lut || pixmill_av_private_is_xyz(source) || pixmill_av_private_is_xyz(destination);
+    pixmill_av_private_tags tags;
+    if (reads_light &&
+        !pixmill_av_private_choose_light(context->light, options, source, destination, &tags, &from.image, &to.image,
+                                         context->error, sizeof context->error)) {
+        return PIXMILL_ERROR_UNSUPPORTED;
+    }
+
     pixmill_converter_info info;
     memset(&info, 0, sizeof info);
     info.struct_size = sizeof info;
@@ -255,7 +273,12 @@ static inline pixmill_status pixmill_av_convert(pixmill_av_context* context, con
     if (to.image.aspect.numerator == 0)
         pixmill_av_private_set_aspect(context, &from.image, info.destination, destination);
     if (options && options->field != PIXMILL_FIELD_BOTH) pixmill_av_private_set_progressive(destination);
-    return PIXMILL_OK;
+    if (!reads_light) return PIXMILL_OK;
+    pixmill_av_private_write_light(&tags, &info, source, destination);
+    const int is_other_light = info.converts_light || (has_lut && pixmill_av_private_tags_differ(&tags));
+    if (pixmill_av_private_pass_side_data(source, !is_other_light, destination)) return PIXMILL_OK;
+    snprintf(context->error, sizeof context->error, "there is no memory for the destination's side data");
+    return PIXMILL_ERROR_OUT_OF_MEMORY;
 }
 
 /* Frees the converters. The context may be used again. */
