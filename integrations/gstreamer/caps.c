@@ -110,6 +110,41 @@ static void carry_tags(const GstVideoInfo* from, GstStructure* structure) {
     }
 }
 
+gboolean is_hdr(const GstVideoColorimetry* colorimetry) {
+    return colorimetry->transfer == GST_VIDEO_TRANSFER_SMPTE2084 ||
+           colorimetry->transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+}
+
+/* Takes out the colorimetries of another transfer function or other primaries. False if that leaves none. */
+static gboolean keep_same_light(G_GNUC_UNUSED GstCapsFeatures* features, GstStructure* structure, gpointer wanted) {
+    const GstVideoColorimetry* light = wanted;
+    const GValue* offered = gst_structure_get_value(structure, "colorimetry");
+    if (!offered) return TRUE;
+    const gboolean listed = GST_VALUE_HOLDS_LIST(offered);
+    GValue kept = G_VALUE_INIT;
+    g_value_init(&kept, GST_TYPE_LIST);
+    for (guint index = 0; index < (listed ? gst_value_list_get_size(offered) : 1); ++index) {
+        const GValue* name = listed ? gst_value_list_get_value(offered, index) : offered;
+        GstVideoColorimetry choice = {0};
+        if (G_VALUE_HOLDS_STRING(name) && gst_video_colorimetry_from_string(&choice, g_value_get_string(name)) &&
+            choice.transfer == light->transfer && choice.primaries == light->primaries) {
+            gst_value_list_append_value(&kept, name);
+        }
+    }
+    const gboolean has_any = gst_value_list_get_size(&kept) > 0;
+    gst_structure_take_value(structure, "colorimetry", &kept);
+    return has_any;
+}
+
+/* HDR under another label looks plainly wrong, so keeping its label counts for more than any format. */
+static GstCaps* cheapest_hdr_format(const pixmill_format_info* from, GstVideoColorimetry light, GstCaps* offered) {
+    GstCaps* same_light = gst_caps_copy(offered);
+    gst_caps_filter_and_map_in_place(same_light, keep_same_light, &light);
+    GstCaps* best = cheapest_format(from, same_light);
+    gst_caps_unref(same_light);
+    return best;
+}
+
 GstCaps* nearest_caps(GstCaps* given, GstCaps* offered) {
     /* The given caps themselves, where the peer takes them and adds no tag that would force a conversion. */
     if (gst_caps_is_subset(given, offered)) return gst_caps_ref(given);
@@ -118,7 +153,8 @@ GstCaps* nearest_caps(GstCaps* given, GstCaps* offered) {
     pixmill_format_info format;
     GstCaps* best = NULL;
     if (gst_video_info_from_caps(&video, given) && describe_format(GST_VIDEO_INFO_FORMAT(&video), &format)) {
-        best = cheapest_format(&format, offered);
+        if (is_hdr(&video.colorimetry)) best = cheapest_hdr_format(&format, video.colorimetry, offered);
+        if (!best) best = cheapest_format(&format, offered);
     }
     if (!best) return gst_caps_fixate(gst_caps_copy(offered));
     read_chroma_site(given, &video);

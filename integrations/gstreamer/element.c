@@ -53,6 +53,24 @@ static const char* make_converters(GstPixmillConvert* self, const GstVideoInfo* 
     return pixmill_converter_create(&source, &destination, &options, &self->last_line) ? pixmill_last_error() : NULL;
 }
 
+/* As videoconvert does by default, the element takes any transfer function that downstream insists on. */
+static void warn_of_relabelled_hdr(GstPixmillConvert* self, const GstVideoColorimetry* in,
+                                   const GstVideoColorimetry* out) {
+    if (in->transfer == out->transfer || out->transfer == GST_VIDEO_TRANSFER_UNKNOWN ||
+        in->transfer == GST_VIDEO_TRANSFER_UNKNOWN)
+        return;
+    if (!is_hdr(in) && !is_hdr(out)) return;
+    char* from = gst_video_colorimetry_to_string(in);
+    char* to = gst_video_colorimetry_to_string(out);
+    GST_ELEMENT_WARNING(self, STREAM, FORMAT,
+                        ("The colorimetry changes from %s to %s, but pixmillconvert converts no transfer function, "
+                         "so the picture will look wrong",
+                         from, to),
+                        (NULL));
+    g_free(from);
+    g_free(to);
+}
+
 static gboolean set_info(GstVideoFilter* filter, GstCaps* in_caps, GstVideoInfo* in, GstCaps* out_caps,
                          GstVideoInfo* out) {
     GstPixmillConvert* self = (GstPixmillConvert*)filter;
@@ -70,6 +88,7 @@ static gboolean set_info(GstVideoFilter* filter, GstCaps* in_caps, GstVideoInfo*
         }
         passes = changes_nothing(in, out, self->converters[0]);
     }
+    warn_of_relabelled_hdr(self, &in->colorimetry, &out->colorimetry);
     gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(filter), passes);
     return TRUE;
 }

@@ -94,6 +94,18 @@ public:
         return value != nullptr ? value : "";
     }
 
+    // The next one on the bus, or nothing.
+    std::string warning() {
+        GstMessage* message = gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline_), GST_MESSAGE_WARNING);
+        if (message == nullptr) return "";
+        GError* error = nullptr;
+        gst_message_parse_warning(message, &error, nullptr);
+        std::string text = error->message;
+        g_error_free(error);
+        gst_message_unref(message);
+        return text;
+    }
+
 private:
     GstElement* pipeline_ = nullptr;
     GstAppSrc* source_ = nullptr;
@@ -134,6 +146,56 @@ TEST(GStreamer, CarriesTheTagsThatDownstreamLeavesOpen) {
               directly(frame_420, image("yuv420p"), image("nv12")));
     EXPECT_EQ(pipeline.field("colorimetry"), "bt2100-pq");
     EXPECT_EQ(pipeline.field("chroma-site"), "cosited");
+}
+
+GstVideoColorimetry colorimetry_of(const Pipeline& pipeline) {
+    GstVideoColorimetry colorimetry{};
+    EXPECT_TRUE(gst_video_colorimetry_from_string(&colorimetry, pipeline.field("colorimetry").c_str()));
+    return colorimetry;
+}
+
+TEST(GStreamer, LightsTagsAndMetadataReachTheOutputAndChangeNoSample) {
+    const std::string mastering = "35400:14600:8500:39850:6550:2300:15635:16450:40000000:50";
+    const std::string metadata = ",content-light-level=(string)1200:300,mastering-display-info=(string)" + mastering;
+    const Image from = image("p010", Matrix::bt2020, {}, Siting::left);
+    const Bytes source = noise(frame_bytes(from));
+    for (const auto& [name, transfer] : {std::pair{"bt2100-pq", GST_VIDEO_TRANSFER_SMPTE2084},
+                                         {"bt2100-hlg", GST_VIDEO_TRANSFER_ARIB_STD_B67},
+                                         {"2:6:9:7", GST_VIDEO_TRANSFER_LOG100}}) {
+        for (const std::string format : {"P010_10LE", "I420_10LE", "v210", "RGBA64_LE", "GRAY16_LE"}) {
+            SCOPED_TRACE(format + " in " + name);
+            Pipeline pipeline("video/x-raw,format=" + format);
+            const std::string caps = video("format=P010_10LE,chroma-site=mpeg2,colorimetry=") + name + metadata;
+            const Bytes result = pipeline.run(caps, buffer_of(source));
+            EXPECT_EQ(colorimetry_of(pipeline).transfer, transfer);
+            EXPECT_EQ(colorimetry_of(pipeline).primaries, GST_VIDEO_COLOR_PRIMARIES_BT2020);
+            EXPECT_EQ(pipeline.field("mastering-display-info"), mastering);
+            EXPECT_EQ(pipeline.field("content-light-level"), "1200:300");
+            EXPECT_EQ(pipeline.warning(), "");
+            if (format == "P010_10LE" || format == "GRAY16_LE") continue;
+            EXPECT_EQ(result, directly(source, from, {"gst:" + format}));
+        }
+    }
+}
+
+TEST(GStreamer, HdrKeepsItsLightWhereDownstreamHasAChoice) {
+    for (const std::string offered : {"video/x-raw,format=P010_10LE,colorimetry={bt709,bt2100-hlg,bt2100-pq}",
+                                      "video/x-raw,format=NV12,colorimetry=bt709;video/x-raw,format=P010_10LE"}) {
+        Pipeline pipeline(offered);
+        pipeline.run(video("format=I420,colorimetry=1:6:14:7"), buffer_of(frame_420));
+        EXPECT_EQ(colorimetry_of(pipeline).transfer, GST_VIDEO_TRANSFER_SMPTE2084) << offered;
+        EXPECT_EQ(colorimetry_of(pipeline).primaries, GST_VIDEO_COLOR_PRIMARIES_BT2020) << offered;
+    }
+}
+
+// Pipelines that name a colorimetry for its matrix rely on this, as they do with videoconvert.
+TEST(GStreamer, AColorimetryThatDownstreamDemandsConvertsNoLightAndWarnsOfHdr) {
+    for (const std::string given : {"bt2020", "bt2100-pq"}) {
+        Pipeline pipeline("video/x-raw,format=NV12,colorimetry=bt709");
+        EXPECT_EQ(pipeline.run(video("format=I420,chroma-site=mpeg2,colorimetry=" + given), buffer_of(frame_420)),
+                  directly(frame_420, image("yuv420p", Matrix::bt2020), image("nv12", Matrix::bt709)));
+        EXPECT_EQ(pipeline.warning().find("from bt2100-pq to bt709") != std::string::npos, given == "bt2100-pq");
+    }
 }
 
 TEST(GStreamer, PicksTheFormatThatLosesLeast) {
