@@ -80,7 +80,8 @@ public:
         }
         if (PyTuple_CheckExact(object)) return add_items(nb::borrow<nb::tuple>(value));
         if (PyList_CheckExact(object)) return add_items(nb::borrow<nb::list>(value));
-        if (!PyDict_CheckExact(object) || !add(PyDict_Size(object))) return false;
+        if (!PyDict_CheckExact(object)) return add_lut(value);
+        if (!add(PyDict_Size(object))) return false;
         for (const auto [name, item] : nb::borrow<nb::dict>(value)) {
             if (!add_value(name) || !add_value(item)) return false;
         }
@@ -100,6 +101,12 @@ public:
     [[nodiscard]] std::string_view text() const { return {bytes_.data(), size_}; }
 
 private:
+    // By its content, since another may get its address once it is gone.
+    bool add_lut(nb::handle value) {
+        const nb::object digest = nb::getattr(value, "_pixmill_digest", nb::none());
+        return PyUnicode_CheckExact(digest.ptr()) && add_value(digest);
+    }
+
     template <class Sequence>
     bool add_items(const Sequence& items) {
         bool fits = add(items.size());

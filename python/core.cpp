@@ -12,6 +12,7 @@
 #include "call_cache.hpp"
 #include "frames.hpp"
 #include "interpreter.hpp"
+#include "luts.hpp"
 #include "pixmill/options.hpp"
 #include "streams.hpp"
 #include "warnings.hpp"
@@ -83,6 +84,7 @@ struct Settings {
     void set(const std::string& option, const std::string& text) {
         set_option(source, destination, options, option, text);
     }
+    void set_lut(const Lut& lut) { options.lut = lut.tables; }
 };
 
 Image shaped(Image tags, const std::string& format, const Size& size) {
@@ -108,12 +110,12 @@ Converter make_filler(const Settings& settings, const std::string& format, const
 }
 
 nb::list describe_options() {
-    constexpr std::array kKinds{"",     "switch", "choice", "integer", "number", "channels",
-                                "text", "filter", "rect",   "aspect",  "border", "rotation"};
+    constexpr std::array kKinds{"",       "switch", "choice", "integer", "number",   "channels", "text",
+                                "filter", "rect",   "aspect", "border",  "rotation", "colour"};
+    constexpr std::array kGroups{"", "tags", "picture", "rounding", "backend", "monitoring", "geometry", "light"};
     nb::list all;
     for (const OptionInfo& info : all_options()) {
-        all.append(nb::make_tuple(info.name, kKinds.at(info.kind), to_tuple(info.choices),
-                                  info.group == PIXMILL_GROUP_GEOMETRY));
+        all.append(nb::make_tuple(info.name, kKinds.at(info.kind), to_tuple(info.choices), kGroups.at(info.group)));
     }
     return all;
 }
@@ -148,13 +150,16 @@ nb::object describe_image(const pixmill_image* image) {
     if (image == nullptr) return nb::none();
     return nb::make_tuple(image->format, image->width, image->height, tag_name<Matrix>(image->matrix),
                           tag_name<Range>(image->range), tag_name<Siting>(image->siting),
-                          nb::make_tuple(image->aspect.numerator, image->aspect.denominator));
+                          nb::make_tuple(image->aspect.numerator, image->aspect.denominator),
+                          tag_name<TransferCurve>(image->transfer), tag_name<ColourPrimaries>(image->primaries),
+                          tag_name<AlphaMode>(image->alpha), image->peak == 0 ? nb::none() : nb::cast(image->peak));
 }
 
 nb::tuple describe_converter(const Converter& converter) {
     const ConverterInfo info = converter.info();
     return nb::make_tuple(describe_image(info.source), describe_image(info.destination), info.plan,
-                          tag_name<Backend>(info.backend), info.backend_reason, info.repack != 0, info.in_place != 0);
+                          tag_name<Backend>(info.backend), info.backend_reason, info.repack != 0,
+                          info.converts_light != 0, info.in_place != 0);
 }
 
 nb::tuple describe_placement(const Converter& converter, const std::optional<std::array<float, 4>>& edges,
@@ -252,7 +257,13 @@ NB_MODULE(_core, module) {
         .def("wait", &Stream::wait, without_gil)
         .def("record", &Stream::record, without_gil);
 
-    nb::class_<Settings>(module, "Settings").def(nb::init<>()).def("set", &Settings::set);
+    module.def("lut_limits",
+               [] { return nb::make_tuple(PIXMILL_MAX_LUT_1D, PIXMILL_MAX_LUT_3D, PIXMILL_MAX_CUBE_BYTES); });
+    nb::class_<Lut>(module, "Lut").def_static("parse", &Lut::parse).def_static("make", &Lut::make);
+    nb::class_<Settings>(module, "Settings")
+        .def(nb::init<>())
+        .def("set", &Settings::set)
+        .def("set_lut", &Settings::set_lut);
     nb::class_<Frames>(module, "Frames").def(nb::init<>()).def("add", &Frames::add);
     nb::class_<Boxes>(module, "Boxes")
         .def(nb::init<uintptr_t, bool, const std::vector<Size>&, std::optional<int64_t>>(), nb::arg(), nb::arg(),

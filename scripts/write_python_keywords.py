@@ -16,6 +16,7 @@ TYPES = {
     "aspect": "tuple[int, int] | Fraction | float | str",
     "border": "float | Sequence[float] | str",
     "rotation": "int",
+    "colour": "float | Sequence[float] | str",
 }
 START = '''"""Written by scripts/write_python_keywords.py from the library's table of options; do not edit."""
 
@@ -24,12 +25,14 @@ from fractions import Fraction
 from typing import Literal, TypedDict
 
 from ._boxes import Flags
+from ._lut import FilePath, Lut
 
 
 class Options(TypedDict, total=False):
     """How to convert. None is the default."""
 
     to_size: tuple[int | None, int | None] | None
+    lut: Lut | FilePath | None
 '''
 
 

@@ -17,6 +17,7 @@ from ._info import (
     thread_limit,
 )
 from ._keywords import Options
+from ._lut import Lut
 from ._placement import Placement, Rect
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "FormatInfo",
     "Image",
     "Layout",
+    "Lut",
     "Options",
     "Placement",
     "Rect",

@@ -48,6 +48,8 @@ class Converter:
     backend_reason: str
     repack: bool
     """Whether samples are only moved."""
+    converts_light: bool
+    """Whether light goes from one transfer, primaries or peak to another."""
     in_place: bool
     """Whether `out` may be the source itself."""
 
@@ -65,7 +67,8 @@ class Converter:
         self._calls = _core.CallCache()
         self._needs_out = str(named.get("border", "")).strip().lower() == "none"
         self._boxes_core = None if size else self._core
-        source, destination, self.plan, self.backend, self.backend_reason, self.repack, in_place = self._core.describe()
+        source, destination, self.plan, self.backend, self.backend_reason, *flags = self._core.describe()
+        self.repack, self.converts_light, in_place = flags
         width, height = map(ceil, named["crop"][2:]) if "crop" in named else size or (0, 0)
         self.source, self.destination = Image(source[0], width, height, *source[3:]), Image(*destination)
         self.in_place = in_place and "crop" not in named
@@ -245,7 +248,8 @@ def convert(
         converter = cached_converter(
             from_format, to_format, size or frames.infer_size(from_format), check_options(given)
         )
-        return converter._run(call, planes, None, _calls, arguments)
+        names_a_file = isinstance(given.get("lut"), str)  # It may have changed by the next call.
+        return converter._run(call, planes, None, None if names_a_file else _calls, arguments)
     has_flags = isinstance(given.get("mirror"), (list, tuple)) or getattr(given.get("mirror"), "ndim", 0) > 0
     flags = given.pop("mirror") if has_flags else None
     settings = check_options(given)
@@ -256,8 +260,10 @@ def convert(
 @lru_cache(maxsize=64)
 def _cached_filler(format: str, size: Size, rgba: tuple[float, ...], settings: Settings) -> _core.Converter:
     for name, _ in settings:
-        if name == "to_size" or OPTIONS[name].is_geometry:
+        if name == "to_size" or (name in OPTIONS and OPTIONS[name].group == "geometry"):
             raise TypeError(f"fill takes no {name}; to fill a part, give it a slice of the array")
+        if name == "lut" or (OPTIONS[name].group == "light" and not name.startswith("out_")):
+            raise TypeError(f"fill takes no {name}, since a fill's colour is never converted")
     return _core.Converter.filler(core_settings(settings), format, size, rgba)
 
 

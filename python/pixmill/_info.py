@@ -46,7 +46,8 @@ class Layout:
 class Image:
     """One side of a conversion, with the defaults filled in. A tag that does not apply is None.
 
-    `aspect` is a pixel's width over its height.
+    `aspect` is a pixel's width over its height, and `peak` is in nits. `transfer`, `primaries` and `peak` get defaults
+    only where light is converted, and `alpha` never does.
     """
 
     format: str
@@ -56,6 +57,10 @@ class Image:
     range: str | None
     siting: str | None
     aspect: tuple[int, int] = (1, 1)
+    transfer: str | None = None
+    primaries: str | None = None
+    alpha: str | None = None
+    peak: float | None = None
 
 
 @dataclass(frozen=True)

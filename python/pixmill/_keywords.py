@@ -5,16 +5,18 @@ from fractions import Fraction
 from typing import Literal, TypedDict
 
 from ._boxes import Flags
+from ._lut import FilePath, Lut
 
 
 class Options(TypedDict, total=False):
     """How to convert. None is the default."""
 
     to_size: tuple[int | None, int | None] | None
-    in_matrix: Literal["bt601", "bt709", "bt2020", "smpte240m", "fcc", "identity"] | None
+    lut: Lut | FilePath | None
+    in_matrix: Literal["bt601", "bt709", "bt2020", "smpte240m", "fcc", "identity", "ycgco"] | None
     in_range: Literal["limited", "full"] | None
     in_siting: Literal["left", "center", "topleft"] | None
-    out_matrix: Literal["bt601", "bt709", "bt2020", "smpte240m", "fcc", "identity"] | None
+    out_matrix: Literal["bt601", "bt709", "bt2020", "smpte240m", "fcc", "identity", "ycgco"] | None
     out_range: Literal["limited", "full"] | None
     out_siting: Literal["left", "center", "topleft"] | None
     flip: bool | None
@@ -35,6 +37,22 @@ class Options(TypedDict, total=False):
     place: Sequence[float] | None
     in_aspect: tuple[int, int] | Fraction | float | str | None
     out_aspect: tuple[int, int] | Fraction | float | str | None
+    in_transfer: Literal["bt709", "srgb", "gamma22", "gamma26", "st428", "linear", "scrgb", "pq", "hlg"] | None
+    in_primaries: Literal["bt709", "bt601-525", "bt601-625", "bt2020", "p3d65", "dci-p3", "ap0", "ap1", "xyz"] | None
+    in_peak: float | None
+    in_alpha: Literal["straight", "premultiplied"] | None
+    out_transfer: Literal["bt709", "srgb", "gamma22", "gamma26", "st428", "linear", "scrgb", "pq", "hlg"] | None
+    out_primaries: Literal["bt709", "bt601-525", "bt601-625", "bt2020", "p3d65", "dci-p3", "ap0", "ap1", "xyz"] | None
+    out_peak: float | None
+    out_alpha: Literal["straight", "premultiplied"] | None
+    white: float | None
+    tone_map: Literal["bt2390", "none"] | None
+    lut_transfer: Literal["bt709", "srgb", "gamma22", "gamma26", "st428", "linear", "scrgb", "pq", "hlg"] | None
+    lut_primaries: Literal["bt709", "bt601-525", "bt601-625", "bt2020", "p3d65", "dci-p3", "ap0", "ap1", "xyz"] | None
+    background: float | Sequence[float] | str | None
+    in_scale: float | Sequence[float] | None
+    in_bias: float | Sequence[float] | None
+    in_clip: bool | None
     dither: Literal["none", "ordered"] | None
     clip: Literal["none", "sdi", "nominal"] | None
     backend: Literal["auto", "reference", "cpu", "cuda", "vulkan"] | None
@@ -43,3 +61,5 @@ class Options(TypedDict, total=False):
     cpu_target: str | None
     timings: bool | None
     budget_ms: float | None
+    out_scale: float | Sequence[float] | None
+    out_bias: float | Sequence[float] | None

@@ -1,7 +1,8 @@
-"""The keyword arguments that say how to convert. All but `to_size` come from the library's table of options."""
+"""The keyword arguments that say how to convert. All but `to_size` and `lut` are in the library's table."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from numbers import Integral, Real
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 from . import _core
 from ._info import Size, integers
+from ._lut import Lut, read_lut
 
 
 class Option(NamedTuple):
@@ -17,7 +19,7 @@ class Option(NamedTuple):
     name: str
     kind: str
     choices: tuple[str, ...]
-    is_geometry: bool
+    group: str
 
 
 def keyword_of(name: str) -> str:
@@ -25,6 +27,8 @@ def keyword_of(name: str) -> str:
 
 
 OPTIONS = {keyword_of(row[0]): Option(*row) for row in _core.describe_options()}
+_PLAINER_NAMES = {"out_scale": "scale", "out_bias": "bias"}
+OPTIONS |= {plainer: OPTIONS[name]._replace(name=f"out-{name}") for plainer, name in _PLAINER_NAMES.items()}
 
 # Checked options, in a form that can be a cache's key.
 Settings = tuple[tuple[str, Any], ...]
@@ -60,6 +64,13 @@ def _integer(value: Any, name: str) -> int:
     return integers([value], 1, f"{name} is an integer")[0]
 
 
+def _number(value: Any, name: str) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name} is a number, not {value!r}") from None
+
+
 def _name(value: Any, name: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} is a name, not {value!r}")
@@ -91,7 +102,7 @@ def _aspect(value: Any, name: str) -> str:
     return "{}:{}".format(*integers(terms, 2, f"{name} is a pixel's width over its height, such as (64, 45)"))
 
 
-def _border(value: Any, name: str) -> str | tuple[float, ...]:
+def _colour(value: Any, name: str) -> str | tuple[float, ...]:
     if isinstance(value, str):
         return value
     colour = per_component(value, name)
@@ -111,22 +122,33 @@ def _to_size(value: Any) -> tuple[int | None, ...]:
     return sides
 
 
+def _lut(value: Any) -> Lut:
+    if isinstance(value, (str, bytes, os.PathLike)):
+        return read_lut(value)
+    if not isinstance(value, Lut):
+        raise TypeError(f"lut is the path of a .cube file or a pixmill.Lut, not {type(value).__name__}")
+    return value
+
+
+_OTHER_KEYWORDS: dict[str, Callable[[Any], Any]] = {"to_size": _to_size, "lut": _lut}
+
 # By kind of option. All other kinds take a name.
 _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "switch": _switch,
     "integer": _integer,
     "rotation": _integer,
-    "number": lambda value, _: float(value),
+    "number": _number,
     "channels": per_component,
     "rect": _rect,
     "aspect": _aspect,
-    "border": _border,
+    "border": _colour,
+    "colour": _colour,
 }
 
 
 def _checked(name: str, value: Any) -> Any:
-    if name == "to_size":
-        return _to_size(value)
+    if name in _OTHER_KEYWORDS:
+        return _OTHER_KEYWORDS[name](value)
     check: Callable[[Any, str], Any] = _CHECKS.get(OPTIONS[name].kind, _name)
     return check(value, name)
 
@@ -134,10 +156,12 @@ def _checked(name: str, value: Any) -> Any:
 def check_options(options: Mapping[str, Any]) -> Settings:
     """Checks names and types, and leaves out what is None. The library checks the values."""
     for name in options:
-        if name not in OPTIONS and name != "to_size":
+        if name not in OPTIONS and name not in _OTHER_KEYWORDS:
             if name == "crops":
                 raise TypeError("crops= goes with each call of pixmill.convert or of a Converter, and nowhere else")
-            raise TypeError(f"unknown option {name!r}; the options are to_size, {', '.join(OPTIONS)}")
+            raise TypeError(f"unknown option {name!r}; the options are {', '.join([*_OTHER_KEYWORDS, *OPTIONS])}")
+        if name in _PLAINER_NAMES and options[name] is not None and options.get(_PLAINER_NAMES[name]) is not None:
+            raise TypeError(f"{name} is another name for {_PLAINER_NAMES[name]}; give only one")
     return tuple((name, _checked(name, value)) for name, value in options.items() if value is not None)
 
 
@@ -164,6 +188,8 @@ def option_texts(settings: Settings) -> dict[str, str]:
 
 def core_settings(settings: Settings) -> _core.Settings:
     result = _core.Settings()
+    if lut := dict(settings).get("lut"):
+        result.set_lut(lut._core)
     for name, text in option_texts(settings).items():
         try:
             result.set(name, text)

@@ -60,8 +60,10 @@ def test_elements_are_the_samples_of_every_format_that_has_one_to_a_word():
     for format in pixmill.formats():
         info = pixmill.format_info(format)
         if info.model == "rgb" and "bit up" not in info.layout and "bit down" not in info.layout:
-            white = convert(numpy.full((2, 2), 255, numpy.uint8), "gray", format)
-            code = 2 ** info.depths[0] - 1 << (16 - info.depths[0] if "msb" in format else 0)
+            white = convert(
+                numpy.full((2, 2), 255, numpy.uint8), "gray", format, out_transfer="srgb", out_primaries="bt709"
+            )
+            code = 2 ** info.depths[0] - 1 << (16 - info.depths[0] if "in the high" in info.layout else 0)
             assert (white == {"integer": code, "16u": 32768}.get(info.sample, 1)).all(), format
             checked += 1
     assert checked > 50

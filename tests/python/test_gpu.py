@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy
 import pytest
 from frames import Foreign, noise
+from light_cases import CASES, SIZE, frames_of, graded
 from numpy.testing import assert_allclose, assert_array_equal
 
 import pixmill
@@ -499,3 +500,46 @@ def test_jax_boxes(gpu, monkeypatch):
     monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     put = pytest.importorskip("jax.numpy").asarray
     assert_array_equal(cut(put(BATCH), put(BOXES), mirror=put(FLAGS)), cut(BATCH, BOXES, mirror=FLAGS))
+
+
+def upload_words(library, frames):
+    """As signed words, which every release of PyTorch takes."""
+    return library.upload(frames.view(numpy.int16) if frames.dtype == numpy.uint16 else frames)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_light_equals_the_cpus(library, case):
+    from_format, to_format, options = CASES[case]
+    batch = frames_of(from_format, 2)
+    result = convert(upload_words(library, batch), from_format, to_format, **options)
+    wanted = convert(batch, from_format, to_format, backend="cpu", **options)
+    assert library.download(result).tobytes() == wanted.tobytes()
+
+
+@pytest.mark.parametrize("options", [{}, {"to_size": (24, 16), "crops": BOXES}], ids=["frames", "boxes"])
+def test_luts_equal_the_cpus_and_are_told_apart(library, options):
+    source, curve = library.upload(BATCH), numpy.linspace(0, 1, 1024) ** 2
+    luts = [pixmill.Lut(graded(33)), pixmill.Lut(graded(33, 2)), pixmill.Lut(graded(), table_1d=curve)]
+    for lut in [*luts, pixmill.Lut(table_1d=curve), luts[0]]:
+        result = convert(source, "nv12", "rgbp", lut=lut, **options)
+        assert_array_equal(library.download(result), convert(BATCH, "nv12", "rgbp", lut=lut, backend="cpu", **options))
+
+
+@pytest.mark.parametrize("to_size", [None, (24, 10)], ids=str)
+def test_a_cuda_graph_converts_light_and_outlives_its_lut(torch, to_size):
+    def grade(seed, **more):
+        light = {"in_transfer": "pq", "lut_transfer": "bt709", "lut": pixmill.Lut(graded(17, seed))}
+        return pixmill.Converter("p010", "rgbp", SIZE, to_size=to_size, **light, **more)
+
+    frame, converter, graph = frames_of("p010"), grade(1), torch.module.cuda.CUDAGraph()
+    source = upload_words(torch, 0 * frame)
+    converter.prepare()
+    with torch.module.cuda.graph(graph):
+        result = converter(source)
+    del converter
+    other = grade(2)
+    other(source)  # Its tables would take the freed memory.
+    source[...] = upload_words(torch, frame)
+    torch.synchronize()
+    graph.replay()
+    assert_array_equal(torch.download(result), grade(1, backend="cpu")(frame))
