@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "clips/colour_tags.hpp"
 #include "clips/geometry_notices.hpp"
 #include "clips/output_plan.hpp"
 #include "messages/text.hpp"
@@ -20,6 +21,8 @@ void add_tags(Texts& tags, const Image& image, pixmill_option_owner owner) {
         if (option.owner != owner) continue;
         if (option.kind == PIXMILL_OPTION_ASPECT && image.aspect.numerator != 0) {
             tags[option.name] = text("{}:{}", image.aspect.numerator, image.aspect.denominator);
+        } else if (option.kind == PIXMILL_OPTION_NUMBER && image.peak != 0) {
+            tags[option.name] = text("{}", image.peak);
         } else if (option.kind == PIXMILL_OPTION_CHOICE) {
             int32_t value = 0;
             std::memcpy(&value, reinterpret_cast<const char*>(&fields) + option.offset, sizeof(value));
@@ -52,9 +55,10 @@ Job::Job(const std::string& source, const std::string& destination, const Reques
     options.cpu_target.clear();
     options.budget_ms = 0;
     to_format = output.image.format;
-    add_tags(tags, stored.image, PIXMILL_OWNER_SOURCE);
+    const Image from = converter_source(stored, output.image, options);
+    add_tags(tags, from, PIXMILL_OWNER_SOURCE);
     add_tags(tags, output.image, PIXMILL_OWNER_DESTINATION);
-    const Converter converter(stored.image, output.image, options);
+    const Converter converter(from, output.image, options);
     complete_output(output, stored, converter);
     targets = output_paths(destination, output);
     std::ranges::copy(geometry_notices(stored, writing.image, output, options, converter),

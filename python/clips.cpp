@@ -42,10 +42,12 @@ std::vector<std::string> texts_of(const Notices& notices) {
 template <class Visit>
 void for_each_field(ClipInfo& clip, const Visit& visit) {
     auto& [container, image, padding, metadata, frames, target_depth] = clip;
-    auto& [rate, scan, field_order_known, cicp, extensions] = metadata;
-    auto& [format, width, height, matrix, range, siting, aspect] = image;
+    auto& [rate, scan, field_order_known, cicp, hdr, extensions] = metadata;
+    auto& [max_cll, max_fall, chromaticities, max_luminance, min_luminance] = hdr;
+    auto& [format, width, height, matrix, range, siting, aspect, transfer, primaries, alpha, peak] = image;
     const auto visit_all = [&](auto&... fields) { (visit(fields), ...); };
-    visit_all(format, width, height, matrix, range, siting);
+    visit_all(format, width, height, matrix, range, siting, transfer, primaries, alpha, peak);
+    visit_all(max_cll, max_fall, chromaticities, max_luminance, min_luminance);
     visit_all(container, padding.strides, padding.rows, frames, target_depth, rate.numerator, rate.denominator,
               aspect.numerator, aspect.denominator, scan, field_order_known, cicp.primaries, cicp.transfer,
               cicp.matrix);

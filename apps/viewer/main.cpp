@@ -85,7 +85,8 @@ Command play_command() {
         .summary = "Play raw, Y4M or PNG frames; the word play may be left out",
         .description =
             "Y4M and PNG input are known by their first bytes; anything else is raw frames and needs --from "
-            "and --size. In the window, h lists the keys.",
+            "and --size. HDR is tone-mapped; --in-transfer names it where the file does not. In the window, h lists "
+            "the keys.",
         .groups = {{"Arguments",
                     {path_argument("IN", "A file, numbered PNG files as in frame%04d.png, or - for standard input.",
                                    player->path)}},

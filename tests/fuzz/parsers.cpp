@@ -33,8 +33,12 @@ void check_header_round_trip(const ClipInfo& clip) {
     const std::string line = y4m::header_line(clip.image, clip.metadata);
     const y4m::Header again = y4m::parse_header(std::string_view(line).substr(0, line.size() - 1));
     require(line.size() <= 96 && describe(again.image) == describe(clip.image));
-    require(again.image.range == clip.image.range && again.image.siting == clip.image.siting);
+    const bool range_gave_way = again.image.range == Range::unspecified && clip.image.range == Range::limited &&
+                                line.size() + std::string_view(" XCOLORRANGE=LIMITED").size() > 96;
+    require((again.image.range == clip.image.range || range_gave_way) && again.image.siting == clip.image.siting);
     require(again.metadata.scan == clip.metadata.scan && again.metadata.cicp == clip.metadata.cicp);
+    if (y4m::metadata_left_out(clip.image, clip.metadata).empty())
+        require(again.metadata.hdr == clip.metadata.hdr && again.image.alpha == clip.image.alpha);
 }
 
 void fuzz_y4m(std::string_view bytes) {

@@ -75,6 +75,28 @@ def test_the_converted_picture_is_shown():
     assert "as 32x24" in status
 
 
+@pytest.mark.parametrize(
+    ("tags", "line", "flags", "words"),
+    [
+        ("XCICP=9,16,9 XCLL=4000,0", "", "--out-transfer srgb", "limited pq bt2020, tone-mapped from 4000 nits"),
+        ("XCICP=9,16,9", "--keys tfF", "--out-transfer srgb --tone-map none", "clipped at 203 nits"),
+        ("", "--in-transfer hlg --white 100 --keys fF", "--in-transfer hlg --white 100 --out-transfer srgb", "hlg"),
+        ("XCICP=9,16,9", "--out-transfer pq", "", "bt2020 limited\n"),
+        ("XCICP=9,14,9", "", "--out-primaries bt709", "limited bt709 bt2020\n"),
+        ("XCICP=1,1,1", "--keys t", "", "nothing is brighter"),
+        ("XCICP=9,9,9", "", "", "bt2020 limited\n"),
+        ("XCICP=9,16,9", "--lut invert.cube", "--lut invert.cube", "bt2020 limited\n"),
+    ],
+)
+def test_light_is_made_fit_for_the_window(tags: str, line: str, flags: str, words: str) -> None:
+    Path("invert.cube").write_text("LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
+    stream = y4m(f"W38 H22 C420mpeg2 {tags}", FRAMES)
+    Path("clip.y4m").write_bytes(stream)
+    picture, status = saved(f"clip.y4m {line}")
+    assert picture.rgb == decoded(stream, f"--frames 1 {flags}")
+    assert words in status
+
+
 def test_a_plane_is_turned_and_placed_with_the_picture():
     flags = "--crop 3,1,30x20 --mirror --rotate 90 --resize 50x64 --place 4,2,40x60"
     wanted = decoded(FRAMES[0][: 38 * 22], f"--from gray --size {SIZE} {flags} --filter nearest")

@@ -154,3 +154,23 @@ def test_exploring_the_fractal(screen):
         screen.shows(saved("mandelbrot --window 417x299 --iterations 32")[0])
         screen.xdotool("key Up")
         screen.says("center -0.6500000,0.3125000")
+
+
+@pytest.mark.parametrize(("scan", "colour_row"), [("Ip", 61), ("It", 60)])
+def test_the_nits_under_the_pointer(screen: Screen, scan: str, colour_row: int) -> None:
+    """The frame's odd size leaves a part of a chroma sample in the corner."""
+    width, height, across, down = 161, 121, 81, 61
+    luma, cb, cr = [64] * (width * height), [512] * (across * down), [512] * (across * down)
+    luma[50 * width + 31], luma[-1], luma[colour_row * width + 91] = 573, 723, 500
+    cb[30 * across + 45], cr[30 * across + 45] = 450, 600
+    frame = struct.pack(f"<{len(luma + cb + cr)}H", *luma, *cb, *cr)
+    Path("hdr.y4m").write_bytes(y4m(f"W{width} H{height} {scan} C420p10 XCICP=9,16,9", [frame]))
+    with screen.viewing("hdr.y4m --window 161x121 --paused --white 100", "tone-mapped from 1000 nits"):
+        for place, words in [
+            ("31 50", "Y 573  Cb 512  Cr 512  204 nits"),
+            ("30 50", "Y 64  Cb 512  Cr 512  0.000 nits"),
+            ("160 120", "Y 723  Cb 512  Cr 512  1004 nits"),
+            (f"91 {colour_row}", "Y 500  Cb 450  Cr 600  136 nits"),
+        ]:
+            screen.xdotool(f"mousemove {place}")
+            screen.says(words)

@@ -139,7 +139,7 @@ Command check_command() {
         .summary = "Test this machine's back ends against the reference",
         .description =
             "Converts seeded frames, with every format as a source and as a destination and with varied "
-            "sizes, strides, tags and options, on each CPU instruction set and each GPU. --backend, "
+            "sizes, strides, tags, light and options, on each CPU instruction set and each GPU. --backend, "
             "--device and --cpu-target narrow that. The status is 1 if any byte differs from the reference's.",
         .groups = {{"Flags", backend_flags(settings->options) +
                                  Flags{count_flag("--pairs", "How many conversions. Default: one per format.", 1,

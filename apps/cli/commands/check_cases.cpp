@@ -3,6 +3,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "clips/colour_tags.hpp"
 #include "commands/random.hpp"
 #include "messages/text.hpp"
 #include "pixmill/pixmill.hpp"
@@ -12,6 +13,8 @@ namespace {
 
 constexpr float kScale = 0.75F;
 constexpr float kBias = -0.125F;
+constexpr float kPeak = 4000;
+constexpr Colour kBackground{1, 0.5F, 0.25F, 1};
 
 size_t partner_of(size_t format, size_t count, Random random) {
     std::vector<size_t> order(count);
@@ -63,6 +66,18 @@ Options pick_options(const FormatInfo& from, const FormatInfo& to, Random& rando
     return options;
 }
 
+// Curves and primaries, with a tone map where HDR meets SDR, and alpha. A LUT would need a file to repeat the case.
+void pick_light(CheckCase& made, Random& random) {
+    for (Image* side : {&made.from, &made.to}) {
+        side->transfer = static_cast<TransferCurve>(1 + random.below(static_cast<int>(TransferCurve::hlg)));
+        side->primaries = pick(random, ColourPrimaries::xyz);
+        side->alpha = pick(random, AlphaMode::premultiplied);
+    }
+    if (random.below(3) == 0) made.from.peak = kPeak;
+    if (random.below(4) == 0) made.options.tone_map = ToneMapping::none;
+    if (random.below(4) == 0) made.options.background = kBackground;
+}
+
 // Random bits make floats that nearly all clip, so most are replaced by ordinary values.
 std::vector<std::byte> pick_bytes(const Image& image, const Strides& strides, Random& random) {
     const Layout frame = layout(image, strides);
@@ -86,6 +101,11 @@ std::string side_flags(std::string_view side, const Image& image, const Strides&
     if (image.matrix != Matrix::unspecified) flags += text(" --{}-matrix {}", side, name(image.matrix));
     if (image.range != Range::unspecified) flags += text(" --{}-range {}", side, name(image.range));
     if (image.siting != Siting::unspecified) flags += text(" --{}-siting {}", side, name(image.siting));
+    if (image.transfer != TransferCurve::unspecified) flags += text(" --{}-transfer {}", side, name(image.transfer));
+    if (image.primaries != ColourPrimaries::unspecified)
+        flags += text(" --{}-primaries {}", side, name(image.primaries));
+    if (image.alpha != AlphaMode::unspecified) flags += text(" --{}-alpha {}", side, name(image.alpha));
+    if (image.peak != 0) flags += text(" --{}-peak {}", side, image.peak);
     for (size_t plane = 0; plane < strides.size() && strides[plane] != 0; ++plane) {
         flags += plane == 0 ? text(" --{}-stride {}", side, strides[plane]) : text(",{}", strides[plane]);
     }
@@ -102,6 +122,9 @@ std::string CheckCase::flags() const {
     if (options.flip) all += " --flip";
     if (options.interlaced) all += " --interlaced";
     if (options.scale[0] == kScale) all += text(" --scale {0},{0},{0},{0} --bias {1},{1},{1},{1}", kScale, kBias);
+    if (options.tone_map == ToneMapping::none) all += " --tone-map none";
+    if (const auto& colour = options.background)
+        all += text(" --background {},{},{}", colour->red, colour->green, colour->blue);
     return all;
 }
 
@@ -116,6 +139,8 @@ CheckCase make_check_case(int64_t seed, size_t index) {
     made.from_strides = pick_strides(made.from, random);
     made.to_strides = pick_strides(made.to, random);
     if (!plain) made.options = pick_options(format_info(made.from.format), format_info(made.to.format), random);
+    // XYZ converts light by its name, which it cannot do from untagged floats.
+    if ((!plain && random.below(3) == 0) || names_light(made.to, made.options)) pick_light(made, random);
     made.source = pick_bytes(made.from, made.from_strides, random);
     return made;
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <numeric>
 
+#include "clips/colour_tags.hpp"
 #include "clips/y4m.hpp"
 #include "commands/commands.hpp"
 #include "flags/input_flags.hpp"
@@ -81,7 +82,8 @@ int convert(const ConvertSettings& settings) {
         warn_of_picture_shape("--out-aspect", to.aspect, to.width, to.height);
     }
 
-    const auto make = [&](const Options& each) { return Converter(input.image, output.image, each); };
+    const Image from = converter_source(input, output.image, options);
+    const auto make = [&](const Options& each) { return Converter(from, output.image, each); };
     const auto view = [planes = padded_layout(input.image, input.padding)](const std::byte* data) {
         return frame_at(planes, data);
     };

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "clips/colour_tags.hpp"
 #include "commands/commands.hpp"
 #include "flags/conversion_flags.hpp"
 #include "flags/help.hpp"
@@ -35,6 +36,7 @@ std::string sampling_of(const FormatInfo& info) {
 // "YUVA 4:2:0"
 std::string components_of(const FormatInfo& info) {
     if (info.model == PIXMILL_MODEL_GRAY) return "gray";
+    if (holds_xyz(info.name)) return "XYZ";
     const std::string_view alpha = info.depths[3] != 0 ? "A" : "";
     return info.model == PIXMILL_MODEL_RGB ? text("RGB{}", alpha) : text("YUV{} {}", alpha, sampling_of(info));
 }
@@ -58,6 +60,7 @@ JsonValue tag_value(Tag tag) {
 
 JsonObject format_json(const Image& image) {
     const FormatInfo info = format_info(image.format);
+    const Image named = with_named_tags(image);
     JsonObject object{
         {"name", std::string(info.name)},
         {"aliases", aliases_of(info)},
@@ -71,6 +74,9 @@ JsonObject format_json(const Image& image) {
         {"bottom_up", info.bottom_up != 0},
         {"matrix", tag_value(static_cast<Matrix>(info.matrix))},
         {"range", tag_value(static_cast<Range>(info.range))},
+        {"transfer", tag_value(named.transfer)},
+        {"primaries", tag_value(named.primaries)},
+        {"alpha", tag_value(named.alpha)},
         {"layout", std::string(info.layout)},
         {"checked", std::string(info.checked)},
     };
@@ -97,6 +103,10 @@ void print_details(Image image) {
     if (info.matrix != PIXMILL_MATRIX_DEFAULT) field("matrix", name(static_cast<Matrix>(info.matrix)));
     if (info.sample == PIXMILL_SAMPLE_INTEGER)
         field("range", text("{} by default", name(static_cast<Range>(info.range))));
+    const Image named = with_named_tags(image);
+    if (named.transfer != TransferCurve::unspecified) field("transfer", name(named.transfer));
+    if (named.primaries != ColourPrimaries::unspecified) field("primaries", name(named.primaries));
+    if (named.alpha != AlphaMode::unspecified) field("alpha", name(named.alpha));
     if (image.width == 0) image = {image.format, 1920, 1080};
     const Layout frame = layout(image);
     field("frame", text("{} bytes at {}x{}; stride {}", frame.frame_bytes, image.width, image.height,

@@ -1,6 +1,7 @@
 // pixmill generate
 #include <memory>
 
+#include "clips/colour_tags.hpp"
 #include "commands/commands.hpp"
 #include "commands/parallel.hpp"
 #include "commands/patterns.hpp"
@@ -28,9 +29,7 @@ public:
         if (settings.pattern == nullptr) return;
         clip_.image = {kPatternFormat, scene_.size.width, scene_.size.height};
         // Without a transfer the values are taken as they are, which X, Y and Z cannot be.
-        const std::string& format = settings.output.image.format;
-        if (!format.empty() && std::string_view(format_info(format).name).starts_with("xyz"))
-            clip_.image.transfer = TransferCurve::srgb;
+        if (holds_xyz(settings.output.image.format)) clip_.image.transfer = TransferCurve::srgb;
         frame_bytes_ = checked_frame_bytes(clip_.image);
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clips/colour_tags.hpp"
 #include "clips/layout_hints.hpp"
 #include "clips/y4m.hpp"
 #include "messages/text.hpp"
@@ -13,6 +14,14 @@ namespace {
 constexpr auto kFfmpegMatrices =
     std::to_array<std::string_view>({"", "smpte170m", "bt709", "bt2020nc", "smpte240m", "fcc", "", "ycgco"});
 static_assert(kFfmpegMatrices.size() == names(Matrix{}).size());
+
+// Indexed by TransferCurve and by ColourPrimaries.
+constexpr auto kFfmpegTransfers = std::to_array<std::string_view>(
+    {"", "bt709", "iec61966-2-1", "gamma22", "", "smpte428", "linear", "", "smpte2084", "arib-std-b67"});
+constexpr auto kFfmpegPrimaries = std::to_array<std::string_view>(
+    {"", "bt709", "smpte170m", "bt470bg", "bt2020", "smpte432", "smpte431", "", "", "smpte428"});
+static_assert(kFfmpegTransfers.size() == names(TransferCurve{}).size());
+static_assert(kFfmpegPrimaries.size() == names(ColourPrimaries{}).size());
 
 // Formats whose names start like this are FFmpeg's too, but for the exceptions.
 constexpr auto kFfmpegFamilies = std::to_array<std::string_view>(
@@ -41,6 +50,14 @@ void add_assumed_tags(std::string_view side, const Image& image, int assumed, st
     if ((assumed & PIXMILL_TAG_SITING) != 0) flags.push_back(text("--{}-siting {}", side, name(image.siting)));
 }
 
+// The output's defaults are no guess. Nor is SDR's peak, which is its white.
+void add_assumed_light(const Image& source, int assumed, std::vector<std::string>& flags) {
+    if ((assumed & PIXMILL_TAG_TRANSFER) != 0) flags.push_back(text("--in-transfer {}", name(source.transfer)));
+    if ((assumed & PIXMILL_TAG_PRIMARIES) != 0) flags.push_back(text("--in-primaries {}", name(source.primaries)));
+    if ((assumed & PIXMILL_TAG_PEAK) != 0 && is_hdr(source.transfer))
+        flags.push_back(text("--in-peak {}", source.peak));
+}
+
 // The library gives planes without a stride no padding, so the command line says what it gave them.
 void add_assumed_strides(std::string_view side, const ClipInfo& clip, std::vector<std::string>& flags) {
     if (clip.padding.strides.empty()) return;
@@ -61,6 +78,7 @@ std::string assumptions(const Converter& converter, const ClipInfo& input, const
     const int chosen = info.destination_assumed & (is_yuv(output.image) ? PIXMILL_TAG_MATRIX : ~PIXMILL_TAG_SITING);
     std::vector<std::string> flags;
     add_assumed_tags("in", source, info.source_assumed, flags);
+    add_assumed_light(source, info.source_assumed, flags);
     add_assumed_strides("in", input, flags);
     add_assumed_tags("out", output.image, chosen, flags);
     add_assumed_strides("out", output, flags);
@@ -73,6 +91,20 @@ std::string lost_jpeg_matrix(const Converter& converter, const ClipInfo& input) 
     const bool named_jpeg = lower_case(input.image.format).find("yuvj") != std::string::npos;
     if (!named_jpeg || input.image.matrix != Matrix::unspecified || !matrix_hint(converter).empty()) return {};
     return "the matrix is not known; JPEG and MJPEG use --in-matrix bt601";
+}
+
+// A matrix never implies primaries, but this one is rarely used with any others.
+std::string unknown_wide_primaries(const Converter& converter, const ClipInfo& input, const ClipInfo& output) {
+    if (!is_yuv(input.image) || input.image.matrix != Matrix::bt2020) return {};
+    const Image read = described_image(input);
+    if (read.primaries != ColourPrimaries::unspecified || input.metadata.cicp.primaries != Cicp::kUnspecified ||
+        read.transfer == TransferCurve::pq || read.transfer == TransferCurve::hlg) {
+        return {};
+    }
+    const bool converts = converter.info().converts_light != 0;
+    if (!converts && format_info(output.image.format).model != PIXMILL_MODEL_RGB) return {};
+    return text("the bt2020 matrix usually goes with --in-primaries bt2020, or in HDR with --in-transfer pq or hlg{}",
+                converts ? "" : "; --out-transfer srgb then gives an ordinary picture");
 }
 
 // Empty where ffmpeg cannot read such frames.
@@ -105,6 +137,15 @@ std::string ffmpeg_tag_flags(const ClipInfo& input, const ClipInfo& output) {
     return flags;
 }
 
+std::string ffmpeg_light_flags(const ClipInfo& output) {
+    if (holds_xyz(output.image.format)) return {};
+    const Cicp& cicp = output.metadata.cicp;
+    const std::string_view primaries = kFfmpegPrimaries[static_cast<size_t>(primaries_of_code(cicp.primaries))];
+    const std::string_view transfer = kFfmpegTransfers[static_cast<size_t>(transfer_of_code(cicp.transfer))];
+    return (primaries.empty() ? "" : text(" -color_primaries {}", primaries)) +
+           (transfer.empty() ? "" : text(" -color_trc {}", transfer));
+}
+
 std::string ffmpeg_advice(const ClipInfo& input, const ClipInfo& output) {
     const Image& image = output.image;
     if (output.container == Container::png) return {};
@@ -118,7 +159,7 @@ std::string ffmpeg_advice(const ClipInfo& input, const ClipInfo& output) {
     if ((identity || format_info(image.format).model == PIXMILL_MODEL_RGB) && image.range == Range::limited) {
         return "ffmpeg would take this limited-range RGB for full range; --out-range full makes it so";
     }
-    const std::string tag_flags = ffmpeg_tag_flags(input, output);
+    const std::string tag_flags = ffmpeg_tag_flags(input, output) + ffmpeg_light_flags(output);
     if (!raw && tag_flags.empty()) return {};
     return text("ffmpeg reads the output with {}{}", raw ? layout_flags : "-f yuv4mpegpipe", tag_flags);
 }
@@ -134,8 +175,8 @@ std::string matrix_hint(const Converter& converter) {
 
 Notices advice(const Converter& converter, const ClipInfo& input, const ClipInfo& output) {
     Notices notes;
-    for (const std::string& line :
-         {assumptions(converter, input, output), lost_jpeg_matrix(converter, input), ffmpeg_advice(input, output)}) {
+    for (const std::string& line : {assumptions(converter, input, output), lost_jpeg_matrix(converter, input),
+                                    unknown_wide_primaries(converter, input, output), ffmpeg_advice(input, output)}) {
         if (!line.empty()) notes.push_back({Notice::note, line});
     }
     return notes;

@@ -42,8 +42,8 @@ void print_stats(const StageTimes& times, const Stats& stats, size_t output_byte
 
 Flags output_flags(OutputSettings& settings) {
     return Flags{format_flag("--to",
-                             "The output's pixel format. PNG needs none, and a picture that is resized, cropped or "
-                             "turned keeps its own.",
+                             "The output's pixel format. PNG needs none, and a picture whose size, shape or light "
+                             "changes keeps its own.",
                              settings.image.format)} +
            tag_flags("out", settings.image) + padding_flags("out", settings.padding) +
            Flags{

@@ -17,12 +17,13 @@ constexpr int64_t kMostFrameBytes = int64_t{2} << 30;
 enum class Container { raw, y4m, png };
 enum class Scan { progressive, top_first, bottom_first };
 
-// What a header says that no conversion needs, and that is passed on to the output. A ratio of 0:0 is unknown.
+// What a header says besides the image, and that is passed on to the output. A ratio of 0:0 is unknown.
 struct Metadata {
     Ratio rate;
     Scan scan = Scan::progressive;
     bool field_order_known = false;  // Otherwise top field first is a default.
-    Cicp cicp;
+    Cicp cicp;                       // colour_tags.hpp says when its transfer and primaries count for a conversion.
+    HdrMetadata hdr;
     std::vector<std::string> extensions;  // Y4M's X tags that pixmill does not know.
 };
 

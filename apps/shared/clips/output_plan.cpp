@@ -1,7 +1,9 @@
 #include "clips/output_plan.hpp"
 
+#include <algorithm>
 #include <cmath>
 
+#include "clips/colour_tags.hpp"
 #include "clips/layout_hints.hpp"
 #include "clips/png.hpp"
 #include "clips/sequence.hpp"
@@ -28,32 +30,46 @@ Container choose_container(const OutputSettings& settings, const ClipInfo& input
     return settings.path == "-" && can_stay_y4m(settings, input) ? Container::y4m : Container::raw;
 }
 
-// Without any of these a missing --to is surely a mistake, since nothing else would change.
 bool moves_pixels(const Image& destination, const Options& options) {
     return destination.width != 0 || destination.height != 0 || options.crop.width != 0 || options.place.width != 0 ||
            options.flip || options.mirror || options.rotate != 0 || options.field != SourceField::both;
 }
 
-// With the input's format and range, where only the geometry is to change.
+bool changes_colours(const Image& destination, const Options& options) {
+    return names_light(destination, options) || destination.alpha != AlphaMode::unspecified || options.lut ||
+           options.background;
+}
+
+// With the input's format and range, where only the geometry or the light is to change. Where neither is, a missing
+// --to is surely a mistake.
 OutputSettings with_default_format(OutputSettings settings, const ClipInfo& input, const Options& options) {
     Image& image = settings.image;
-    if (!image.format.empty() || !moves_pixels(image, options) || choose_container(settings, input) == Container::png) {
-        return settings;
-    }
+    if (!image.format.empty() || choose_container(settings, input) == Container::png) return settings;
+    if (!moves_pixels(image, options) && !changes_colours(image, options)) return settings;
     image.format = input.image.format;
     if (image.range == Range::unspecified) image.range = input.image.range;
     return settings;
 }
 
-std::string png_format(const std::string& asked, const ClipInfo& input) {
-    if (asked.empty()) return png::kind_for(input.image.format).format();
+png::Kind usual_png_kind(const Image& destination, const ClipInfo& input, const Options& options) {
+    png::Kind kind = png::kind_for(input.image.format);
+    kind.colour |= options.lut != nullptr;
+    kind.alpha &= !options.background;
+    kind.deep |= is_hdr(destination.transfer) || destination.transfer == TransferCurve::st428;  // 8 bits would band.
+    return kind;
+}
+
+std::string png_format(const std::string& asked) {
     if (png::holds(asked)) return png::kind_for(asked).format();
     throw UsageError(text("PNG cannot hold {}; leave {} out, or give gray, gray16, rgb24, rgba, rgb48 or rgba64", asked,
                           setting("to")));
 }
 
-std::string choose_format(const std::string& asked, Container container, const ClipInfo& input) {
-    if (container == Container::png) return png_format(asked, input);
+std::string choose_format(const Image& destination, Container container, const ClipInfo& input,
+                          const Options& options) {
+    const std::string& asked = destination.format;
+    if (container == Container::png)
+        return asked.empty() ? usual_png_kind(destination, input, options).format() : png_format(asked);
     if (asked.empty()) {
         throw UsageError(text("{} is needed, except for PNG output (OUT.png); `pixmill formats` lists the formats",
                               setting("to", "FORMAT")));
@@ -63,22 +79,6 @@ std::string choose_format(const std::string& asked, Container container, const C
                               setting("to", y4m::nearest_format(asked))));
     }
     return asked;
-}
-
-Matrix stated_matrix(const Image& image) {
-    return image.matrix != Matrix::unspecified ? image.matrix : static_cast<Matrix>(format_info(image.format).matrix);
-}
-
-// Only a matrix that was given or read is recorded, so that a default never becomes a fact downstream.
-int matrix_code(const ClipInfo& input, const Image& output) {
-    const FormatInfo written = format_info(output.format);
-    if (written.model != PIXMILL_MODEL_YUV) return Cicp::kUnspecified;
-    const bool inherits = format_info(input.image.format).model == PIXMILL_MODEL_YUV;
-    Matrix matrix = stated_matrix(output);
-    if (matrix == Matrix::unspecified && inherits) matrix = stated_matrix(input.image);
-    if (matrix == Matrix::identity && written.subsampling_x * written.subsampling_y > 1) return Cicp::kUnspecified;
-    const int read = input.metadata.cicp.matrix;
-    return inherits && matrix_of_code(read) == matrix ? read : code_of_matrix(matrix);
 }
 
 void add_name_warnings(const OutputSettings& settings, const ClipInfo& input, Container container, Notices& notices) {
@@ -127,6 +127,8 @@ void add_y4m_notes(const OutputSettings& settings, const ClipInfo& output, Notic
     if (!y4m::ffmpeg_reads(output.image.format)) {
         notices.push_back({Notice::note, text("ffmpeg, x264 and x265 do not read {} in Y4M", output.image.format)});
     }
+    for (const std::string& lost : y4m::metadata_left_out(output.image, output.metadata))
+        notices.push_back({Notice::warning, text("the Y4M header has no room for {}", lost)});
     if (!y4m::labels_siting(output.image)) {
         notices.push_back(
             {Notice::note, text("Y4M cannot say that this {} is sited {}, and readers take it as left; {} "
@@ -168,7 +170,7 @@ int target_depth(const OutputSettings& settings) {
 ClipInfo plan_output(const OutputSettings& given, const ClipInfo& input, const Options& options) {
     const OutputSettings settings = with_default_format(given, input, options);
     ClipInfo output{choose_container(settings, input), settings.image, settings.padding, input.metadata};
-    output.image.format = choose_format(settings.image.format, output.container, input);
+    output.image.format = choose_format(settings.image, output.container, input, options);
     if (output.container != Container::raw && !settings.padding.empty()) {
         throw UsageError(text("{} is for raw output; Y4M and PNG have no padding",
                               setting(settings.padding.strides.empty() ? "out-rows" : "out-stride")));
@@ -176,7 +178,7 @@ ClipInfo plan_output(const OutputSettings& given, const ClipInfo& input, const O
 
     Metadata& metadata = output.metadata;
     metadata.scan = output_scan(input, options);
-    metadata.cicp.matrix = matrix_code(input, output.image);
+    plan_tags(output, input, options);
     if (settings.rate) metadata.rate = *settings.rate;
     if (settings.field_order && metadata.scan != Scan::progressive) {
         metadata.scan = *settings.field_order;
@@ -191,6 +193,7 @@ void complete_output(ClipInfo& output, const ClipInfo& input, const Converter& c
     const PixelAspect asked = output.image.aspect;
     output.image = converter.destination();
     output.image.aspect = asked.numerator != 0 ? asked : output_aspect(input, converter);
+    complete_tags(output, input, converter);
     checked_frame_bytes(output.image, output.padding);
 }
 
@@ -208,6 +211,7 @@ Notices output_notices(const OutputSettings& settings, const ClipInfo& input, co
         add_ntsc_warning(output, notices);
         add_y4m_notes(settings, output, notices);
     }
+    std::ranges::copy(tag_notices(output), std::back_inserter(notices));
     return notices;
 }
 

@@ -169,6 +169,7 @@ bool Decoder::animated() const { return state_->ancillary.animated; }
 bool Decoder::has_oblong_pixels() const { return state_->ancillary.oblong_pixels; }
 Range Decoder::range() const { return state_->ancillary.range; }
 Cicp Decoder::cicp() const { return state_->ancillary.cicp; }
+HdrMetadata Decoder::hdr() const { return state_->ancillary.hdr; }
 
 void Decoder::read(const ClipInfo& clip, std::span<std::byte> pixels) {
     png_structp png = state_->png;
@@ -210,11 +211,7 @@ void write(system::File& file, const ClipInfo& clip, std::span<const std::byte> 
     const Kind kind = kind_for(image.format);
     const int type = kind.alpha ? PNG_COLOR_TYPE_RGB_ALPHA : kind.colour ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY;
     const size_t row_bytes = pixels.size() / image.height;
-    const bool limited = image.range == Range::limited;
-    const Cicp& tags = clip.metadata.cicp;
-    const bool tagged = limited || tags.primaries != Cicp::kUnspecified || tags.transfer != Cicp::kUnspecified;
-    const std::array<png_byte, 4> cicp{static_cast<png_byte>(tags.primaries), static_cast<png_byte>(tags.transfer), 0,
-                                       static_cast<png_byte>(limited ? 0 : 1)};
+    const std::vector<Chunk> chunks = colour_chunks(image.range, clip.metadata.cicp, clip.metadata.hdr);
     Encoder encoder(file.name());
     png_structp png = encoder.png;
     if (encoder.info == nullptr) throw std::bad_alloc();
@@ -226,7 +223,8 @@ void write(system::File& file, const ClipInfo& clip, std::span<const std::byte> 
         png_set_IHDR(png, encoder.info, image.width, image.height, kind.deep ? 16 : 8, type, PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
         png_write_info(png, encoder.info);
-        if (tagged) png_write_chunk(png, reinterpret_cast<png_const_bytep>("cICP"), cicp.data(), cicp.size());
+        for (const Chunk& chunk : chunks)
+            png_write_chunk(png, reinterpret_cast<png_const_bytep>(chunk.name), chunk.data.data(), chunk.data.size());
         for (int row = 0; row < image.height; ++row) {
             png_write_row(png, reinterpret_cast<png_const_bytep>(&pixels[row * row_bytes]));
         }

@@ -1,5 +1,5 @@
-// PNG pictures, through libpng. Of the colour chunks only cICP and sBIT count; gamma and profiles are neither read nor
-// written.
+// PNG pictures, through libpng. Of the colour chunks only cICP, mDCV, cLLI and sBIT count; gamma and profiles are
+// neither read nor written.
 #pragma once
 
 #include <memory>
@@ -48,6 +48,8 @@ public:
     // Both from the cICP chunk, and unspecified without one.
     [[nodiscard]] Range range() const;
     [[nodiscard]] Cicp cicp() const;
+
+    [[nodiscard]] HdrMetadata hdr() const;
 
     // Reads to the picture's end, in the clip's format, which must lose nothing of kind().
     void read(const ClipInfo& clip, std::span<std::byte> pixels);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "clips/byte_reader.hpp"
 #include "clips/cicp.hpp"
@@ -13,11 +14,20 @@ struct Ancillary {
     bool animated = false;
     bool oblong_pixels = false;  // Their aspect is not kept: FFmpeg writes the inverse of what the standard defines.
     Cicp cicp;
+    HdrMetadata hdr;
     Range range = Range::unspecified;
     std::array<uint8_t, 4> significant_bits{};  // As the file orders its channels; 0 if it does not say.
 
     void read(std::string_view name, std::span<const uint8_t> data);
 };
+
+struct Chunk {
+    const char* name;
+    std::vector<uint8_t> data;
+};
+
+// cICP, mDCV and cLLI, as far as there is something to say.
+std::vector<Chunk> colour_chunks(Range range, const Cicp& cicp, const HdrMetadata& hdr);
 
 // The bytes that libpng reads. It drops a tRNS chunk that comes before PLTE, where other readers honour it, so that
 // chunk is held back until the pixels begin.

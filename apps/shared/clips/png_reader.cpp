@@ -32,6 +32,7 @@ protected:
         clip_.container = Container::png;
         clip_.image = merge_with_header(header, settings, name);
         clip_.metadata.cicp = first.cicp();
+        clip_.metadata.hdr = first.hdr();
         clip_.target_depth = settings.target_depth;
         if (first.has_oblong_pixels() && clip_.image.aspect.numerator == 0) {
             notices_.push_back({Notice::note, text("the pixels of {} count as square, although its pHYs chunk says "

@@ -28,6 +28,7 @@ Image merge_with_header(const Image& header, const InputSettings& settings, cons
     if (image.matrix == Matrix::unspecified) image.matrix = header.matrix;
     if (image.range == Range::unspecified && !name_gives_range) image.range = header.range;
     if (image.siting == Siting::unspecified) image.siting = header.siting;
+    if (image.alpha == AlphaMode::unspecified) image.alpha = header.alpha;
     if (image.aspect.numerator == 0) image.aspect = header.aspect;
     return image;
 }

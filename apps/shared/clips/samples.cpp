@@ -4,6 +4,8 @@
 #include <cstring>
 #include <limits>
 
+#include "clips/colour_tags.hpp"
+
 namespace pixmill::apps {
 namespace {
 
@@ -30,6 +32,8 @@ std::string unpacked_format(const FormatInfo& info) {
 std::vector<Component> list_components(const Image& image, const FormatInfo& info) {
     constexpr std::array kYuvNames{"Y", "Cb", "Cr", "A"};
     constexpr std::array kRgbNames{"R", "G", "B", "A"};
+    constexpr std::array kXyzNames{"X", "Y", "Z", "A"};
+    const auto& labels = info.model != PIXMILL_MODEL_RGB ? kYuvNames : holds_xyz(image.format) ? kXyzNames : kRgbNames;
     std::vector<Component> all;
     for (size_t index = 0; index < kYuvNames.size() && info.depths[index] != 0; ++index) {
         const bool chroma = index == 1 || index == 2;
@@ -37,10 +41,8 @@ std::vector<Component> list_components(const Image& image, const FormatInfo& inf
         const int down = chroma ? info.subsampling_y : 1;
         const int depth = info.depths[index];
         const double peak = is_real(info) ? 1 : info.sample == PIXMILL_SAMPLE_PREMIERE_16U ? 32768 : (1 << depth) - 1;
-        all.push_back({(info.model == PIXMILL_MODEL_RGB ? kRgbNames : kYuvNames)[index],
-                       {(image.width + across - 1) / across, (image.height + down - 1) / down},
-                       depth,
-                       peak});
+        all.push_back(
+            {labels[index], {(image.width + across - 1) / across, (image.height + down - 1) / down}, depth, peak});
     }
     return all;
 }

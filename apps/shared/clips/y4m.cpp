@@ -14,6 +14,9 @@ namespace {
 // FFmpeg 5 reads no longer header, its line feed included.
 constexpr size_t kMostWrittenBytes = 96;
 
+// XCLL and XMDCV hold the 16-bit numbers of CTA-861.3.
+constexpr int kLargestLevel = 65535;
+
 struct Colourspace {
     std::string tag;
     std::string format;
@@ -117,14 +120,51 @@ void read_range(std::string_view tag, Header& header) {
     }
 }
 
+// Empty unless each is a whole number up to `most`.
+std::vector<int> read_numbers(std::string_view tag, int most) {
+    const std::string value = value_of(tag);
+    std::vector<int> all;
+    for (const std::string_view part : split(value, ',')) {
+        const auto number = read_digits(part);
+        if (!number || *number > most) return {};
+        all.push_back(static_cast<int>(*number));
+    }
+    return all;
+}
+
+void read_alpha(std::string_view tag, Header& header) {
+    const std::string value = value_of(tag);
+    if (value == "premul" || value == "premultiplied") {
+        header.image.alpha = AlphaMode::premultiplied;
+    } else if (value != "straight") {
+        ignore(tag, text("alpha is STRAIGHT or PREMUL; {} gives it", setting("in-alpha")), header);
+    }
+}
+
+void read_levels(std::string_view tag, Header& header) {
+    const std::vector<int> nits = read_numbers(tag, kLargestLevel);
+    if (nits.size() != 2) return ignore(tag, "it takes MaxCLL and MaxFALL in whole nits, as in XCLL=1000,400", header);
+    header.metadata.hdr.max_cll = nits[0] * HdrMetadata::kUnitsPerNit;
+    header.metadata.hdr.max_fall = nits[1] * HdrMetadata::kUnitsPerNit;
+}
+
+void read_display(std::string_view tag, Header& header) {
+    const std::vector<int> values = read_numbers(tag, kLargestLevel);
+    if (values.size() != 3) {
+        return ignore(
+            tag, "it takes H.273's primaries, the peak in whole nits and black in 0.0001 nits, as in XMDCV=12,1000,50",
+            header);
+    }
+    HdrMetadata& hdr = header.metadata.hdr;
+    hdr.chromaticities = chromaticities_of_code(values[0]);
+    hdr.max_luminance = values[1] * HdrMetadata::kUnitsPerNit;
+    hdr.min_luminance = hdr.has_display() ? values[2] : 0;
+}
+
 // Needs the header's format.
 void read_cicp(std::string_view tag, Header& header) {
-    const std::string value = value_of(tag);
-    std::vector<int> codes;
-    for (const std::string_view part : split(value, ',')) {
-        codes.push_back(static_cast<int>(std::min<int64_t>(read_digits(part).value_or(-1), Cicp::kLargest + 1)));
-    }
-    if (codes.size() != 3 || std::ranges::min(codes) < 0 || std::ranges::max(codes) > Cicp::kLargest) {
+    const std::vector<int> codes = read_numbers(tag, Cicp::kLargest);
+    if (codes.size() != 3) {
         return ignore(tag, "it takes H.273's primaries, transfer and matrix, as in XCICP=1,1,1", header);
     }
     const Cicp cicp{codes[0], codes[1], codes[2]};
@@ -160,6 +200,82 @@ void read_colourspace(std::string_view tag, Image& image) {
     }
     image.format = found->format;
     image.siting = found->siting;
+}
+
+// A tag that is written if there is room.
+struct OptionalTag {
+    std::string tag;
+    std::string meaning;
+};
+
+// The most needed comes first.
+std::vector<OptionalTag> light_tags(const Image& image, const HdrMetadata& hdr) {
+    const auto nits = [](uint32_t units) {
+        return std::min<int64_t>((int64_t{units} + HdrMetadata::kUnitsPerNit / 2) / HdrMetadata::kUnitsPerNit,
+                                 kLargestLevel);
+    };
+    std::vector<OptionalTag> tags;
+    if (image.alpha == AlphaMode::premultiplied) tags.push_back({"XALPHA=PREMUL", "the tag for premultiplied alpha"});
+    if (hdr.has_levels())
+        tags.push_back({text("XCLL={},{}", nits(hdr.max_cll), nits(hdr.max_fall)), "MaxCLL and MaxFALL"});
+    if (hdr.has_display()) {
+        tags.push_back({text("XMDCV={},{},{}", code_of(hdr.chromaticities), nits(hdr.max_luminance),
+                             std::min<uint32_t>(hdr.min_luminance, kLargestLevel)),
+                        "the mastering display"});
+    }
+    return tags;
+}
+
+std::string required_tags(const Image& image, const Metadata& metadata, Range range) {
+    const char scan = metadata.scan == Scan::progressive ? 'p' : metadata.scan == Scan::bottom_first ? 'b' : 't';
+    std::string end = "C" + find_colourspace(image.format, image.siting)->tag;
+    if (range != Range::unspecified) end += range == Range::full ? " XCOLORRANGE=FULL" : " XCOLORRANGE=LIMITED";
+    const Cicp& cicp = metadata.cicp;
+    if (cicp != Cicp{}) end += text(" XCICP={},{},{}", cicp.primaries, cicp.transfer, cicp.matrix);
+
+    // Only ratios with very large terms can make the line too long, and halving both terms barely changes those.
+    constexpr int kLargestUsualAspectTerm = 999;
+    Ratio rate = metadata.rate.numerator > 0 ? metadata.rate : kDefaultRate;
+    Ratio aspect{image.aspect.numerator, image.aspect.denominator};
+    while (true) {
+        std::string line = text("{} W{} H{} F{}:{} I{} A{}:{} {}", kSignature, image.width, image.height,
+                                rate.numerator, rate.denominator, scan, aspect.numerator, aspect.denominator, end);
+        if (line.size() < kMostWrittenBytes) return line;
+        Ratio& shortened = std::max(aspect.numerator, aspect.denominator) > kLargestUsualAspectTerm ? aspect : rate;
+        shortened = halved(shortened);
+    }
+}
+
+struct WrittenHeader {
+    std::string line;
+    std::vector<std::string> left_out{};
+
+    bool add(const std::string& tag) {
+        if (line.size() + 1 + tag.size() >= kMostWrittenBytes) return false;
+        line += " " + tag;
+        return true;
+    }
+};
+
+WrittenHeader write_header(const Image& image, const Metadata& metadata) {
+    const auto with_range = [&](Range range) {
+        WrittenHeader header{required_tags(image, metadata, range)};
+        for (const auto& [tag, meaning] : light_tags(image, metadata.hdr)) {
+            if (!header.add(tag)) header.left_out.push_back(meaning);
+        }
+        return header;
+    };
+    WrittenHeader header = with_range(image.range);
+    // Readers take YUV for limited range anyway, so that long tag is the one to give way.
+    if (image.range == Range::limited && format_info(image.format).model == PIXMILL_MODEL_YUV) {
+        const WrittenHeader shorter = with_range(Range::unspecified);
+        if (shorter.left_out.size() < header.left_out.size()) header = shorter;
+    }
+    const Chromaticities& display = metadata.hdr.chromaticities;
+    if (chromaticities_of_code(code_of(display)) != display)
+        header.left_out.emplace_back("the mastering display's primaries, which are no standard set");
+    for (const std::string& tag : metadata.extensions) header.add(tag);
+    return header;
 }
 
 std::string raw_settings(const Image& image) {
@@ -204,6 +320,12 @@ Header parse_header(std::string_view line) {
             read_range(tag, header);
         } else if (lower.starts_with("xcicp=")) {
             cicp = tag;
+        } else if (lower.starts_with("xalpha=")) {
+            read_alpha(tag, header);
+        } else if (lower.starts_with("xcll=")) {
+            read_levels(tag, header);
+        } else if (lower.starts_with("xmdcv=")) {
+            read_display(tag, header);
         } else if (!lower.starts_with("xlength=")) {  // That one is dropped, as the output's length may differ.
             switch (tag[0]) {
             case 'W': header.image.width = read_side(tag); break;
@@ -246,30 +368,11 @@ bool labels_siting(const Image& image) {
 }
 
 std::string header_line(const Image& image, const Metadata& metadata) {
-    const char scan = metadata.scan == Scan::progressive ? 'p' : metadata.scan == Scan::bottom_first ? 'b' : 't';
-    std::string end = "C" + find_colourspace(image.format, image.siting)->tag;
-    if (image.range != Range::unspecified) {
-        end += image.range == Range::full ? " XCOLORRANGE=FULL" : " XCOLORRANGE=LIMITED";
-    }
-    const Cicp& cicp = metadata.cicp;
-    if (cicp != Cicp{}) end += text(" XCICP={},{},{}", cicp.primaries, cicp.transfer, cicp.matrix);
+    return write_header(image, metadata).line + "\n";
+}
 
-    // Only ratios with very large terms can make the line too long, and halving both terms barely changes those.
-    constexpr int kLargestUsualAspectTerm = 999;
-    Ratio rate = metadata.rate.numerator > 0 ? metadata.rate : kDefaultRate;
-    Ratio aspect{image.aspect.numerator, image.aspect.denominator};
-    std::string line;
-    while (true) {
-        line = text("{} W{} H{} F{}:{} I{} A{}:{} {}", kSignature, image.width, image.height, rate.numerator,
-                    rate.denominator, scan, aspect.numerator, aspect.denominator, end);
-        if (line.size() < kMostWrittenBytes) break;
-        Ratio& shortened = std::max(aspect.numerator, aspect.denominator) > kLargestUsualAspectTerm ? aspect : rate;
-        shortened = halved(shortened);
-    }
-    for (const std::string& tag : metadata.extensions) {
-        if (line.size() + 1 + tag.size() < kMostWrittenBytes) line += " " + tag;
-    }
-    return line + "\n";
+std::vector<std::string> metadata_left_out(const Image& image, const Metadata& metadata) {
+    return write_header(image, metadata).left_out;
 }
 
 std::optional<WriterFault> known_fault(const Image& image) {

@@ -37,6 +37,9 @@ bool labels_siting(const Image& image);
 // With its line feed, and short enough for every known reader.
 std::string header_line(const Image& image, const Metadata& metadata);
 
+// What that line has no room for, in words.
+std::vector<std::string> metadata_left_out(const Image& image, const Metadata& metadata);
+
 // A frame length that a known program writes in place of the right one.
 struct WriterFault {
     size_t frame_bytes = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clips/colour_tags.hpp"
 #include "messages/text.hpp"
 
 namespace pixmill::view {
@@ -17,14 +18,40 @@ Options for_showing(Options options) {
     return options;
 }
 
+// What decides the stored pixels' light. Chroma is the sample that the status gives.
+Options for_measuring(const Options& options, bool interlaced) {
+    return {.backend = Backend::reference,
+            .interlaced = interlaced,
+            .chroma_up = ChromaUp::nearest,
+            .in_scale = options.in_scale,
+            .in_bias = options.in_bias,
+            .in_clip = options.in_clip,
+            .white = options.white};
+}
+
 }  // namespace
+
+Image for_sdr_window(const apps::ClipInfo& clip, Image shown, const Options& options) {
+    if (options.lut || shown.transfer != TransferCurve::unspecified || !apps::lacking_tag(clip).empty()) return shown;
+    const Image read = apps::described_image(clip);
+    using enum ColourPrimaries;
+    if (apps::is_hdr(read.transfer) || read.transfer == TransferCurve::st428 ||
+        read.transfer == TransferCurve::gamma26) {
+        shown.transfer = TransferCurve::srgb;
+    } else if (shown.primaries == unspecified && read.primaries != unspecified && read.primaries != bt709 &&
+               read.primaries != bt601_525 && read.primaries != bt601_625) {
+        shown.primaries = bt709;
+    }
+    return shown;
+}
 
 Decoder::Decoder(const apps::ClipInfo& clip, const Image& shown, const Options& options)
     : clip_(clip),
       info_(format_info(clip.image.format)),
       interlaced_(options.interlaced || options.field != SourceField::both),
       field_(options.field),
-      to_rgba_(clip.image, shown, for_showing(options)),
+      measuring_(for_measuring(options, interlaced_)),
+      to_rgba_(apps::converter_source(clip, shown, options), shown, for_showing(options)),
       placement_(to_rgba_.placement()),
       samples_(clip) {}
 
@@ -88,6 +115,27 @@ void Decoder::decode(std::optional<size_t> component, std::span<std::byte> rgba)
     }
 }
 
+// Luminance is the Y of XYZ, and scRGB has neither a peak to clip at nor a white to depend on.
+float Decoder::nits_at(int x, int y) {
+    constexpr int kRows = 4;  // The fewest that hold the chroma of both fields.
+    constexpr float kScrgbNits = 80;
+    const int columns = info_.subsampling_x;
+    const int left = x / columns * columns;
+    const int top = y / kRows * kRows;
+    const int width = std::min(columns, clip_.image.width - left);
+    const int height = std::min(kRows, clip_.image.height - top);
+    if (PixelRect& crop = measuring_.crop; !to_light_ || crop.x != left || crop.y != top) {
+        crop = {static_cast<double>(left), static_cast<double>(top), static_cast<double>(width),
+                static_cast<double>(height)};
+        to_light_.emplace(
+            image(), Image{.format = "rgbf32le", .transfer = TransferCurve::scrgb, .primaries = ColourPrimaries::xyz},
+            measuring_);
+    }
+    std::vector<float> xyz(size_t{3} * width * height);
+    (*to_light_)(apps::frame_at(apps::padded_layout(clip_.image, clip_.padding), frame_), xyz);
+    return kScrgbNits * xyz[3 * ((y - top) * width + x - left) + 1];
+}
+
 std::string Decoder::values_at(int x, int y) {
     auto column = stored_at(0, x);
     auto row = stored_at(1, y);
@@ -97,6 +145,10 @@ std::string Decoder::values_at(int x, int y) {
     for (size_t component = 0; component < components().size(); ++component) {
         values.push_back(
             apps::text("{} {}", components()[component].name, row_of(component, *row)[column_of(component, *column)]));
+    }
+    if (converts_light()) {
+        const float nits = nits_at(*column, *row);
+        values.push_back(apps::text("{:.{}f} nits", nits, nits < 1 ? 3 : nits < 100 ? 1 : 0));
     }
     return apps::text("at {},{}: {}", *column, *row, apps::join(values, "  "));
 }

@@ -15,8 +15,8 @@ namespace {
 constexpr double kDefaultRate = 25;
 constexpr int kLongStep = 10;
 constexpr double kPipePollSeconds = 0.004;
-constexpr auto kMatrices =
-    std::array{Matrix::bt601, Matrix::bt709, Matrix::bt2020, Matrix::smpte240m, Matrix::fcc, Matrix::identity};
+constexpr auto kMatrices = std::array{Matrix::bt601, Matrix::bt709, Matrix::bt2020,  Matrix::smpte240m,
+                                      Matrix::fcc,   Matrix::ycgco, Matrix::identity};
 
 double seconds_now() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -28,6 +28,14 @@ double value_of(apps::Ratio ratio, double unknown) {
 }
 
 double aspect_of(const Image& image) { return std::clamp(apps::width_over_height(image.aspect), 0.125, 8.0); }
+
+// "pq bt2020, tone-mapped from 1000 nits"
+std::string describe_light(const Image& source, const Image& shown, const Options& options) {
+    const std::string tags = apps::text("{} {}", name(source.transfer), name(source.primaries));
+    if (source.peak <= shown.peak) return tags;
+    return options.tone_map == ToneMapping::none ? apps::text("{}, clipped at {:.0f} nits", tags, shown.peak)
+                                                 : apps::text("{}, tone-mapped from {:.0f} nits", tags, source.peak);
+}
 
 // Formats with the same frame size come first, since the right one is most likely among them.
 std::vector<std::string> formats_to_try(const Image& image) {
@@ -52,7 +60,7 @@ public:
           options_(settings.options),
           period_(1 / value_of(settings.rate.value_or(clip_->info().metadata.rate), kDefaultRate)),
           paused_(settings.paused),
-          decoder_(std::make_unique<Decoder>(clip_->info(), asked_, options_)),
+          decoder_(make_decoder(clip_->info())),
           size_{decoder_->shown().width, decoder_->shown().height},
           viewport_(size_, aspect_of(decoder_->shown())),
           decoded_(make_buffer(gpu, bytes_of(size_), Place::host)),
@@ -98,6 +106,7 @@ public:
         std::string meaning = apps::describe(image_);
         if (tagged.matrix != Matrix::unspecified) meaning += apps::text(" {}", name(tagged.matrix));
         if (tagged.range != Range::unspecified) meaning += apps::text(" {}", name(tagged.range));
+        if (decoder_->converts_light()) meaning += " " + describe_light(tagged, decoder_->shown(), options_);
         if (size_ != Size{image_.width, image_.height}) meaning += apps::text(", as {}x{}", size_.width, size_.height);
         if (component_) meaning += ", plane " + decoder_->components()[*component_].name;
         const auto count = clip_->count();
@@ -119,7 +128,7 @@ public:
                 {"home  end", "the first or the last frame"},
                 {"p", "single planes"},
                 {"f  F  /", "next, previous or typed format"},
-                {"m  r", "matrix, range"},
+                {"m  r  t", "matrix, range, tone map"},
                 {"0  1", "fit the window, 100%"}};
     }
 
@@ -147,6 +156,7 @@ public:
         case '/': typed_.emplace(); break;
         case 'm': next_matrix(); break;
         case 'r': toggle_range(); break;
+        case 't': toggle_tone_map(); break;
         case '0': viewport_.fit(); break;
         case '1': viewport_.set_zoom(1, viewport_.middle()); break;
         default: return false;
@@ -160,6 +170,10 @@ public:
 
 private:
     [[nodiscard]] bool wants_frame() const { return !paused_ || stepping_; }
+
+    [[nodiscard]] std::unique_ptr<Decoder> make_decoder(const apps::ClipInfo& clip) const {
+        return std::make_unique<Decoder>(clip, for_sdr_window(clip, asked_, options_), options_);
+    }
 
     std::string under_pointer() {
         if (!pointer_ || changed_) return {};
@@ -196,7 +210,7 @@ private:
         try {
             apps::ClipInfo clip = clip_->info_as(image.format);
             clip.image = image;
-            decoder_ = std::make_unique<Decoder>(clip, asked_, options_);
+            decoder_ = make_decoder(clip);
         } catch (const std::runtime_error& error) {
             message_ = error.what();
             return false;
@@ -210,8 +224,16 @@ private:
     }
 
     // Tags carry over only to a format of the same kind: a YUV file's limited range would spoil a guess at RGB.
+    // Light belongs to the picture, whatever its layout.
     bool read_as_format(const std::string& format) {
-        Image image{.format = format, .width = image_.width, .height = image_.height, .aspect = image_.aspect};
+        Image image{.format = format,
+                    .width = image_.width,
+                    .height = image_.height,
+                    .aspect = image_.aspect,
+                    .transfer = image_.transfer,
+                    .primaries = image_.primaries,
+                    .alpha = image_.alpha,
+                    .peak = image_.peak};
         if (apps::is_known_format(format) && format_info(format).model == format_info(image_.format).model) {
             const FormatInfo info = format_info(format);
             image.siting = image_.siting;
@@ -250,6 +272,15 @@ private:
         }
     }
 
+    void toggle_tone_map() {
+        if (decoder_->image().peak <= decoder_->shown().peak || !decoder_->converts_light()) {
+            message_ = "nothing is brighter than the window's white";
+            return;
+        }
+        options_.tone_map = options_.tone_map == ToneMapping::none ? ToneMapping::bt2390 : ToneMapping::none;
+        read_as(image_);
+    }
+
     void type(Key key) {
         if (key == kEnter && !typed_->empty()) read_as_format(*typed_);
         if (key == kBackspace && !typed_->empty()) typed_->pop_back();
@@ -286,7 +317,8 @@ SceneFactory prepare_player(PlayerSettings settings) {
     const auto clip = std::make_shared<Clip>(settings.path, settings.input);
     settings.options.interlaced |= settings.input.interlaced;
     settings.options = apps::with_interlacing(settings.options, settings.progressive, clip->info());
-    const Image image = Decoder(clip->info(), settings.shown, settings.options).shown();
+    const Image image =
+        Decoder(clip->info(), for_sdr_window(clip->info(), settings.shown, settings.options), settings.options).shown();
     apps::checked_frame_bytes(image);
     return {{static_cast<int>(std::ceil(image.width * aspect_of(image))), image.height},
             [clip, settings](const Gpu& gpu) { return std::make_unique<Player>(gpu, clip, settings); },
