@@ -1,5 +1,6 @@
 pixmill_add_test(api_test
-  calls_test.cpp containers_test.cpp geometry_refusals_test.cpp options_test.cpp placement_test.cpp refusals_test.cpp)
+  calls_test.cpp containers_test.cpp geometry_refusals_test.cpp light_defaults_test.cpp options_test.cpp
+  placement_test.cpp refusals_test.cpp)
 target_link_libraries(api_test PRIVATE pixmill_test_support)
 
 # Each C header compiles alone, and a C program links against the library that users get.

@@ -15,3 +15,6 @@ pixmill_validate_vulkan(geometry_test)
 
 pixmill_add_test(light_accuracy_test light_accuracy_test.cpp)
 target_link_libraries(light_accuracy_test PRIVATE pixmill_test_model)
+
+pixmill_add_test(light_test light_properties_test.cpp light_values_test.cpp)
+target_link_libraries(light_test PRIVATE pixmill_test_model)
