@@ -36,7 +36,7 @@ void add_tags(Texts& tags, const Image& image, pixmill_option_owner owner) {
 Job::Job(const std::string& source, const std::string& destination, const Request& request) {
     InputSettings reading{};
     OutputSettings writing{.path = destination, .image = {request.to_format, request.to_size[0], request.to_size[1]}};
-    Options options;
+    Options options{.lut = request.lut};
     reading.image = {request.from_format, request.size[0], request.size[1]};
     for (const auto& [name, value] : request.options) {
         set_option(reading.image, writing.image, options, name, value);

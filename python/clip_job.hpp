@@ -24,6 +24,7 @@ struct Request {
     std::optional<std::array<int, 2>> rate;
     std::optional<bool> top_first;
     Texts options;
+    ColourLut lut;
 };
 
 // A request, checked against its input.

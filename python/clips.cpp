@@ -15,6 +15,7 @@
 #include "clips/sink.hpp"
 #include "clips/stray_bits.hpp"
 #include "interpreter.hpp"
+#include "luts.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
 
@@ -151,7 +152,8 @@ void bind_job(nb::module_& module) {
         .def_rw("frames", &Request::frames)
         .def_rw("rate", &Request::rate)
         .def_rw("top_first", &Request::top_first)
-        .def_rw("options", &Request::options);
+        .def_rw("options", &Request::options)
+        .def("set_lut", [](Request& request, const Lut& lut) { request.lut = lut.tables; });
     nb::class_<Job>(module, "Job")
         .def("__init__",
              [](Job* place, const nb::bytes& source, const nb::bytes& destination, const Request& request) {
@@ -179,7 +181,7 @@ void bind_job(nb::module_& module) {
 }  // namespace
 
 NB_MODULE(_clips, module) {
-    nb::module_::import_("pixmill._core");  // It translates the library's exceptions.
+    nb::module_::import_("pixmill._core");  // It translates the library's exceptions, and has the class Lut.
     nb::register_exception_translator(translate);
     spell_setting = as_keyword;
     bind_clip(module);

@@ -1,6 +1,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ._core import Lut
+
 class Clip:
     def format(self) -> str: ...
     def size(self) -> tuple[int, int]: ...
@@ -27,6 +29,7 @@ class Request:
     top_first: bool | None
     options: Mapping[str, str]
     def __init__(self) -> None: ...
+    def set_lut(self, lut: Lut, /) -> None: ...
 
 class Job:
     def __init__(self, source: bytes, destination: bytes, request: Request, /) -> None: ...

@@ -9,6 +9,7 @@ import zlib
 import numpy
 import pytest
 from frames import flags, noise, raw_frames
+from light_cases import cube_text, graded
 
 import pixmill
 import pixmill.dask
@@ -120,6 +121,45 @@ def test_resizing_and_its_y4m_header(agree, folder, tags, options, header):
     write_y4m(folder / "in.y4m", f"F25:1 {tags} C420mpeg2", "yuv420p")
     agree("in.y4m", ".y4m", **options)
     assert header.encode() in (folder / "ours.y4m").read_bytes().partition(b"\n")[0]
+
+
+HDR10 = "XCICP=9,16,9 XCLL=600,200 XMDCV=12,4000,50"
+
+
+@pytest.mark.parametrize(
+    ("tags", "options", "written", "light"),
+    [
+        (HDR10, {"to_format": "yuv444p10"}, HDR10, {}),
+        (HDR10, {"out_transfer": "bt709"}, "XCICP=1,1,1", {"in_transfer": "pq", "in_peak": 600}),
+        (HDR10, {"out_peak": 400, "in_peak": 2000}, "XCICP=9,16,9", {"in_transfer": "pq"}),
+        (HDR10, {"lut": "look.cube", "lut_transfer": "hlg"}, "XCICP=9,18,9", {"in_transfer": "pq", "in_peak": 600}),
+        ("XCICP=9,9,9 XCLL=600,200", {"lut": "look.cube", "out_transfer": "bt709"}, "XCICP=2,1,9", {}),
+        ("XCICP=9,18,9 XCLL=300,100", {"out_transfer": "pq"}, "XCICP=9,16,9", {"in_transfer": "hlg", "in_peak": 400}),
+    ],
+)
+def test_a_files_light_is_carried_or_converted(agree, folder, tags, options, written, light):
+    write_y4m(folder / "in.y4m", f"C420p10 {tags}", "yuv420p10")
+    (folder / "look.cube").write_text(cube_text(graded()))
+    agree("in.y4m", ".y4m", **options)
+    header, _, frames = (folder / "ours.y4m").read_bytes().partition(b"\nFRAME\n")
+    assert [tag for tag in header.decode().split() if tag.startswith(("XCICP", "XCLL", "XMDCV"))] == written.split()
+    first = raw_frames("yuv420p10", SIZE, 7)[: pixmill.layout("yuv420p10", SIZE).frame_bytes]
+    options = {"to_format": "yuv420p10", "in_matrix": "bt2020", "in_siting": "left", **light, **options}
+    assert frames.startswith(pixmill.convert(first, "yuv420p10", size=SIZE, **options).tobytes())
+
+
+def test_hdr_in_a_png_keeps_its_metadata_and_brings_a_note(agree, folder):
+    write_y4m(folder / "in.y4m", f"C420p10 {HDR10}", "yuv420p10")
+    with pytest.warns(UserWarning, match="out_transfer='srgb' gives an ordinary picture"):
+        agree("in.y4m", ".png", frames=1)
+    assert all(chunk in (folder / "ours.png").read_bytes() for chunk in (b"cICP", b"cLLI", b"mDCV"))
+
+
+def test_a_lut_travels_to_the_workers(client, folder):
+    options = {"to_format": "rgbf32", "lut": pixmill.Lut(graded(33)), "out_scale": 2, **RAW}
+    pixmill.dask.convert("in.raw", "out.raw", **options)
+    batch = numpy.fromfile("in.raw", numpy.uint8).reshape(11, -1)
+    assert (folder / "out.raw").read_bytes() == pixmill.convert(batch, **options).tobytes()
 
 
 def test_a_picture_that_keeps_its_format_keeps_its_range(agree):
@@ -252,6 +292,9 @@ def test_a_failed_range_leaves_the_old_file_and_nothing_else(client, folder):
         ("in.raw", "out.raw", {**RAW, "to_size": (8, 8), "place": (8, 0, 2, 2)}, ValueError, "lies outside"),
         ("in.raw", "out.raw", {**RAW, "to_format": None}, ValueError, "to_format is needed"),
         ("in.raw", "out.raw", {**RAW, "out_matrix": "identity", "to_format": "nv12"}, ValueError, "identity"),
+        ("in.raw", "out.raw", {**RAW, "lut": "absent.cube"}, FileNotFoundError, "absent.cube"),
+        ("in.raw", "out.raw", {**RAW, "lut": "good.y4m"}, ValueError, "good.y4m: .*line"),
+        ("log.y4m", "out.raw", {"out_transfer": "srgb"}, ValueError, "transfer 9, .*in_transfer overrides"),
         ("absent.raw", "out.raw", RAW, FileNotFoundError, "absent.raw"),
         ("good.y4m", "out.raw", RAW, ValueError, "says that it holds 18x12 yuv420p"),
         ("cut.y4m", "out.raw", {}, ValueError, "ends with a partial frame"),
@@ -262,6 +305,7 @@ def test_a_failed_range_leaves_the_old_file_and_nothing_else(client, folder):
 )
 def test_refusals_come_before_any_work(folder, source, destination, options, error, words):
     write_y4m(folder / "good.y4m", "C420", "yuv420p")
+    write_y4m(folder / "log.y4m", "C420 XCICP=1,9,1", "yuv420p")
     write_y4m(folder / "wrong.y4m", "C420", "yuv444p")
     (folder / "cut.y4m").write_bytes((folder / "good.y4m").read_bytes()[:-1])
     for number in (1, 3):

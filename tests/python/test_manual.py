@@ -39,6 +39,7 @@ def test_dask_page(cluster, tmp_path, monkeypatch):
     names["client"].close()
     assert (tmp_path / "clip.y4m").read_bytes().startswith(b"YUV4MPEG2 W1920 H1080 F50:1")
     assert (tmp_path / "proxy.y4m").read_bytes().startswith(b"YUV4MPEG2 W640 H360 F50:1")
+    assert b" XCICP=1,1,1" in (tmp_path / "sdr.y4m").read_bytes().partition(b"\n")[0]
     assert (tmp_path / "still0001.png").exists()
 
 

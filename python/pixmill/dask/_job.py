@@ -129,6 +129,8 @@ def _request(from_format: str | None, to_format: str | None, size: Size | None, 
     request.size = checked_size(size) if size else (0, 0)
     request.options = option_texts(settings)
     request.to_size = destination_size(settings)
+    if lut := dict(settings).get("lut"):
+        request.set_lut(lut._core)
     return request
 
 
