@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from program import ROOT, need, run, shell
+from program import ROOT, need, pack, read, run, shell, unpack, write, y4m
 
 # These build or install the project, which has happened by now.
 BUILDING = re.compile(r"(sudo )?(make|cmake|git|cd)\b")
@@ -37,10 +37,31 @@ def test_the_options_that_match_other_libraries_are_taken():
         run(f"explain --from rgb24 --to rgbpf32le {flags}")
 
 
-def test_the_script_draws_the_pictures_that_the_page_shows(tmp_path):
-    shell(f"PIXMILL=pixmill {shlex.quote(str(ROOT / 'scripts/draw-geometry-pictures'))} .")
-    shown = sorted(re.findall(r"\(geometry/(\S+)\)", (ROOT / "docs/geometry.md").read_text()))
-    assert sorted(os.listdir(tmp_path)) == sorted(os.listdir(ROOT / "docs/geometry")) == shown
+@pytest.mark.parametrize("page", ["geometry", "colour"])
+def test_the_script_draws_the_pictures_that_the_page_shows(page, tmp_path):
+    shell(f"PIXMILL=pixmill {shlex.quote(str(ROOT / f'scripts/draw-{page}-pictures'))} .")
+    shown = sorted(re.findall(rf"\({page}/(\S+)\)", (ROOT / f"docs/{page}.md").read_text()))
+    assert sorted(os.listdir(tmp_path)) == sorted(os.listdir(ROOT / "docs" / page)) == shown
+
+
+def test_the_colour_recipes_do_what_they_say() -> None:
+    """Each input is one flat grey: SDR's white, which is 203 nits in HDR."""
+    for name, luma in {"hdr10": 573, "hlg": 721, "hd": 940, "log": 940}.items():
+        write(f"{name}.y4m", y4m("W2 H2 C420p10", pack("H", [luma] * 4 + [512] * 2)))
+    write("desktop.raw", pack("e", [203 / 80] * 4) * 640 * 360)
+    write("camera.cube", b"LUT_1D_SIZE 2\n0 0 0\n.5 .5 .5\n")
+    write("look.cube", b"LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
+    run("generate white master.r12l --to r12l --size 360p")
+    run("generate '#ffffff80' title.png --size 360p")
+    for line in commands_of("docs/colour.md"):
+        shell(line)
+    lumas = {"desktop": 573, "wide": 940, "insert": 721, "graded": 502, "styled": 1004 - 802, "slate": 574}
+    for name, luma in lumas.items():
+        assert unpack("H", read(f"{name}.y4m").split(b"FRAME\n")[1][:2]) == [luma], name
+    assert set(read("sdr.y4m")[-6:-2]) <= {200, 201}
+    assert run("convert still.png - --to rgb24").stdout == bytes([212] * 12)  # 134 nits.
+    assert [word >> 4 for word in unpack("H", read("cinema.xyz")[:6])] == [3794, 3960, 3890]
+    assert read("key.raw")[:4] == bytes([128] * 4)
 
 
 @pytest.mark.parametrize("name", ["convert", "generate", "compare", "formats", "explain", "check"])

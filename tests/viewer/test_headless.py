@@ -78,11 +78,11 @@ def test_the_converted_picture_is_shown():
 @pytest.mark.parametrize(
     ("tags", "line", "flags", "words"),
     [
-        ("XCICP=9,16,9 XCLL=4000,0", "", "--out-transfer srgb", "limited pq bt2020, tone-mapped from 4000 nits"),
+        ("XCICP=9,16,9 XCLL=4000,0", "", "--out-transfer srgb", "limited, pq bt2020, tone-mapped from 4000 nits"),
         ("XCICP=9,16,9", "--keys tfF", "--out-transfer srgb --tone-map none", "clipped at 203 nits"),
         ("", "--in-transfer hlg --white 100 --keys fF", "--in-transfer hlg --white 100 --out-transfer srgb", "hlg"),
         ("XCICP=9,16,9", "--out-transfer pq", "", "bt2020 limited\n"),
-        ("XCICP=9,14,9", "", "--out-primaries bt709", "limited bt709 bt2020\n"),
+        ("XCICP=9,14,9", "", "--out-primaries bt709", "limited, bt709 bt2020\n"),
         ("XCICP=1,1,1", "--keys t", "", "nothing is brighter"),
         ("XCICP=9,9,9", "", "", "bt2020 limited\n"),
         ("XCICP=9,16,9", "--lut invert.cube", "--lut invert.cube", "bt2020 limited\n"),

@@ -43,16 +43,19 @@ int print_manual(const Commands& commands) {
     for (const Command& command : commands) print("{}\n", roff(usage(command)));
     print(".fi\n.SH DESCRIPTION\n{}\n",
           roff("pixmill converts uncompressed frames from any pixel format to any other, with the same bytes on "
-               "every back end. It reads and writes raw frames, Y4M and PNG, in files and pipes. It resizes, turns and "
-               "letterboxes in the same pass, and leaves transfer function and primaries as they are.\n"
+               "every back end. It reads and writes raw frames, Y4M and PNG, in files and pipes. In the same pass it "
+               "resizes, turns and letterboxes and, where asked, converts transfer function and primaries, tone-maps, "
+               "applies a LUT and premultiplies alpha.\n"
                "Standard output gets only frames or a command's answer. Notes and progress go to standard error."));
     for (const Command& command : commands) print_command(command);
     print(
         ".SH EXIT STATUS\n.TP\n0\nSuccess, also where the reader of a pipe closed it early.\n"
         ".TP\n1\nA failure, or a difference found by compare or check.\n.TP\n2\nA wrong call.\n");
     print(".SH ENVIRONMENT\n.TP\nPIXMILL_THREADS\nThe most threads that convert or draw pixels at once.\n");
-    print(".SH LIMITS\nA frame has at most {} pixels a side and {} GiB, and a Y4M line at most {} bytes.\n",
-          PIXMILL_MAX_SIDE, kMostFrameBytes >> 30, y4m::kMostLineBytes);
+    print(
+        ".SH LIMITS\nA frame has at most {} pixels a side and {} GiB, a Y4M line at most {} bytes, and a .cube file at "
+        "most {} MiB.\n",
+        PIXMILL_MAX_SIDE, kMostFrameBytes >> 30, y4m::kMostLineBytes, PIXMILL_MAX_CUBE_BYTES >> 20);
     print(".SH SEE ALSO\n.BR ffmpeg (1),\n.BR x264 (1),\n.BR x265 (1)\n");
     return 0;
 }

@@ -106,7 +106,7 @@ public:
         std::string meaning = apps::describe(image_);
         if (tagged.matrix != Matrix::unspecified) meaning += apps::text(" {}", name(tagged.matrix));
         if (tagged.range != Range::unspecified) meaning += apps::text(" {}", name(tagged.range));
-        if (decoder_->converts_light()) meaning += " " + describe_light(tagged, decoder_->shown(), options_);
+        if (decoder_->converts_light()) meaning += ", " + describe_light(tagged, decoder_->shown(), options_);
         if (size_ != Size{image_.width, image_.height}) meaning += apps::text(", as {}x{}", size_.width, size_.height);
         if (component_) meaning += ", plane " + decoder_->components()[*component_].name;
         const auto count = clip_->count();
