@@ -45,3 +45,12 @@ def test_check_catches_a_faulty_gpu():
     assert re.search(r"cpu .*: ok", report)
     flags = re.search(r"cuda .*FAILED 4 of 4 .* should be \d+\n  with (.*)", report)[1]
     run(f"explain {flags}")
+
+
+def test_check_tries_light_and_names_its_flags() -> None:
+    faulty = with_driver("PIXMILL_IDLE_DRIVER")
+    reports = (
+        run(f"check --backend cuda --device 0 --pairs 1 --seed {seed}", status=1, env=faulty) for seed in range(50)
+    )
+    flags = next(done.stdout.decode().split("with ")[1] for done in reports if b"--out-transfer" in done.stdout)
+    assert "transfer" in run(f"explain {flags}").stdout.decode()

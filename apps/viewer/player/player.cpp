@@ -31,7 +31,7 @@ double aspect_of(const Image& image) { return std::clamp(apps::width_over_height
 
 // "pq bt2020, tone-mapped from 1000 nits"
 std::string describe_light(const Image& source, const Image& shown, const Options& options) {
-    const std::string tags = apps::text("{} {}", name(source.transfer), name(source.primaries));
+    std::string tags = apps::text("{} {}", name(source.transfer), name(source.primaries));
     if (source.peak <= shown.peak) return tags;
     return options.tone_map == ToneMapping::none ? apps::text("{}, clipped at {:.0f} nits", tags, shown.peak)
                                                  : apps::text("{}, tone-mapped from {:.0f} nits", tags, source.peak);
