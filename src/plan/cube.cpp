@@ -11,6 +11,10 @@
 namespace pixmill {
 namespace {
 
+bool is_letter(char letter) { return lower_case(letter) >= 'a' && lower_case(letter) <= 'z'; }
+
+bool is_in_keyword(char letter) { return is_letter(letter) || (letter >= '0' && letter <= '9') || letter == '_'; }
+
 class CubeParser {
 public:
     Lut parse(std::string_view text) {
@@ -44,8 +48,10 @@ private:
     std::string_view next_word() {
         const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
         const auto* const first = std::find_if_not(rest_.data(), rest_.data() + rest_.size(), is_blank);
-        const auto* const end = std::find_if(first, rest_.data() + rest_.size(),
-                                             [&](char letter) { return is_blank(letter) || letter == '#'; });
+        const auto* end = first;
+        // Older Windows programs write numbers that are not finite as 1.#INF or 1.#QNAN.
+        const auto starts_comment = [&] { return *end == '#' && (end == first || end[-1] != '.'); };
+        while (end != rest_.data() + rest_.size() && !is_blank(*end) && !starts_comment()) ++end;
         rest_.remove_prefix(end - rest_.data());
         return {first, static_cast<size_t>(end - first)};
     }
@@ -111,11 +117,14 @@ private:
         const std::string_view line = rest_;
         const std::string_view word = next_word();
         if (word.empty()) return;
-        if (lower_case(word[0]) < 'a' || lower_case(word[0]) > 'z' || number_in(word)) {
+        if (!is_letter(word[0]) || number_in(word)) {
             rest_ = line;
             return read_row();
         }
-        const auto is = [&](std::string_view keyword) { return equal_in_any_case(word, keyword); };
+        // A keyword with something else than a space after it is refused, and not passed over as unknown.
+        const auto* const end = std::find_if_not(word.data(), word.data() + word.size(), is_in_keyword);
+        rest_ = line.substr(end - line.data());
+        const auto is = [&](std::string_view keyword) { return equal_in_any_case({word.data(), end}, keyword); };
         if (is("LUT_1D_SIZE")) read_size("LUT_1D_SIZE", PIXMILL_MAX_LUT_1D, tables_.size_1d);
         if (is("LUT_3D_SIZE")) read_size("LUT_3D_SIZE", PIXMILL_MAX_LUT_3D, tables_.size_3d);
         if (is("DOMAIN_MIN")) read_corner("DOMAIN_MIN", first_domain_.ends.low);
@@ -127,11 +136,8 @@ private:
     }
 
     pixmill_lut_domain checked(const Domain& domain) {
-        for (int axis = 0; axis < 3; ++axis) {
-            if (domain.ends.low[axis] < domain.ends.high[axis]) continue;
-            line_ = domain.line;
-            reject("the domain from ", domain.ends.low[axis], " to ", domain.ends.high[axis], " is empty");
-        }
+        line_ = domain.line;
+        if (const std::string fault = fault_of(domain.ends); !fault.empty()) reject("the domain ", fault);
         return domain.ends;
     }
 

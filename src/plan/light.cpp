@@ -17,11 +17,6 @@ Tag or_else(Tag given, Tag fallback) {
     return given != Tag{} ? given : fallback;
 }
 
-void check_nits(float nits, std::string_view what) {
-    if (nits != 0 && !(nits >= kLeastPeak && nits <= kPqPeak))
-        refuse("the ", what, " is ", nits, " nits, but must be from 48 to 10000");
-}
-
 void check_hlg_peak(const Encoding& encoding, std::string_view role) {
     if (encoding.is_hlg() && (encoding.peak < kHlgPeaks[0] || encoding.peak > kHlgPeaks[1]))
         refuse("the ", role, "'s peak is ", encoding.peak, " nits, but with hlg it must be from 400 to 4000");
@@ -82,9 +77,6 @@ void resolve_alpha(const Side& source, Side& destination, bool leaves_named_tran
 }  // namespace
 
 Light resolve_light(Side& source, Side& destination, const Options& options) {
-    check_nits(options.white, "white");
-    check_nits(source.peak, "source's peak");
-    check_nits(destination.peak, "destination's peak");
     const LightTags lut_input{options.lut_transfer, options.lut_primaries};
     const bool leads_to_lut = lut_input != LightTags{};
     if (leads_to_lut && !options.lut) refuse("a transfer or primaries are named for the LUT, but there is no LUT");

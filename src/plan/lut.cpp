@@ -24,14 +24,11 @@ LutAxes make_axes(int size, int most, pixmill_lut_domain domain, bool video_inpu
     const auto is_zero = [](float value) { return value == 0; };
     if (std::ranges::all_of(domain.low, is_zero) && std::ranges::all_of(domain.high, is_zero))
         std::ranges::fill(domain.high, 1.0F);
+    if (const std::string fault = fault_of(domain); !fault.empty()) refuse("the LUT's ", table, " domain ", fault);
     LutAxes axes{size};
     for (int axis = 0; axis < 3; ++axis) {
         const double low = domain.low[axis];
         const double high = domain.high[axis];
-        if (!(high - low >= kNarrowestDomain && low >= -kWidestDomain && high <= kWidestDomain)) {
-            refuse("the LUT's ", table, " domain is ", domain.low[axis], " to ", domain.high[axis],
-                   ", but must rise by at least 1e-12 within +-1e12");
-        }
         const double scale = (size - 1) / (high - low);
         axes.scale[axis] = static_cast<float>(scale * (video_input ? kVideoSpan : 1));
         axes.bias[axis] = static_cast<float>(scale * ((video_input ? kVideoBlack : 0) - low));
@@ -81,6 +78,17 @@ double steepness_3d(const Lut& lut) {
 }
 
 }  // namespace
+
+std::string fault_of(const pixmill_lut_domain& domain) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const float low = domain.low[axis];
+        const float high = domain.high[axis];
+        if (double{high} - low >= kNarrowestDomain && low >= -kWidestDomain && high <= kWidestDomain) continue;
+        return concat("from ", low, " to ", high,
+                      low >= high ? " is empty" : " must rise by at least 1e-12 within +-1e12");
+    }
+    return {};
+}
 
 Lut make_lut(const pixmill_lut_tables& tables, LutRanges ranges) {
     if (tables.size_1d == 0 && tables.size_3d == 0) refuse("the LUT has neither a 1D nor a 3D table");

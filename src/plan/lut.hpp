@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,6 +39,9 @@ struct LutRanges {
     bool video_input = false;
     bool video_output = false;
 };
+
+// Why a domain cannot be used, or else empty.
+std::string fault_of(const pixmill_lut_domain& domain);
 
 // Each throws Error where its input is refused.
 Lut make_lut(const pixmill_lut_tables& tables, LutRanges ranges = {});

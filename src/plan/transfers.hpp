@@ -7,7 +7,6 @@
 
 namespace pixmill {
 
-constexpr double kLeastPeak = 48;
 constexpr double kPqPeak = 10000;
 constexpr std::array<double, 2> kHlgPeaks{400, 4000};
 constexpr std::array<double, 3> kHlgLuma{0.2627, 0.678, 0.0593};

@@ -1,7 +1,15 @@
 pixmill_add_test(api_test
-  calls_test.cpp containers_test.cpp geometry_refusals_test.cpp light_defaults_test.cpp options_test.cpp
-  placement_test.cpp refusals_test.cpp)
+  calls_test.cpp containers_test.cpp geometry_refusals_test.cpp light_defaults_test.cpp
+  light_refusals_test.cpp lut_test.cpp options_test.cpp placement_test.cpp refusals_test.cpp)
 target_link_libraries(api_test PRIVATE pixmill_test_support)
+
+# A locale that writes decimals with a comma. Few machines have one installed, so it is compiled from glibc's sources.
+find_program(PIXMILL_LOCALEDEF localedef)
+if(PIXMILL_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(OUTPUT de_DE/LC_NUMERIC COMMAND ${PIXMILL_LOCALEDEF} -i de_DE -f ISO-8859-15 ./de_DE)
+  target_sources(api_test PRIVATE de_DE/LC_NUMERIC)
+  set_source_files_properties(lut_test.cpp PROPERTIES COMPILE_DEFINITIONS PIXMILL_LOCALES="${CMAKE_CURRENT_BINARY_DIR}")
+endif()
 
 # Each C header compiles alone, and a C program links against the library that users get.
 file(GLOB c_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/pixmill/*.h)

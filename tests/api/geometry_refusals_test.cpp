@@ -11,16 +11,6 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 const Image kSource{"nv12", 16, 12};
 const Image kSmaller{"nv12", 8, 8};
 
-void expect_thrown(const std::function<void()>& call, Words words, pixmill_status status = kInvalid) {
-    pixmill_status got = PIXMILL_OK;
-    try {
-        call();
-    } catch (const Error& error) {
-        got = static_cast<pixmill_status>(error.status());
-    }
-    expect_refusal(got, status, words);
-}
-
 void expect_refused(const Options& options, Words words, const Image& to = kSmaller, const Image& from = kSource) {
     expect_thrown([&] { const Converter converter(from, to, options); }, words);
 }

@@ -7,7 +7,7 @@
 #include <limits>
 #include <string>
 
-#include "pixmill/pixmill.h"
+#include "pixmill/pixmill.hpp"
 
 namespace pixmill::test {
 
@@ -22,6 +22,16 @@ inline void expect_refusal(pixmill_status got, pixmill_status status, Words word
     ASSERT_EQ(got, status) << "expected a message about " << *words.begin();
     const std::string message = pixmill_last_error();
     for (const char* word : words) EXPECT_NE(message.find(word), std::string::npos) << message << "; lacks " << word;
+}
+
+inline void expect_thrown(const std::function<void()>& call, Words words, pixmill_status status = kInvalid) {
+    pixmill_status got = PIXMILL_OK;
+    try {
+        call();
+    } catch (const Error& error) {
+        got = static_cast<pixmill_status>(error.status());
+    }
+    expect_refusal(got, status, words);
 }
 
 inline pixmill_image image_of(const char* format, int width = 0, int height = 0) {

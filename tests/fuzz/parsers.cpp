@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -98,11 +99,34 @@ void fuzz_colours(std::string_view typed) {
     });
 }
 
+// The line that a refusal names, or 0 for a .cube that is accepted.
+int64_t refused_line(std::string_view cube) {
+    try {
+        parse_cube_lut(cube);
+    } catch (const Error& refusal) {
+        const std::string_view message = refusal.what();
+        require(message.starts_with("line ") &&
+                std::ranges::all_of(message, [](char letter) { return letter >= ' '; }));
+        const int64_t line = std::strtoll(refusal.what() + 5, nullptr, 10);
+        require(line >= 1);
+        return line;
+    }
+    return 0;
+}
+
+// A comment before the text changes nothing but the numbers of its lines.
+void fuzz_cube(std::string_view cube) {
+    if (cube.empty() || static_cast<unsigned char>(cube[0]) >= 0xEF)
+        return may_refuse<Error>([&] { parse_cube_lut(cube); });
+    const int64_t line = refused_line(cube);
+    require(refused_line("# A comment\r\n" + std::string(cube)) == (line == 0 ? 0 : line + 1));
+}
+
 auto chosen_parser() {
     const char* setting = std::getenv("PIXMILL_FUZZ");
     const std::string choice = setting != nullptr ? setting : "";
-    return std::array{fuzz_y4m, fuzz_sizes, fuzz_names,
-                      fuzz_colours}[parse_choice(choice, {"y4m", "sizes", "names", "colours"})];
+    return std::array{fuzz_y4m, fuzz_sizes, fuzz_names, fuzz_colours,
+                      fuzz_cube}[parse_choice(choice, {"y4m", "sizes", "names", "colours", "cube"})];
 }
 
 }  // namespace
