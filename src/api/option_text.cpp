@@ -33,11 +33,13 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
-// In lower case and without punctuation, so that BT.709 is bt709. A leading sign or dot stays: -1 is not 1.
+// In lower case and without punctuation, so that BT.709 is bt709. A sign or decimal point stays: -1 is not 1, and a
+// gamma of 1.8 is not H.273's 18.
 std::string folded(std::string_view text) {
     std::string word;
     for (const char letter : lower_case(text)) {
-        if (word.empty() || std::string_view(".-_ ").find(letter) == std::string_view::npos) word += letter;
+        const bool is_point = letter == '.' && word.size() == 1 && word[0] >= '0' && word[0] <= '9';
+        if (word.empty() || is_point || std::string_view(".-_ ").find(letter) == std::string_view::npos) word += letter;
     }
     return word;
 }

@@ -3,8 +3,11 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstring>
 #include <set>
+#include <sstream>
 
 namespace pixmill::test {
 namespace {
@@ -88,6 +91,58 @@ TEST(OptionText, TakesValuesAsPeopleTypeThem) {
     EXPECT_EQ(options.scale, (std::array{0.25F, 0.25F, 0.25F, 1.0F}));
     EXPECT_EQ(options.bias, (std::array{1.0F, -2.0F, 30.0F, 4.0F}));
     EXPECT_EQ(Settings().set("bias", "1,2,3").options.bias[3], 0);
+}
+
+// Each entry is one of our words, and then those of FFmpeg, zscale, GStreamer and H.273 for it.
+void expect_spellings(const std::string& option, std::initializer_list<const char*> entries) {
+    const OptionInfo info = option_info(option);
+    for (const char* entry : entries) {
+        std::istringstream words(entry);
+        std::string ours;
+        words >> ours;
+        const int32_t wanted = word_of(Settings().set(option, ours), info);
+        for (std::string word; words >> word;) {
+            EXPECT_EQ(word_of(Settings().set(option, word), info), wanted) << option << " " << word;
+            std::ranges::transform(word, word.begin(), [](unsigned char letter) { return std::toupper(letter); });
+            EXPECT_EQ(word_of(Settings().set(option, word), info), wanted) << option << " " << word;
+        }
+    }
+}
+
+TEST(OptionText, TagsTakeTheWordsOfOtherPrograms) {
+    for (const std::string side : {"in", "out", "lut"}) {
+        expect_spellings(
+            side + "-transfer",
+            {"default unknown unspecified 2",
+             "bt709 709 1 smpte170m bt601 601 6 bt2020-10 bt2020_10bit 2020_10 14 bt2020-12 2020_12 15 bt.1886",
+             "srgb iec61966-2-1 iec61966_2_1 13", "gamma22 gamma2.2 bt470m 4", "st428 smpte428 smpte428_1 17",
+             "linear gamma10 8", "scrgb scRGB", "pq smpte2084 bt2100-pq 16", "hlg arib-std-b67 bt2100-hlg 18"});
+        expect_spellings(side + "-primaries",
+                         {"default unknown unspecified 2", "bt709 709 1", "bt601-625 bt470bg 5",
+                          "bt601-525 smpte170m 170m 6 smpte240m 240m 7", "bt2020 2020 9",
+                          "xyz smpte428 smpte428_1 smptest428 10", "dci-p3 smpte431 smpterp431 11",
+                          "p3d65 smpte432 smpteeg432 display-p3 12", "ap0 aces2065-1", "ap1 ACEScg"});
+    }
+    for (const std::string side : {"in", "out"}) {
+        expect_spellings(side + "-matrix", {"default unknown unspecified 2", "identity rgb gbr 0", "bt709 709 1",
+                                            "fcc 4", "bt601 bt470bg 470bg 5 smpte170m 170m 6", "smpte240m 7",
+                                            "ycgco ycocg 8", "bt2020 bt2020nc bt2020_ncl 2020_ncl 9"});
+        expect_spellings(side + "-range",
+                         {"default unknown unspecified", "limited tv mpeg 16-235", "full pc jpeg 0-255"});
+        expect_spellings(side + "-alpha", {"straight unassociated", "premultiplied associated pre-multiplied"});
+    }
+}
+
+TEST(OptionText, TagsThatAreMissingOrAmbiguousAreRefused) {
+    for (const std::string text :
+         {"log100", "9", "gamma28", "bt470bg", "smpte240m", "iec61966-2-4", "1.8", "1.6", "hdr"})
+        EXPECT_TRUE(refusal("in-transfer", text).starts_with("'" + text + "' is not bt709, srgb, ")) << text;
+    for (const std::string text : {"bt601", "p3", "bt470m", "4", "film", "22"})
+        EXPECT_TRUE(refusal("in-primaries", text).starts_with("'" + text + "' is not bt709, bt601-525, ")) << text;
+    for (const std::string text : {"bt2020c", "10", "ictcp"})
+        EXPECT_TRUE(refusal("in-matrix", text).starts_with("'" + text + "' is not bt601, ")) << text;
+    for (const std::string text : {"47", "10001", "nan", "1,000", ""})
+        EXPECT_EQ(refusal("in-peak", text), "'" + text + "' is not a number from 48 to 10000");
 }
 
 TEST(OptionText, ARefusalSaysWhatWasExpected) {
