@@ -1,4 +1,5 @@
-# Resizing against other libraries, wherever their definitions agree with ours. tests/cli has Pillow.
+# Resizing and light against other libraries, wherever their definitions agree with ours. tests/cli has Pillow, and
+# tests/python has colour-science.
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
@@ -6,10 +7,17 @@ endif()
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(PEER_ZIMG QUIET IMPORTED_TARGET zimg>=3)
+  pkg_check_modules(PEER_OCIO QUIET IMPORTED_TARGET OpenColorIO>=2.1)
 endif()
 if(PEER_ZIMG_FOUND)
   pixmill_add_test(zimg_test zimg_test.cpp)
   target_link_libraries(zimg_test PRIVATE pixmill_test_support PkgConfig::PEER_ZIMG)
+endif()
+
+if(PEER_OCIO_FOUND)
+  pixmill_add_test(opencolorio_test opencolorio_test.cpp)
+  target_compile_definitions(opencolorio_test PRIVATE PIXMILL_SCRATCH_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+  target_link_libraries(opencolorio_test PRIVATE pixmill_test_support PkgConfig::PEER_OCIO)
 endif()
 
 find_library(PIXMILL_OPENCV_CORE opencv_core)
