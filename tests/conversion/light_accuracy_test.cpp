@@ -149,6 +149,19 @@ TEST_F(LightAccuracy, ShortKnees) {
     }
 }
 
+// Linear output keeps negative light, so the tone map's gain shows even where the largest colour is 0 or less.
+TEST_F(LightAccuracy, NegativeLightUnderAKneeAtBlack) {
+    for (const float peak : {48.0F, 60.0F, 80.0F, 100.0F}) {
+        Case c =
+            numbered(0, tagged("rgbf32le", TransferCurve::linear, 256, 1), tagged("rgbf32le", TransferCurve::scrgb));
+        c.source.peak = 10000;
+        c.destination.peak = peak;
+        std::vector<double> reds{-1, 0};
+        while (reds.size() < 256) reds.push_back(std::exp2(-static_cast<double>(reds.size()) / 6));
+        check(c, frame_of(c.source, {reds, {-0.25}, {-0.5}}));
+    }
+}
+
 TEST_F(LightAccuracy, Luts) {
     for (int index = 0; index < quick_or_long(300, 10000); ++index) {
         Random random(index);

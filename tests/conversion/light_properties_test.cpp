@@ -1,6 +1,7 @@
 // What must hold exactly for any conversion of light.
 #include <numeric>
 
+#include "common/thread_pool.hpp"
 #include "conversion/engines.hpp"
 #include "conversion/model_tags.hpp"
 #include "format/names.hpp"
@@ -98,6 +99,23 @@ TEST(LightProperties, OpaqueBlackStaysExactlyBlack) {
             const std::vector numbers = result.numbers(component);
             ASSERT_EQ(numbers, std::vector(numbers.size(), black(ends.to, component))) << describe(c);
         }
+    }
+}
+
+TEST(LightProperties, RowRangesOnManyThreadsGiveTheBytesOfTheWholeFrame) {
+    for (int index = 0; index < quick_or_long(100, 4000); ++index) {
+        Case c = make_light_case(index, {40, 24, 87});
+        c.in_place = false;
+        c.first_row = 0;
+        c.rows = c.destination.height;
+        const CaseFrames frames(c);
+        const Converter converter = make_converter(c, kCpu);
+        const int step = frames.destination.format().step_y() * (1 + index % 3);
+        parallel_for(divide_up(c.rows, step), 4, [&](int band) {
+            converter.convert_rows(frames.source.frame(), frames.destination.frame(), band * step,
+                                   std::min(step, c.rows - band * step));
+        });
+        ASSERT_EQ(frames.destination.difference_from(run(c, kReference).destination), "") << describe(c);
     }
 }
 

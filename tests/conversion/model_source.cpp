@@ -76,11 +76,16 @@ Exact SourceModel::sum(std::span<const Term> terms, int component, int x, int y)
 
             if (value < -1 || value > 2) large += std::abs((filtered ? 1 : weight) * opacity * value);
         });
+        // The least divisor and the limit hold for the source's own values, before their scale and bias.
+        const double limit = kLargestHalf * std::abs(case_.options.in_scale[term.component]);
+        const double bias = case_.options.in_bias[term.component];
+        total -= bias * divisor;
         if (std::abs(divisor) < 0x1p-17) divisor = 0x1p-17;
-        exact.value += term.coefficient * std::clamp(total / divisor, -kLargestHalf, kLargestHalf);
+        const double value = total / divisor;
+        exact.value += term.coefficient * (bias + (case_.options.in_clip ? value : std::clamp(value, -limit, limit)));
         exact.slack += std::abs(term.coefficient * large / divisor) * kLargeInputError;
         // A divisor near 0 can give a colour far out of range, and the divisor's own error grows with that.
-        const double excess = std::max(1.0, std::abs(total / divisor) / 2);
+        const double excess = std::max(1.0, std::abs(bias + value) / 2);
         if (!term.opacities.empty())
             exact.growth = std::max(exact.growth, excess * term.most_opaque / std::abs(divisor));
         if (filtered) exact.taps = std::max<double>(exact.taps, across.taps[x].size() + down.taps[y].size());

@@ -4,6 +4,7 @@
 
 #include "engine/allocations.hpp"
 #include "engine/stand_in_test.hpp"
+#include "support/light_cases.hpp"
 
 namespace pixmill::test {
 namespace {
@@ -29,6 +30,23 @@ TEST_F(Queues, EveryBackEndGivesTheReferenceBytes) {
         for (const StoredCase& stored : stored_cases) EXPECT_EQ(stored.difference(), "") << name(backend);
         EXPECT_EQ(converter.stats().frames, 7);
         EXPECT_GT(converter.stats().waiting_ms, 0);
+    }
+}
+
+TEST_F(Queues, ConvertLightAndKeepTheirLut) {
+    const std::vector jobs = light_job_cases(32, 16);
+    for (const Backend backend : {Backend::cpu, Backend::cuda}) {
+        for (Case c : {jobs[1], jobs.back()}) {
+            std::deque<StoredCase> stored_cases;
+            for (; c.content_seed < 4; ++c.content_seed)
+                stored_cases.emplace_back(c, Storage::pageable, Storage::pageable);
+            if (c.options.lut) c.options.lut = make_lut_rows(1).make();
+            Queue queue(make_converter(c, {backend}));
+            c.options.lut = nullptr;
+            for (const StoredCase& stored : stored_cases) queue.submit(stored.source(), stored.destination());
+            queue.finish();
+            for (const StoredCase& stored : stored_cases) EXPECT_EQ(stored.difference(), "") << name(backend);
+        }
     }
 }
 
