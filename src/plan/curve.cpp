@@ -8,6 +8,7 @@ namespace {
 constexpr int kMantissaBits = 23;
 constexpr int kFinestPieceBits = 11;  // For each octave.
 constexpr int kMostOctaves = 72;
+constexpr int kMostCornerOctaves = 16;
 constexpr uint32_t kMostPieces = 1 << 16;
 
 class CurveFitter {
@@ -32,8 +33,9 @@ public:
             if (!is_close(first + step)) return false;
         }
         const double corner = request_->corner;
-        return corner <= curve_.low || corner >= curve_.high ||
-               is_close_at(curve_.place(static_cast<float>(corner)), corner);
+        if (corner <= curve_.low || corner >= curve_.high) return true;
+        const uint32_t place = curve_.place(static_cast<float>(corner));
+        return is_close_at(place, corner) && is_close(place) && is_close(std::max(place - 1, first));
     }
 
     [[nodiscard]] Curve make() const {
@@ -90,6 +92,9 @@ Curve fit_curve(const CurveRequest& request) {
     const int top = std::ilogb(request.high);
     for (int bits = 0; bits <= kFinestPieceBits; ++bits) {
         if (request.low > 0) fitters.emplace_back(request, bits, 0.0F);
+        // A negative offset makes the pieces narrowest at `low`, for a corner that lies just above it.
+        for (int octave = 1; request.low > 0 && request.corner > 0 && octave <= kMostCornerOctaves; ++octave)
+            fitters.emplace_back(request, bits, static_cast<float>(std::ldexp(request.low, -octave) - request.low));
         for (int octave = 0; request.low == 0 && octave <= kMostOctaves; ++octave)
             fitters.emplace_back(request, bits, std::ldexp(1.0F, top - octave));
     }

@@ -14,7 +14,7 @@ struct alignas(8) LinePiece {
     float slope;
 };
 
-// The top bits of x + offset pick the piece. So pieces are equally wide up to the offset, and then widen with x.
+// The top bits of x + offset pick the piece. So pieces are equally wide until that sum has doubled, and then widen.
 struct Curve {
     float low = 0;  // Not negative.
     float high = 1;
@@ -37,7 +37,7 @@ struct CurveRequest {
     double high = 1;
     double relative_error = 0;  // The larger of the two is allowed.
     double absolute_error = 0;
-    double corner = 0;  // Where the slope jumps, if anywhere.
+    double corner = 0;  // Where the slope or the curvature jumps, if anywhere.
 };
 
 // The fewest pieces that keep the error, or the finest that are affordable. They are chords, so they keep a rising

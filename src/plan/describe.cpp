@@ -118,12 +118,11 @@ struct StepDescriber {
         return concat("add the background ", step.colour[0], ",", step.colour[1], ",", step.colour[2],
                       " times 1 - alpha");
     }
-    std::string operator()(const ClampStep& /*step*/) const { return "clamp to 0..1"; }
     std::string operator()(const CurveStep& step) const {
         return concat("apply the curve ", step.purpose, ", ", describe_curve(step.curve));
     }
     std::string operator()(const GainStep& step) const {
-        return concat("apply ", step.purpose, ", as a gain by ",
+        return concat(step.clamps ? "clamp to 0..1, and " : "", "apply ", step.purpose, ", as a gain by ",
                       step.weights ? "luminance" : "the largest of R, G and B", ", ", describe_curve(step.curve));
     }
     std::string operator()(const MixStep& step) const {

@@ -52,8 +52,13 @@ private:
     static constexpr double kEncodingShare = 0.6;
     static constexpr double kOtherShare = 1 - kEncodingShare;
 
-    // No transfer's signal grows faster than this with the logarithm of light.
-    [[nodiscard]] double gain_error() const { return kOtherShare * accuracy_.signal / (to_.is_linear() ? 1 : 0.46); }
+    // A relative error in light that no matrix can magnify. Chords lie above the curves that decode, tone-map and undo
+    // hlg's gamma, and below the others, so each side has the whole of the signal's error.
+    [[nodiscard]] double gain_error() const {
+        // The most that the signal grows with the logarithm of light.
+        const double slope = to_.is_linear() ? 1 : to_.transfer == TransferCurve::pq ? 0.11 : 0.46;
+        return kOtherShare * accuracy_.signal / slope;
+    }
 
     [[nodiscard]] double mix_gain() const {
         double gain = 1;
@@ -78,7 +83,8 @@ private:
         CurveRequest request{
             [&](double signal) { return scale * from_.decode(signal); }, 0, top, accuracy_.light, negligible,
             from_.transfer == TransferCurve::srgb ? kSrgbToe : 0};
-        if (from_.is_hlg()) request.relative_error *= 0.5;
+        if (from_.primaries == to_.primaries) request.relative_error += 0.5 * gain_error();
+        if (from_.is_hlg()) request.relative_error *= 0.6;  // The system gamma magnifies it.
         steps_.emplace_back(CurveStep{fit_curve(request), concat("from ", from_.transfer)});
         largest_ = request.function(top);
         if (!from_.is_hlg()) return;
@@ -87,7 +93,7 @@ private:
         const double gamma = from_.system_gamma();
         const double low = scale * real::pow(negligible * kHlgLuma[2] / scale, 1 / gamma);
         request = {[&](double luminance) { return real::pow(luminance / scale, gamma - 1); }, low, largest_,
-                   0.4 * accuracy_.light};
+                   0.8 * gain_error()};
         steps_.emplace_back(GainStep{fit_curve(request), hlg_weights(), "hlg's system gamma"});
         largest_ *= std::max(request.function(largest_), 1.0);
     }
@@ -111,7 +117,8 @@ private:
         const auto gain = [&](double light) { return std::min(curve(light * unit_) / (light * unit_) * kExcess, 1.0); };
         const double low = std::max(curve.knee() / unit_, negligible_light());
         if (largest_ <= low) return;
-        steps_.emplace_back(GainStep{fit_curve({gain, low, largest_, gain_error()}), std::nullopt,
+        const CurveRequest request{gain, low, largest_, gain_error(), 0, curve.end() / unit_};
+        steps_.emplace_back(GainStep{fit_curve(request), std::nullopt,
                                      concat("the tone map from ", from_.peak, " to ", to_.peak, " nits")});
     }
     static constexpr double kExcess = 1 + 0x1p-21;
@@ -120,11 +127,10 @@ private:
         double scale = unit_ / to_.unit();
         double top = 1;
         if (to_.is_hlg()) {
-            steps_.emplace_back(ClampStep{});
             const double power = 1 / to_.system_gamma();
             const CurveRequest request{[&](double luminance) { return real::pow(luminance, power - 1); },
                                        negligible_light() * real::pow(kHlgLuma[2], 1 / power), 1, gain_error()};
-            steps_.emplace_back(GainStep{fit_curve(request), hlg_weights(), "the inverse of hlg's system gamma"});
+            steps_.emplace_back(GainStep{fit_curve(request), hlg_weights(), "the inverse of hlg's system gamma", true});
             top = 1.001 * request.function(kHlgLuma[2]);
         }
         const double error = kEncodingShare * accuracy_.signal;

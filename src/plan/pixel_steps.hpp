@@ -29,9 +29,6 @@ struct BackgroundStep {
     Rgb colour;
 };
 
-// c, limited to 0..1.
-struct ClampStep {};
-
 // curve(c)
 struct CurveStep {
     Curve curve;
@@ -43,6 +40,7 @@ struct GainStep {
     Curve curve;
     std::optional<Rgb> weights;
     std::string purpose;
+    bool clamps = false;  // First limits each colour to 0..1.
 };
 
 // With a and b the two colours after c, in a ring: (c + (a - c) * factors[0] + (c - b) * factors[1]) * scale.
@@ -66,7 +64,7 @@ struct Lut3dStep {
     std::shared_ptr<const Lut> lut;
 };
 
-using PixelStep = std::variant<UnpremultiplyStep, PremultiplyStep, BackgroundStep, ClampStep, CurveStep, GainStep,
-                               MixStep, Lut1dStep, Lut3dStep>;
+using PixelStep = std::variant<UnpremultiplyStep, PremultiplyStep, BackgroundStep, CurveStep, GainStep, MixStep,
+                               Lut1dStep, Lut3dStep>;
 
 }  // namespace pixmill

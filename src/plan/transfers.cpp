@@ -121,6 +121,8 @@ ToneCurve::ToneCurve(double source_peak, double destination_peak)
 
 double ToneCurve::knee() const { return kPqPeak * decode_pq(knee_); }
 
+double ToneCurve::end() const { return kPqPeak * decode_pq(end_); }
+
 double ToneCurve::operator()(double light) const {
     const double signal = light < kPqPeak ? encode_pq(light / kPqPeak) : 1;
     if (signal <= knee_) return light;

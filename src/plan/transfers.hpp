@@ -51,8 +51,9 @@ class ToneCurve {
 public:
     ToneCurve(double source_peak, double destination_peak);
 
-    // Light up to this is left alone.
+    // Light up to the knee is left alone, and light beyond the end becomes the destination's peak.
     [[nodiscard]] double knee() const;
+    [[nodiscard]] double end() const;
     [[nodiscard]] double operator()(double light) const;
 
 private:

@@ -158,6 +158,11 @@ std::vector<Directed> directed_cases() {
             all.push_back({"YUV to deep RGB", from, deep[turn++ % deep.size()], options, siting});
         }
     }
+    for (const char* yuv : {"yuv420p", "nv21", "yuv422p12le", "p010le", "p216le"}) {
+        all.push_back({"floats to YUV", "gbrpf32le", yuv, {}, Siting::left});
+        all.push_back({"floats to YUV", "rgbapf32le", yuv, sdi, Siting::center});
+        all.push_back({"floats to YUV", "rgbpf32le", yuv, {}, Siting::topleft});
+    }
     for (const Siting siting : {Siting::left, Siting::center}) {
         for (const char* pixels : {"bgra", "rgb24"}) {
             for (const char* yuv : halved) all.push_back({"RGB to YUV", pixels, yuv, {}, siting});

@@ -14,10 +14,16 @@ constexpr int64_t kStripBytes = 160 << 10;
 // Whole chroma rows of both fields, and few enough repeats of the rows that neighbouring strips share.
 constexpr int kStripRowMultiple = 8;
 
+// Planes that lie a multiple of 4 KiB apart would make loads from one wait for stores to another.
+constexpr int64_t kPlaneGap = 17 * int64_t{kLineBytes};
+
 // Its rows are whole vectors, with no gaps between them.
 FrameView strip_view(const Side& side, RowRange rows, Scratch& scratch) {
     const Packing packing(side, rows, kMaxVectorBytes);
-    return packing.view(reinterpret_cast<std::byte*>(scratch.bytes(packing.bytes())));
+    FrameView view =
+        packing.view(reinterpret_cast<std::byte*>(scratch.bytes(packing.bytes() + kMaxPlanes * kPlaneGap)));
+    for (int plane = 0; plane < packing.planes(); ++plane) view[plane].data += plane * kPlaneGap;
+    return view;
 }
 
 // Through the padding of the rows too.
@@ -44,7 +50,11 @@ Stage stage_within(Stage stage, Region cells) {
 }
 
 Chain::Chain(const Plan& plan, Region cells, const Target& target)
-    : plan_(plan), stages_(plan.stages), runner_(find_runner(target)), step_runner_(find_step_runner(target)) {
+    : plan_(plan),
+      stages_(plan.stages),
+      runner_(find_runner(target)),
+      step_runner_(find_step_runner(target)),
+      passes_(make_passes(plan.pixel_steps)) {
     int64_t widest = 1;
     for (Stage& stage : stages_) {
         if (plan.resampling) stage = stage_within(stage, cells);
@@ -61,26 +71,26 @@ void Chain::run_stage(size_t index, const FrameView& source, const FrameView& de
     for (const Program& program : programs_[index]) runner_(program, source, destination, rows, stores);
 }
 
-void Chain::run_steps(const FrameView& strip, RowRange rows, Region picture) const {
+void Chain::run_steps(const FrameView& strip, RowRange rows, Region picture, Lookahead& ahead) const {
     if (plan_.pixel_steps.empty() && !plan_.resampling) return;
     FloatPlanes planes{};
     for (int plane = 0; plane < stages_.front().destination.format->plane_count; ++plane) {
         repeat_edges(strip[plane], rows, picture);
         planes[plane] = reinterpret_cast<float*>(strip[plane].row(rows.first));
     }
-    step_runner_(plan_.pixel_steps, planes, (rows.end - rows.first) * strip[0].stride / ptrdiff_t{sizeof(float)});
+    step_runner_(passes_, planes, (rows.end - rows.first) * strip[0].stride / ptrdiff_t{sizeof(float)}, ahead);
 }
 
 void Chain::run(const FrameView& source, const FrameView& destination, RowRange rows, Stores stores,
                 Scratch& scratch) const {
     if (stages_.size() == 1) return run_stage(0, source, destination, rows, stores);
     const auto first = [&](const FrameView& to, RowRange made) { run_stage(0, source, to, made, Stores::direct); };
-    run(std::cref(first), {0, 0, plan_.destination.width, plan_.destination.height}, destination, rows, stores,
-        scratch);
+    run(std::cref(first), {0, 0, plan_.destination.width, plan_.destination.height}, destination, rows, stores, scratch,
+        &source);
 }
 
 void Chain::run(const FirstStage& first, Region picture, const FrameView& destination, RowRange rows, Stores stores,
-                Scratch& scratch) const {
+                Scratch& scratch, const FrameView* source) const {
     const size_t last = stages_.size() - 1;
     const size_t taken = scratch.taken();
     for (int top = rows.first; top < rows.end; top += strip_rows_) {
@@ -91,7 +101,10 @@ void Chain::run(const FirstStage& first, Region picture, const FrameView& destin
             const FrameView written = strip_view(stages_[index].destination, needed, scratch);
             if (index == 0) {
                 first(written, needed);
-                run_steps(written, needed, picture);
+                Lookahead ahead;
+                if (stores != Stores::streamed) ahead.add(stages_.back().destination, destination, strip);
+                if (source != nullptr) ahead.add(plan_.source, *source, {strip.end, strip.end + strip_rows_});
+                run_steps(written, needed, picture, ahead);
             } else {
                 run_stage(index, read, written, needed, Stores::direct);
             }

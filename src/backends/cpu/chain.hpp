@@ -28,18 +28,20 @@ public:
              Scratch& scratch) const;
 
     // For several stages. What the first leaves outside the picture is replaced by the picture's edges.
+    // The source, if given, is only prefetched.
     void run(const FirstStage& first, Region picture, const FrameView& destination, RowRange rows, Stores stores,
-             Scratch& scratch) const;
+             Scratch& scratch, const FrameView* source = nullptr) const;
 
 private:
     void run_stage(size_t index, const FrameView& source, const FrameView& destination, RowRange rows,
                    Stores stores) const;
-    void run_steps(const FrameView& strip, RowRange rows, Region picture) const;
+    void run_steps(const FrameView& strip, RowRange rows, Region picture, Lookahead& ahead) const;
 
     const Plan& plan_;
     std::vector<Stage> stages_;
     Runner runner_;
     StepRunner step_runner_;
+    std::vector<StepPass> passes_;
     std::vector<std::vector<Program>> programs_;  // By stage.
     int strip_rows_ = 0;
 };

@@ -5,8 +5,20 @@
 #include <tuple>
 
 #include "backends/cpu/fusing/quantizer.hpp"
+#include "common/half.hpp"
 
 namespace pixmill::cpu {
+
+namespace {
+
+// A float channel that does not flush lies between two stages, where the sign of a zero is free.
+bool only_widens(const Channel& channel, const Format& to) {
+    return to.sample == Sample::float32 && !channel.flushes && channel.terms.size() == 1 &&
+           channel.terms[0].real == 1 && channel.real_bias == 0 && channel.low <= -kLargestHalf &&
+           channel.high >= kLargestHalf;
+}
+
+}  // namespace
 
 // The channels that one kernel makes: the rows of a matrix, or else the lanes of a bundle.
 struct Channels::Group {
@@ -238,6 +250,8 @@ Value Channels::real_matrix(const Group& group, int row) {
     std::vector<Value> values;
     values.reserve(group.inputs.size());
     for (const int index : group.inputs) values.push_back(inputs_.sum(stage_.inputs[index], row, {}, group.bundle));
+    if (values[0].lanes == Lanes::halves && group.channels.size() == 1 && only_widens(leader, to))
+        return inputs_.widen(values[0]);
     const auto differs = [&](const Value& value) { return value.lanes != values[0].lanes; };
     if (values[0].lanes == Lanes::halves || std::any_of(values.begin(), values.end(), differs)) {
         for (Value& value : values) value = inputs_.widen(value);

@@ -104,6 +104,20 @@ struct RgbToYuv {
     bool operator==(const RgbToYuv&) const = default;
 };
 
+// Arithmetic::real from planes of float32 to YUV whose chroma has half the width, in any storage but quads. The inputs
+// are R, G and B of each row that chroma takes: one, two, or three with weights of 1, 2 and 1. The outputs are luma for
+// the last two of those or the only one, and then chroma.
+struct RealYuv {
+    Lanes from = Lanes::floats;
+    int source_rows = 1;
+    Across across = Across::down_cosited;
+    Storage storage = Storage::bytes;
+    std::array<MatrixRow<float, float>, 3> rows{};  // Luma, then chroma in stored order.
+    uint16_t factor = 1;                            // Brings a code to the top of a word, in pairs and their luma.
+
+    bool operator==(const RealYuv&) const = default;
+};
+
 // From an aligned sample to a code: ((sample - black) * factor >> 16) + bias >> 16 - depth. Each step saturates.
 struct Quantizer {
     static constexpr int kOne = 1 << 16;
@@ -176,6 +190,7 @@ struct Requantize {
 Kernel find_kernel(const Target& target, const NarrowRgb& settings);
 Kernel find_kernel(const Target& target, const RealRgb& settings);
 Kernel find_kernel(const Target& target, const RgbToYuv& settings);
+Kernel find_kernel(const Target& target, const RealYuv& settings);
 Kernel find_kernel(const Target& target, const Resample& settings);
 Kernel find_kernel(const Target& target, const Interleave& settings);
 Kernel find_kernel(const Target& target, const Regroup& settings);

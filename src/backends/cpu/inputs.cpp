@@ -172,7 +172,7 @@ Value Inputs::unpack(const Bundle& bundle, int row, int repeat) {
     if (bundle.size() == 1 && is_split(leader)) return split(leader, row);
     const Component& samples = format.components[leader];
     const Value kind{.place = builder_.source_place(samples.plane, row),
-                     .lanes = stored_lanes(format),
+                     .lanes = stage_.source_is_finite ? Lanes::finite : stored_lanes(format),
                      .sample_pixels = samples.step_x / repeat,
                      .margin = repeat == 1 ? margins_[leader] : Margin{},
                      .width = static_cast<int>(bundle.size())};

@@ -120,7 +120,7 @@ std::vector<unsigned> independent_planes(const Stage& stage) {
 
 // The stage without the channels of other planes, and without the inputs that only those read.
 Stage part_of(const Stage& stage, unsigned planes) {
-    Stage part{stage.source, stage.destination, {}, {}, stage.dither_origin};
+    Stage part{stage.source, stage.destination, {}, {}, stage.dither_origin, stage.source_is_finite};
     std::vector<int> kept;
     for (int index = 0; index < kComponents; ++index) {
         if ((planes >> stage.destination.format->components[index].plane & 1) == 0) continue;

@@ -36,15 +36,14 @@ struct StepPixel {
         for (int index = 0; index < 3; ++index) colours[index] += (1 - alpha) * step.colour[index];
     }
 
-    void operator()(const ClampStep& /*step*/) {
-        for (float& colour : colours) colour = std::clamp(colour, 0.0F, 1.0F);
-    }
-
     void operator()(const CurveStep& step) {
         for (float& colour : colours) colour = step.curve(colour);
     }
 
     void operator()(const GainStep& step) {
+        if (step.clamps) {
+            for (float& colour : colours) colour = std::clamp(colour, 0.0F, 1.0F);
+        }
         float measure = std::ranges::max(colours);
         if (const auto& weights = step.weights)
             measure = colours[0] * (*weights)[0] + colours[1] * (*weights)[1] + colours[2] * (*weights)[2];

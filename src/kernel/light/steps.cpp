@@ -73,10 +73,6 @@ void StepWriter::write(const BackgroundStep& step, StepPixel& pixel) const {
     }
 }
 
-void StepWriter::write(const ClampStep& /*step*/, StepPixel& pixel) const {
-    for (Value& colour : pixel.colours) colour = saturated(colour);
-}
-
 void StepWriter::write(const CurveStep& step, StepPixel& pixel) const {
     for (Value& colour : pixel.colours) colour = evaluated(step.curve, colour);
 }
@@ -84,6 +80,7 @@ void StepWriter::write(const CurveStep& step, StepPixel& pixel) const {
 void StepWriter::write(const GainStep& step, StepPixel& pixel) const {
     Value measure;
     for (int index = 0; index < 3; ++index) {
+        if (step.clamps) pixel.colours[index] = saturated(pixel.colours[index]);
         const Value colour = pixel.colours[index];
         if (step.weights) {
             measure = add_product(measure, colour, (*step.weights)[index]);

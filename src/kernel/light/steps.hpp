@@ -31,7 +31,6 @@ private:
     void write(const UnpremultiplyStep& step, StepPixel& pixel) const;
     void write(const PremultiplyStep& step, StepPixel& pixel) const;
     void write(const BackgroundStep& step, StepPixel& pixel) const;
-    void write(const ClampStep& step, StepPixel& pixel) const;
     void write(const CurveStep& step, StepPixel& pixel) const;
     void write(const GainStep& step, StepPixel& pixel) const;
     void write(const MixStep& step, StepPixel& pixel) const;

@@ -1,4 +1,4 @@
-// The fused steps that write 8-bit YUV.
+// The fused steps that write YUV.
 #include <algorithm>
 
 #include "backends/cpu/fusing/fuser.hpp"
@@ -67,16 +67,22 @@ bool set_chroma(const Stage& stage, RgbToYuv& settings) {
 Samples Fuser::add_yuv_step(Step step, int luma_rows, std::optional<Storage> chroma, int channel, int row) {
     const Format& to = *stage_.destination.format;
     step.iteration_pixels = iteration_;
-    step.outputs.assign(luma_rows, fused_operand(0, iteration_));
-    if (chroma == Storage::bytes) step.outputs.resize(luma_rows + 2, fused_operand(0, iteration_ / to.step_x()));
-    if (chroma == Storage::byte_pairs) step.outputs.push_back(fused_operand(0, iteration_));
-    if (chroma == Storage::byte_quads) step.outputs.push_back(fused_operand(0, 2 * iteration_));
-    const int place = builder_.add(std::move(step));
-    if (chroma == Storage::byte_quads) return {{.place = place}, layout_of(to, channel), 8};
-    if (channel == 0) return {{.place = place + row % luma_rows}, {.block_bytes = 1}, 8};
-    const int which = channel == first_chroma(to) ? 0 : 1;
-    if (chroma == Storage::bytes) return {{.place = place + luma_rows + which}, {.block_bytes = 1}, 8};
-    return {{.place = place + luma_rows}, {.block_bytes = 2, .bit_offsets = {8 * which}}, 8};
+    const int lane = chroma >= Storage::words ? 2 : 1;
+    const bool in_planes = chroma == Storage::bytes || chroma == Storage::words;
+    step.outputs.assign(luma_rows, fused_operand(0, lane * iteration_));
+    if (chroma) {
+        const int bytes = lane * (in_planes                       ? iteration_ / to.step_x()
+                                  : chroma == Storage::byte_quads ? 2 * iteration_
+                                                                  : iteration_);
+        step.outputs.resize(luma_rows + (in_planes ? 2 : 1), fused_operand(0, bytes));
+    }
+    int place = builder_.add(std::move(step));
+    const int depth = to.components[channel].depth;
+    if (chroma == Storage::byte_quads) return {{.place = place}, layout_of(to, channel), depth};
+    place += channel == 0 ? row % luma_rows : luma_rows + (in_planes && channel != first_chroma(to) ? 1 : 0);
+    if (lane == 2) return {{.place = place}, layout_of(to, channel), depth};
+    if (channel == 0 || in_planes) return {{.place = place}, {.block_bytes = 1}, depth};
+    return {{.place = place}, {.block_bytes = 2, .bit_offsets = {channel == first_chroma(to) ? 0 : 8}}, depth};
 }
 
 std::optional<Samples> Fuser::rgb_to_yuv(int channel, int row) {
@@ -105,6 +111,40 @@ std::optional<Samples> Fuser::rgb_to_yuv(int channel, int row) {
     return add_yuv_step(builder_.start("RGB to YUV", settings, std::move(rows)),
                         settings.storage == Storage::byte_quads ? 0 : settings.rows,
                         settings.has_chroma ? std::optional(settings.storage) : std::nullopt, channel, row);
+}
+
+std::optional<Samples> Fuser::real_yuv(int channel, int row) {
+    const Format& from = *stage_.source.format;
+    const Format& to = *stage_.destination.format;
+    const auto storage = storage_of(to);
+    if (!storage || storage == Storage::byte_quads || from.sample != Sample::float32) return std::nullopt;
+    RealYuv settings{.from = stage_.source_is_finite ? Lanes::finite : Lanes::floats, .storage = *storage};
+    const std::array order{0, first_chroma(to), 3 - first_chroma(to)};
+    for (int index = 0; index < kColours; ++index) {
+        const Channel& made = stage_.channels[order[index]];
+        if (made.terms.size() != kColours || made.dithers || !is_plain(from, index, Lanes::floats)) return std::nullopt;
+        settings.rows[index] = {
+            {made.terms[0].real, made.terms[1].real, made.terms[2].real}, made.real_bias, made.low, made.high};
+    }
+    const Filter& down = input_of(1).down;
+    const std::optional<Across> across = across_of(input_of(1).across);
+    const bool is_cosited_down = down == make_filter({1}, {2, false}, false);
+    if (input_of(0).resamples() || across < Across::down_cosited || !(halves_or_keeps_rows(down) || is_cosited_down))
+        return std::nullopt;
+    settings.across = *across;
+    settings.source_rows = static_cast<int>(down.taps(0).size());
+    settings.factor = static_cast<uint16_t>(1 << offset_of(to, 0));
+
+    const int chroma_row = channel == 0 ? row / down.advance : row;
+    std::vector<Operand> operands;
+    for (const Tap& tap : down.taps(chroma_row)) {
+        for (int colour = 0; colour < kColours; ++colour) {
+            operands.push_back(fused_operand(source_place(colour, down.unclamped_index(chroma_row, tap)),
+                                             iteration_ * static_cast<int>(sizeof(float)), *across, sizeof(float)));
+        }
+    }
+    return add_yuv_step(builder_.start("floats to YUV", settings, std::move(operands)), down.advance, storage, channel,
+                        row);
 }
 
 std::optional<Samples> Fuser::regroup(int channel, int row) {

@@ -25,11 +25,14 @@ HWY_INLINE FloatPairs load_pairs(const uint8_t* table, const uint32_t* indices) 
 #ifdef PIXMILL_X86
     // Block by block, the pairs of the first two lanes or of the last two.
     const auto half = [&](int start) PIXMILL_LAMBDA {
-        const auto pair = [&](int at) PIXMILL_LAMBDA {
+        const auto place = [&](int at) PIXMILL_LAMBDA {
             uint64_t both = 0;
             std::memcpy(&both, indices + start + at / 2 * 4, sizeof(both));
+            return table + (at % 2 == 0 ? both & UINT32_MAX : both >> 32) * kStride;
+        };
+        const auto pair = [&](int at) PIXMILL_LAMBDA {
             double bits = 0;
-            std::memcpy(&bits, table + (at % 2 == 0 ? both & UINT32_MAX : both >> 32) * kStride, sizeof(bits));
+            std::memcpy(&bits, place(at), sizeof(bits));
             return bits;
         };
 #if PIXMILL_AVX512
@@ -37,12 +40,15 @@ HWY_INLINE FloatPairs load_pairs(const uint8_t* table, const uint32_t* indices) 
         PIXMILL_UNROLL
         for (int at = 1; at < 8; ++at) pairs = _mm512_mask_broadcastsd_pd(pairs, 1U << at, _mm_set_sd(pair(at)));
         return _mm512_castpd_ps(pairs);
-#elif HWY_TARGET == HWY_AVX2
-        const __m256d low = _mm256_blend_pd(_mm256_set1_pd(pair(0)), _mm256_set1_pd(pair(1)), 0b0010);
-        const __m256d high = _mm256_blend_pd(_mm256_set1_pd(pair(2)), _mm256_set1_pd(pair(3)), 0b1000);
-        return _mm256_castpd_ps(_mm256_blend_pd(low, high, 0b1100));
 #else
-        return _mm_castpd_ps(_mm_setr_pd(pair(0), pair(1)));
+        const auto block = [&](int at) PIXMILL_LAMBDA {
+            return _mm_loadh_pi(_mm_castpd_ps(_mm_set_sd(pair(at))), reinterpret_cast<const __m64*>(place(at + 1)));
+        };
+#if HWY_TARGET == HWY_AVX2
+        return _mm256_setr_m128(block(0), block(2));
+#else
+        return block(0);
+#endif
 #endif
     };
     const auto lower = half(0);

@@ -1,4 +1,4 @@
-// The pixel steps, one after another on runs of pixels that stay in the first-level cache beside the tables. Floats
+// The pixel steps, pass after pass on runs of pixels that stay in the first-level cache beside the tables. Floats
 // never use MulAdd, which rounds once on some targets.
 #include "backends/cpu/kernels/highway_targets.hpp"
 
@@ -23,7 +23,6 @@ struct alignas(kLineBytes) RunOf : std::array<T, kRunPixels> {};
 
 HWY_INLINE F32 limited(F32 value, F32 low, F32 high) { return hn::Min(hn::Max(value, low), high); }
 
-// A lookup takes two loops, so that its indices have reached the cache before they are loaded one by one.
 class CurveLookup {
 public:
     HWY_INLINE explicit CurveLookup(const Curve& curve)
@@ -55,6 +54,45 @@ private:
     uintptr_t table_;
 };
 
+class Mixer {
+public:
+    HWY_INLINE explicit Mixer(const MixStep& step) : is_scaled_(step.is_scaled()) {
+        PIXMILL_UNROLL
+        for (int index = 0; index < 3; ++index) {
+            next_[index] = hn::Set(kF32, step.factors[index][0]);
+            last_[index] = hn::Set(kF32, step.factors[index][1]);
+            scales_[index] = hn::Set(kF32, step.scales[index]);
+        }
+    }
+
+    HWY_INLINE Colours operator()(Colours colours) const {
+        const Colours rises{hn::Sub(colours[1], colours[0]), hn::Sub(colours[2], colours[1]),
+                            hn::Sub(colours[0], colours[2])};
+        PIXMILL_UNROLL
+        for (int index = 0; index < 3; ++index) {
+            colours[index] = hn::Add(hn::Add(colours[index], hn::Mul(rises[index], next_[index])),
+                                     hn::Mul(rises[(index + 2) % 3], last_[index]));
+        }
+        if (is_scaled_) {
+            PIXMILL_UNROLL
+            for (int index = 0; index < 3; ++index) colours[index] = hn::Mul(colours[index], scales_[index]);
+        }
+        return colours;
+    }
+
+private:
+    Colours next_;
+    Colours last_;
+    Colours scales_;
+    bool is_scaled_;
+};
+
+// What a lookup leaves for the next pass.
+struct Pending {
+    std::array<RunOf<uint32_t>, 3> indices;
+    RunOf<float> measures;  // Of a gain.
+};
+
 class LutAxis {
 public:
     HWY_INLINE LutAxis(const LutAxes& axes, int axis)
@@ -81,6 +119,17 @@ private:
 struct PixelRun {
     FloatPlanes planes;
     ptrdiff_t count;
+    Pending* pending;
+    uintptr_t ahead;        // What the pass prefetches.
+    ptrdiff_t ahead_bytes;  // For each vector of pixels: at most a line for 8 of them.
+
+    HWY_INLINE void look_ahead() {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        const auto* const address = reinterpret_cast<const std::byte*>(ahead);
+        prefetch(address);
+        if (kFloats == 16) prefetch(address + ahead_bytes / 2);
+        ahead += ahead_bytes;
+    }
 
     [[nodiscard]] HWY_INLINE Colours colours(ptrdiff_t at) const {
         return {hn::Load(kF32, planes[0] + at), hn::Load(kF32, planes[1] + at), hn::Load(kF32, planes[2] + at)};
@@ -126,60 +175,62 @@ void run_step(const BackgroundStep& step, PixelRun run) {
     }
 }
 
-void run_step(const ClampStep& /*step*/, PixelRun run) {
+template <LookupKind kFinished, bool kMixes, LookupKind kStarted>
+void run_pass(const LightPass& pass, PixelRun run) {
+    const Curve no_curve;
+    const CurveLookup finished(kFinished == LookupKind::none ? no_curve : *pass.finished.curve);
+    const Mixer mixer(kMixes ? *pass.mix : MixStep{});
+    const CurveLookup started(kStarted == LookupKind::none ? no_curve : *pass.started.curve);
+    const bool clamps = pass.started.clamps;
+    const bool weighs = pass.started.weights.has_value();
+    const Rgb weights = pass.started.weights.value_or(Rgb{});
+    auto& [indices, measures] = *run.pending;
     for (ptrdiff_t at = 0; at < run.count; at += kFloats) {
-        run.update(at, [](F32 colour, int /*index*/)
-                           PIXMILL_LAMBDA { return limited(colour, hn::Zero(kF32), hn::Set(kF32, 1)); });
-    }
-}
-
-void run_step(const CurveStep& step, PixelRun run) {
-    const CurveLookup lookup(step.curve);
-    std::array<RunOf<uint32_t>, 3> indices;
-    for (ptrdiff_t at = 0; at < run.count; at += kFloats)
-        run.update(at, [&](F32 colour, int index) PIXMILL_LAMBDA { return lookup.start(colour, &indices[index][at]); });
-    for (ptrdiff_t at = 0; at < run.count; at += kFloats)
-        run.update(at,
-                   [&](F32 colour, int index) PIXMILL_LAMBDA { return lookup.finish(colour, &indices[index][at]); });
-}
-
-void run_step(const GainStep& step, PixelRun run) {
-    const CurveLookup lookup(step.curve);
-    const bool weighs = step.weights.has_value();
-    const Rgb weights = step.weights.value_or(Rgb{});
-    RunOf<uint32_t> indices;
-    RunOf<float> measures;
-    specialised_if(weighs, [&]() PIXMILL_LAMBDA {
-        for (ptrdiff_t at = 0; at < run.count; at += kFloats) {
-            const Colours colours = run.colours(at);
+        if constexpr (kFinished == LookupKind::colours) run.look_ahead();
+        Colours colours = run.colours(at);
+        if constexpr (kFinished == LookupKind::gain) {
+            const F32 gain = finished.finish(hn::Load(kF32, &measures[at]), &indices[0][at]);
+            PIXMILL_UNROLL
+            for (F32& colour : colours) colour = hn::Mul(colour, gain);
+        } else if constexpr (kFinished == LookupKind::colours) {
+            PIXMILL_UNROLL
+            for (int index = 0; index < 3; ++index)
+                colours[index] = finished.finish(colours[index], &indices[index][at]);
+        }
+        if constexpr (kMixes) colours = mixer(colours);
+        if constexpr (kStarted == LookupKind::gain) {
+            if (HWY_UNLIKELY(clamps)) {
+                PIXMILL_UNROLL
+                for (F32& colour : colours) colour = limited(colour, hn::Zero(kF32), hn::Set(kF32, 1));
+            }
             const auto term = [&](int index)
                                   PIXMILL_LAMBDA { return hn::Mul(colours[index], hn::Set(kF32, weights[index])); };
             const F32 measure = weighs ? hn::Add(hn::Add(term(0), term(1)), term(2))
                                        : hn::Max(hn::Max(colours[0], colours[1]), colours[2]);
-            hn::Store(lookup.start(measure, &indices[at]), kF32, &measures[at]);
+            hn::Store(started.start(measure, &indices[0][at]), kF32, &measures[at]);
+        } else if constexpr (kStarted == LookupKind::colours) {
+            PIXMILL_UNROLL
+            for (int index = 0; index < 3; ++index) colours[index] = started.start(colours[index], &indices[index][at]);
         }
-    });
-    for (ptrdiff_t at = 0; at < run.count; at += kFloats) {
-        const F32 gain = lookup.finish(hn::Load(kF32, &measures[at]), &indices[at]);
-        run.update(at, [&](F32 colour, int /*index*/) PIXMILL_LAMBDA { return hn::Mul(colour, gain); });
+        PIXMILL_UNROLL
+        for (int index = 0; index < 3; ++index) {
+            hn::Store(colours[index], kF32, run.planes[index] + at);
+            // The next run's first pass is too short to hide the second-level cache.
+            if constexpr (kStarted == LookupKind::none) hwy::Prefetch(run.planes[index] + at + kRunPixels);
+        }
     }
 }
 
-void run_step(const MixStep& given, PixelRun run) {
-    const MixStep step = given;
-    const bool is_scaled = step.is_scaled();
-    specialised_if(is_scaled, [&]() PIXMILL_LAMBDA {
-        for (ptrdiff_t at = 0; at < run.count; at += kFloats) {
-            const Colours old = run.colours(at);
-            const Colours rises{hn::Sub(old[1], old[0]), hn::Sub(old[2], old[1]), hn::Sub(old[0], old[2])};
-            run.update(at, [&](F32 /*colour*/, int index) PIXMILL_LAMBDA {
-                const F32 next = hn::Mul(rises[index], hn::Set(kF32, step.factors[index][0]));
-                const F32 last = hn::Mul(rises[(index + 2) % 3], hn::Set(kF32, step.factors[index][1]));
-                const F32 sum = hn::Add(hn::Add(old[index], next), last);
-                return is_scaled ? hn::Mul(sum, hn::Set(kF32, step.scales[index])) : sum;
-            });
-        }
-    });
+// By the finished lookup, the mix and the started lookup.
+template <size_t... kIndex>
+constexpr auto pass_table(std::index_sequence<kIndex...> /*all*/) {
+    return std::array{run_pass<LookupKind{kIndex / 6}, kIndex / 3 % 2 != 0, LookupKind{kIndex % 3}>...};
+}
+
+void run_step(const LightPass& pass, const PixelRun& run) {
+    static constexpr auto kPasses = pass_table(std::make_index_sequence<18>());
+    const int mixes = pass.mix != nullptr ? 1 : 0;
+    kPasses[6 * static_cast<int>(pass.finished.kind) + 3 * mixes + static_cast<int>(pass.started.kind)](pass, run);
 }
 
 void run_step(const Lut1dStep& step, PixelRun run) {
@@ -246,12 +297,13 @@ HWY_INLINE F32 blend_corners(const uint8_t* table, ptrdiff_t diagonal, const Cor
 }
 
 void run_step(const Lut3dStep& step, PixelRun run) {
-    Corners corners;
+    Corners& corners = run.pending->indices;
     find_tetrahedra(step.lut->axes_3d, run, corners);
     const auto* const table = reinterpret_cast<const uint8_t*>(step.lut->points_3d.data());
     const ptrdiff_t size = step.lut->axes_3d.size;
     const ptrdiff_t diagonal = (1 + size + size * size) * static_cast<ptrdiff_t>(sizeof(LutPoint));
     for (ptrdiff_t at = 0; at < run.count; at += kFloats) {
+        run.look_ahead();
         const Colours parts = run.colours(at);
         const std::array weights{hn::Sub(hn::Set(kF32, 1), parts[0]), hn::Sub(parts[0], parts[1]),
                                  hn::Sub(parts[1], parts[2]), parts[2]};
@@ -268,11 +320,28 @@ void run_step(const Lut3dStep& step, PixelRun run) {
     }
 }
 
-void run_steps(std::span<const PixelStep> steps, FloatPlanes planes, ptrdiff_t count) {
+// Those that take long enough.
+bool looks_ahead(const StepPass& pass) {
+    const auto* const light = std::get_if<LightPass>(&pass);
+    return light != nullptr ? light->finished.kind == LookupKind::colours : std::holds_alternative<Lut3dStep>(pass);
+}
+
+void run_steps(std::span<const StepPass> passes, FloatPlanes planes, ptrdiff_t count, Lookahead& ahead) {
+    // A little quicker than an even pace, since the ends of rows waste some.
+    const int64_t vectors = std::ranges::count_if(passes, looks_ahead) * count / kFloats * 4 / 5;
+    const int64_t pace = std::min<int64_t>(ahead.bytes() / (vectors + 1) + 1, kFloats * kLineBytes / 8);
+    Pending pending;
     for (ptrdiff_t start = 0; start < count; start += kRunPixels) {
-        PixelRun run{planes, std::min(count - start, kRunPixels)};
+        PixelRun run{planes, std::min(count - start, kRunPixels), &pending, 0, 0};
         for (float*& plane : run.planes) plane = plane == nullptr ? nullptr : plane + start;
-        for (const PixelStep& step : steps) std::visit([&](const auto& each) { run_step(each, run); }, step);
+        for (const StepPass& pass : passes) {
+            if (looks_ahead(pass)) {
+                const uintptr_t next = ahead.take(run.count / kFloats * pace);
+                run.ahead = next != 0 ? next : reinterpret_cast<uintptr_t>(&pending);
+                run.ahead_bytes = next != 0 ? pace : 0;
+            }
+            std::visit([&](const auto& each) { run_step(each, run); }, pass);
+        }
     }
 }
 

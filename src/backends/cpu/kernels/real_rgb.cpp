@@ -82,6 +82,7 @@ private:
         for (int colour = 0; colour < 3; ++colour) {
             Two<U8> floats = zip_blocks<uint32_t>(colours[colour][0], colours[colour][1]);
             if (lanes_ != Lanes::halves) {
+                prefetch_ahead<2>(to_[colour] + 4 * pixel + 2 * half * kVectorBytes);
                 store_half(floats, to_[colour] + 4 * start);
                 continue;
             }
