@@ -358,6 +358,19 @@ SmallKernel signed_zeros() {
     return d.finish();
 }
 
+// Adding 1 at the end hides the sign of a zero, which is free.
+SmallKernel saturated_differences() {
+    Draft d("saturated_differences", {4 * kThreads, 4 * kThreads});
+    const Value difference = apply(Op::float_subtract, {0.75F, d.load_word(0, d.thread)});
+    d.store_word(1, d.thread, apply(Op::float_add, {apply(Op::saturate, {difference}), 1.0F}));
+    for (int thread = 0; thread < kThreads; ++thread) {
+        const float value = 2.0F * static_cast<float>(thread) / kThreads - 0.7F;
+        d.give(0, 4 * thread, std::bit_cast<uint32_t>(value));
+        d.expect(1, 4 * thread, std::bit_cast<uint32_t>(std::clamp(0.75F - value, 0.0F, 1.0F) + 1));
+    }
+    return d.finish();
+}
+
 // Predicates that are known when the kernel is built.
 SmallKernel constant_predicates() {
     Draft d("constant_predicates", {4 * kThreads, 8 * kThreads});
@@ -381,12 +394,25 @@ std::vector<std::byte> SmallKernel::arguments(const std::vector<uint64_t>& start
 }
 
 std::vector<SmallKernel> small_kernels() {
-    return {bindings(),           loop_with_carries(),   nested_loops(),
-            barriers_in_a_loop(), sync_after_an_exit(),  table_reads(),
-            narrow_accesses(1),   narrow_accesses(2),    permutes(),
-            from_halves(),        to_halves(),           half_round_trips(),
-            signed_zeros(),       constant_predicates(), dots(),
-            long_divisions(),     integers_and_floats(), indexed_arguments()};
+    return {bindings(),
+            loop_with_carries(),
+            nested_loops(),
+            barriers_in_a_loop(),
+            sync_after_an_exit(),
+            table_reads(),
+            narrow_accesses(1),
+            narrow_accesses(2),
+            permutes(),
+            from_halves(),
+            to_halves(),
+            half_round_trips(),
+            signed_zeros(),
+            constant_predicates(),
+            dots(),
+            long_divisions(),
+            integers_and_floats(),
+            indexed_arguments(),
+            saturated_differences()};
 }
 
 Kernel with_every_pass(const Kernel& kernel) {

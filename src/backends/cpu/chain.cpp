@@ -103,7 +103,8 @@ void Chain::run(const FirstStage& first, Region picture, const FrameView& destin
                 first(written, needed);
                 Lookahead ahead;
                 if (stores != Stores::streamed) ahead.add(stages_.back().destination, destination, strip);
-                if (source != nullptr) ahead.add(plan_.source, *source, {strip.end, strip.end + strip_rows_});
+                if (source != nullptr && !plan_.is_fill())
+                    ahead.add(plan_.source, *source, {strip.end, strip.end + strip_rows_});
                 run_steps(written, needed, picture, ahead);
             } else {
                 run_stage(index, read, written, needed, Stores::direct);
