@@ -115,7 +115,9 @@ private:
     void add_tone_map() {
         const ToneCurve curve(from_.peak, to_.peak);
         const auto gain = [&](double light) { return std::min(curve(light * unit_) / (light * unit_) * kExcess, 1.0); };
-        const double low = std::max(curve.knee() / unit_, negligible_light());
+        double low = std::max(curve.knee() / unit_, negligible_light());
+        // A linear target keeps negative colours, which show the gain however little light the largest has.
+        while (to_.is_linear() && gain(low) < 1 - gain_error() && gain(low / 2) > gain(low)) low /= 2;
         if (largest_ <= low) return;
         const CurveRequest request{gain, low, largest_, gain_error(), 0, curve.end() / unit_};
         steps_.emplace_back(GainStep{fit_curve(request), std::nullopt,
