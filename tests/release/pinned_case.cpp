@@ -8,6 +8,7 @@
 #include <map>
 #include <sstream>
 
+#include "pixmill/options.hpp"
 #include "support/box_cases.hpp"
 
 namespace pixmill::test {
@@ -65,6 +66,16 @@ Setter filter(ResizeFilter& field) {
     };
 }
 
+// The sizes of the 1D and the 3D table, whose entries are noise.
+ColourLut noise_lut(const std::string& text, uint64_t seed) {
+    const auto size_1d = static_cast<int>(numbers_in(text).at(0));
+    const auto size_3d = static_cast<int>(numbers_in(text).at(1));
+    Random random(seed);
+    std::vector<float> rows(size_t{3} * (size_1d + size_3d * size_3d * size_3d));
+    for (float& value : rows) value = static_cast<float>(random.between(-100, 1100)) / 1024;
+    return make_colour_lut({0, rows.data(), rows.data() + 3 * size_1d, size_1d, size_3d, {}, {}});
+}
+
 TestFrame box_output(const Case& c, const std::string& line, const Engine& engine) {
     const std::vector all = numbers_in(line.substr(line.find(kBoxWord) + kBoxWord.size()));
     const auto edge = [&](int at) { return static_cast<float>(all.at(at)); };
@@ -112,10 +123,17 @@ Case parse_case(const std::string& line) {
         {"place", rectangle(c.options.place)},
         {"no-border", [&](const auto&) { c.options.border.reset(); }},
         {"border", [&](const auto& text) { c.options.border = std::bit_cast<Colour>(four_floats(text)); }},
+        {"lut", [&](const auto& text) { c.options.lut = noise_lut(text, c.content_seed); }},
         {"colour", [&](const auto& text) { c.fill = std::bit_cast<Colour>(four_floats(text)); }}};
     for (std::string word; words >> word;) {
         const size_t equals = word.find('=');
-        setters.at(word.substr(0, equals))(word.substr(equals + 1));
+        const std::string option = word.substr(0, equals);
+        const std::string text = word.substr(equals + 1);
+        if (setters.contains(option)) {
+            setters.at(option)(text);
+        } else {
+            set_option(c.source, c.destination, c.options, option, text);
+        }
     }
     c.rows = c.destination.height;
     return c;

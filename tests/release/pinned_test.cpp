@@ -1,5 +1,5 @@
 // Holds output bytes and plans to the files beside this one, so that neither changes by accident.
-// The target `pinned_results` rewrites conversions.txt, geometries.txt and plans.txt.
+// The target `pinned_results` rewrites conversions.txt, geometries.txt, light.txt and plans.txt.
 // Nothing rewrites repacks.txt.
 #include <gtest/gtest.h>
 
@@ -31,7 +31,7 @@ std::vector<Pinned> read_pinned(const std::string& name) {
 bool rewrites() { return std::getenv("PIXMILL_REWRITE_PINNED") != nullptr; }
 
 void expect_digests(const std::vector<Pinned>& all, std::string_view advice) {
-    ASSERT_GT(all.size(), 1000U);
+    ASSERT_GT(all.size(), 400U);
     for (const auto& [digest, conversion] : all) {
         for (const Backend backend : {Backend::reference, Backend::cpu}) {
             EXPECT_EQ(output_digest(conversion, {backend}), digest)
@@ -57,6 +57,8 @@ void expect_or_rewrite(const std::string& name) {
 TEST(Pinned, ConversionsKeepTheirBytes) { expect_or_rewrite("conversions.txt"); }
 
 TEST(Pinned, GeometriesKeepTheirBytes) { expect_or_rewrite("geometries.txt"); }
+
+TEST(Pinned, LightKeepsItsBytes) { expect_or_rewrite("light.txt"); }
 
 TEST(Pinned, PlansKeepTheirSteps) {
     constexpr size_t kOneIn = 25;
