@@ -29,7 +29,8 @@ std::pair<Coding, Bounds> output_coding(const Side& source, const Side& destinat
 // Within these limits no device can overflow or meet a denormal that shows in the result.
 void check_magnitudes(const std::array<float, 4>& values, std::string_view label) {
     for (const float value : values) {
-        if (value != 0 && !(std::abs(value) >= 1e-12F && std::abs(value) <= 1e12F))
+        const bool is_in_range = std::abs(value) >= 1e-12F && std::abs(value) <= 1e12F;
+        if (value != 0 && !is_in_range)
             refuse("the ", label, " ", value, " is neither 0 nor of a magnitude from 1e-12 to 1e12");
     }
 }

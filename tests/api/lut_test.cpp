@@ -61,7 +61,7 @@ TEST(Cube, A1dTableIsLinearAndItsOutputIsNotClamped) {
 
 TEST(Cube, The1dRowsComeFirstAndAreAppliedFirst) {
     for (const std::string sizes : {"LUT_1D_SIZE 2\nLUT_3D_SIZE 2\n", "LUT_3D_SIZE 2\nLUT_1D_SIZE 2\n"})
-        EXPECT_EQ(through(sizes + "0 0 0\n0.5 1 1\n" + kTurningRows), (Rgb{0.75, 0.125, 0.5}));
+        EXPECT_EQ(through(concat(sizes, "0 0 0\n0.5 1 1\n", kTurningRows)), (Rgb{0.75, 0.125, 0.5}));
 }
 
 TEST(Cube, InputIsClampedToTheDomain) {

@@ -100,7 +100,8 @@ def test_hlg_to_hdr10_in_video_codes() -> None:
 
 def test_a_cube_that_it_wrote(tmp_path: Path) -> None:
     domain = numpy.array([[-0.125, 0, 0.25], [1.5, 2, 0.75]])
-    look = colour.LUT3D(numpy.random.default_rng(2).uniform(-0.2, 1.2, (5, 5, 5, 3)), "Look", domain, comments=["A test"])
+    table = numpy.random.default_rng(2).uniform(-0.2, 1.2, (5, 5, 5, 3))
+    look = colour.LUT3D(table, "Look", domain, comments=["A test"])
     path = str(tmp_path / "look.cube")
     colour.io.write_LUT_IridasCube(look, path)
     wanted = look.apply(SIGNALS, interpolator=colour.algebra.table_interpolation_tetrahedral)
