@@ -157,7 +157,7 @@ TEST_F(LightAccuracy, NegativeLightUnderAKneeAtBlack) {
         c.source.peak = 10000;
         c.destination.peak = peak;
         std::vector<double> reds{-1, 0};
-        while (reds.size() < 256) reds.push_back(std::exp2(-static_cast<double>(reds.size()) / 6));
+        while (reds.size() < 256) reds.push_back(std::exp2(-static_cast<double>(reds.size()) / 1.7));
         check(c, frame_of(c.source, {reds, {-0.25}, {-0.5}}));
     }
 }
@@ -208,6 +208,13 @@ TEST_F(LightAccuracy, AlphaModesAndBackgrounds) {
         if (random.one_in(3)) c.options.background = Colour{level(), level(), level()};
         check(c, hostile_pixels(c));
     }
+}
+
+TEST_F(LightAccuracy, ScaledValuesAreLimitedToTheLargestHalf) {
+    const Case c =
+        numbered(0, {"rgbaf32le", 256, 4}, {"rgbaf32le"}, {.in_scale = {2, -3, 1, 2}, .in_bias = {0, 0, 0.5, 0.5}});
+    check(c, hostile_pixels(c));
+    check(c, frame_of(c.source, {{65504}, {65504}, {65504}, {65504, -65504}}));
 }
 
 TEST_F(LightAccuracy, TheTimedJobs) {

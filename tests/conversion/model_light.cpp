@@ -127,6 +127,8 @@ Matrix3 to_xyz(ColourPrimaries primaries) {
 
 Rgb tone_mapped(const Rgb& light, double in_peak, double out_peak) {
     const double m = std::max({light[0], light[1], light[2]});
+    // pq's signal leaps at black, so with a knee there the factor would fall again, to 0, as m nears 0.
+    if (m < 1e-12) return light;
     const double q = pq_signal(out_peak);
     const double p = std::min(pq_signal(in_peak), 2 * q);
     const double k = 2 * q - p;
@@ -287,7 +289,8 @@ Pixel LightModel::apply(Rgb rgb, double alpha, const Rgb& term_moves) const {
     if (converts_light_) rgb = convert(ends_.from.encoding, ends_.converted, primaries_, rgb, term_moves);
     if (options_.lut) rgb = through(*lut_, rgb);
     if (ends_premultiplied && !steps_cancel) rgb = scaled(rgb, held);
-    if (!options_.background) return components(limited(rgb, term_moves), alpha);
+    if (!options_.background)
+        return components(limited(rgb, term_moves), std::clamp(alpha, -kLargestHalf, kLargestHalf));
     for (int colour = 0; colour < 3; ++colour) rgb[colour] += (1 - held) * background_[colour];
     return components(limited(rgb, term_moves), 1);
 }
