@@ -40,9 +40,10 @@ public:
           largest_(largest) {}
 
     void run(ToneMapping tone_map) {
-        if (!from_.is_linear()) add_decoding();
+        const bool maps_tones = tone_map != ToneMapping::none && from_.peak > to_.peak;
+        if (!from_.is_linear()) add_decoding((maps_tones ? 1 : 0) + (to_.is_hlg() ? 1 : 0));
         add_mix(from_.is_linear() ? from_.unit() / unit_ : 1);
-        if (tone_map != ToneMapping::none && from_.peak > to_.peak) add_tone_map();
+        if (maps_tones) add_tone_map();
         if (!to_.is_linear()) add_encoding();
     }
 
@@ -76,14 +77,19 @@ private:
         return {static_cast<float>(kHlgLuma[0]), static_cast<float>(kHlgLuma[1]), static_cast<float>(kHlgLuma[2])};
     }
 
-    void add_decoding() {
+    [[nodiscard]] bool mix_subtracts() const {
+        return std::ranges::any_of(mix_, [](const auto& row) { return std::ranges::min(row) < -1e-9; });
+    }
+
+    // `gains` are the later ones whose errors have the same sign as this curve's.
+    void add_decoding(int gains) {
         const double scale = from_.unit() / unit_;
         const double top = std::min(largest_, from_.highest_signal());
         const double negligible = negligible_light() / mix_gain();
         CurveRequest request{
             [&](double signal) { return scale * from_.decode(signal); }, 0, top, accuracy_.light, negligible,
             from_.transfer == TransferCurve::srgb ? kSrgbToe : 0};
-        if (from_.primaries == to_.primaries) request.relative_error += 0.5 * gain_error();
+        if (!mix_subtracts()) request.relative_error += (2 - gains) * gain_error();
         if (from_.is_hlg()) request.relative_error *= 0.6;  // The system gamma magnifies it.
         steps_.emplace_back(CurveStep{fit_curve(request), concat("from ", from_.transfer)});
         largest_ = request.function(top);
