@@ -158,6 +158,15 @@ std::vector<Directed> directed_cases() {
             all.push_back({"YUV to deep RGB", from, deep[turn++ % deep.size()], options, siting});
         }
     }
+    // Chroma whose sums exceed 16 bits.
+    for (const char* to : {"bgra", "argb", "rgba", "abgr", "rgb24", "x2rgb10le", "rgb48le", "rgbpf16le", "gbrpf32le"}) {
+        all.push_back({"YUV to deep RGB", "p016le", to, {}, Siting::left});
+        all.push_back({"YUV to deep RGB", "yuv420p16le", to, {}, Siting::center});
+    }
+    all.push_back({"YUV to deep RGB", "p016le", "bgra", {}, Siting::topleft});
+    all.push_back({"YUV to deep RGB", "p216le", "bgr0", {}, Siting::center});
+    all.push_back({"YUV to deep RGB", "yuva422p16le", "rgba", {}, Siting::left});
+    all.push_back({"YUV to deep RGB", "yuv420p14le", "gbrp12le", {}, Siting::left});
     for (const char* yuv : {"yuv420p", "nv21", "yuv422p12le", "p010le", "p216le"}) {
         all.push_back({"floats to YUV", "gbrpf32le", yuv, {}, Siting::left});
         all.push_back({"floats to YUV", "rgbapf32le", yuv, sdi, Siting::center});

@@ -74,7 +74,9 @@ struct RealRgb {
     std::array<float, 4> chroma{};
     float bias = 0;
     uint16_t high = 0;
-    uint16_t top_bits = 0;  // Of the high word of a packed pixel.
+    uint16_t top_bits = 0;  // Of the high word of a packed pixel, or the spare byte of four in its word.
+    // Chroma's sums exceed 16 bits, so it is filtered in floats. Only then may pixels also be four bytes.
+    bool filters_floats = false;
 
     bool operator==(const RealRgb&) const = default;
 };

@@ -12,6 +12,13 @@ int alignment_shift(const Stage& stage, const Input& input) {
     return 16 - stage.source.format->components[input.component].depth - input.weight_bits();
 }
 
+// Whether chroma lies in words, and is doubled across by a linear filter that the readers have.
+bool doubles_words(const Format& from, const Input& chroma, int row) {
+    const auto across = across_of(chroma.across);
+    return storage_of(from) >= Storage::words && rows_of(chroma.down, row) &&
+           (across == Across::up_cosited || across == Across::up_centred);
+}
+
 }  // namespace
 
 // Straight from the frame where the reader knows its layout and filters, and else from rows that other steps make.
@@ -121,23 +128,29 @@ std::optional<Samples> Fuser::real_rgb(int channel, int row) {
         return !is_limited && !colour.dithers && colour.high == green.high && colour.real_bias == green.real_bias &&
                colour.terms[0].real == green.terms[0].real;
     };
-    if (channel == kAlpha || stage_.source.format->sample != Sample::integer || alignment_shift(stage_, chroma) < 0 ||
+    const bool filters_floats = alignment_shift(stage_, chroma) < 0;
+    if (channel == kAlpha || stage_.source.format->sample != Sample::integer ||
+        (filters_floats && !doubles_words(*stage_.source.format, chroma, row)) ||
         !std::all_of(channels.begin(), channels.begin() + kColours, is_like_green)) {
         return std::nullopt;
     }
 
-    RealRgb settings{.reader = {}, .to = stored_lanes(to), .bias = green.real_bias};
+    RealRgb settings{.reader = {}, .to = stored_lanes(to), .bias = green.real_bias, .filters_floats = filters_floats};
     if (settings.to == Lanes::codes) {
+        if (filters_floats && byte_layout_of(to) > RgbLayout::three) settings.layout = *byte_layout_of(to);
         if (is_packed_as(to, 6, 16, 16)) settings.layout = RgbLayout::three;
         if (is_packed_as(to, 4, 10, 10)) settings.layout = RgbLayout::packed;
         settings.high = static_cast<uint16_t>(green.high);
     }
     const bool in_planes = settings.layout == RgbLayout::planes;
-    settings.red_first = !in_planes && offset_of(to, 0) == 0;
-    if (settings.layout == RgbLayout::packed)
-        settings.top_bits = static_cast<uint16_t>(constant_block(stage_, 0)[3] << 8);
+    settings.red_first = !in_planes && offset_of(to, 0) < offset_of(to, 2);
+    if (settings.layout > RgbLayout::three) {
+        const auto block = constant_block(stage_, 0);
+        settings.top_bits =
+            static_cast<uint16_t>(settings.layout == RgbLayout::four_alpha_first ? block[0] : block[3] << 8);
+    }
     const auto offset = [&](const Input& input) {
-        return static_cast<float>(input.offset << alignment_shift(stage_, input));
+        return std::ldexp(static_cast<float>(input.offset), alignment_shift(stage_, input));
     };
     const auto factor = [&](int colour, int term) {
         const Input& input = input_of(colour, term);
