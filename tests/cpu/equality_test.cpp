@@ -72,6 +72,7 @@ std::vector<Directed> directed_cases() {
     const Options dithered{.dither = Dither::ordered};
     const Options interlaced{.interlaced = true};
     const Options sdi{.clip = Clip::sdi};
+    const Options scaled{.scale = {2, 0.5F, -3, 4}};
     std::vector<Directed> all{
         {"repack", "uyvy422", "yuyv422"},
         {"repack", "r12l", "rgb12msble"},
@@ -136,6 +137,16 @@ std::vector<Directed> directed_cases() {
         {"requantize", "rgb565le", "argb"},
         {"requantize", "rgb565le", "rgba"},
     };
+    for (const char* pixels : {"rgb48le", "bgra64le", "rgbf32le", "rgbaf32le"}) {
+        for (const char* gray : {"gray16le", "grayf32le"}) all.push_back({"pixels to gray", pixels, gray});
+        all.push_back({"pixels to planes", pixels, "rgbpf16le"});
+        all.push_back({"pixels to planes", pixels, "gbrapf32le", scaled});
+        all.push_back(
+            {"planes to pixels", "gbrapf32le", pixels, find_format(pixels).format->is_float() ? scaled : sdi});
+        all.push_back({"planes to pixels", "gbrp10le", pixels});
+        all.push_back({"planes to pixels", "gbrap12le", pixels});
+    }
+    all.push_back({"pixels to gray", "rgbf32le", "gray", sdi});
     for (const char* pixels : {"bgra", "rgb24"}) {
         for (const char* packed : {"rgb565le", "x2bgr10le"}) all.push_back({"requantize", pixels, packed});
         all.push_back({"RGB to YUV", pixels, "yuv444p", sdi});

@@ -120,6 +120,37 @@ struct RealYuv {
     bool operator==(const RealYuv&) const = default;
 };
 
+// Arithmetic::real between planes and pixels of three or four words or floats, with each lane of a pixel scaled by
+// itself, or from pixels to their weighted sum. An iteration is as many pixels as a vector has words.
+struct RealPixels {
+    enum class Way { to_gray, to_planes, to_pixels };
+
+    // Takes a stored sample x to bias + factor * (x - offset). A sum has the bias and the limits of lane 0.
+    struct Lane {
+        uint16_t mask = UINT16_MAX;  // Of a word that is read.
+        float offset = 0;
+        float factor = 0;
+        float bias = 0;
+        float low = 0;
+        float high = 0;
+
+        bool operator==(const Lane&) const = default;
+    };
+
+    Way way = Way::to_gray;
+    int pixel_lanes = 3;
+    Lanes from = Lanes::codes;
+    Lanes to = Lanes::codes;
+    std::array<Lane, 4> lanes{};  // In stored order, or in that of the sum.
+    bool reversed = false;        // The sum starts with the third lane.
+    bool clamps = false;          // As in RealMatrix.
+    bool flushes = false;
+    uint16_t lift = 1;   // A factor that brings a code to its place in the word of a pixel.
+    uint32_t spare = 0;  // The fourth lane of a pixel, where it has no input.
+
+    bool operator==(const RealPixels&) const = default;
+};
+
 // From an aligned sample to a code: ((sample - black) * factor >> 16) + bias >> 16 - depth. Each step saturates.
 struct Quantizer {
     static constexpr int kOne = 1 << 16;
@@ -193,6 +224,7 @@ Kernel find_kernel(const Target& target, const NarrowRgb& settings);
 Kernel find_kernel(const Target& target, const RealRgb& settings);
 Kernel find_kernel(const Target& target, const RgbToYuv& settings);
 Kernel find_kernel(const Target& target, const RealYuv& settings);
+Kernel find_kernel(const Target& target, const RealPixels& settings);
 Kernel find_kernel(const Target& target, const Resample& settings);
 Kernel find_kernel(const Target& target, const Interleave& settings);
 Kernel find_kernel(const Target& target, const Regroup& settings);

@@ -14,7 +14,8 @@ std::optional<Samples> Fuser::make(int channel, int row) {
     if (!builder_.target().fuses) return std::nullopt;
     const bool from_rgb = stage_.source.format->model == Model::rgb;
     const bool to_rgb = stage_.destination.format->model == Model::rgb;
-    std::optional<Samples> samples;
+    std::optional<Samples> samples = real_pixels(channel, row);
+    if (samples) return samples;
     if (is_yuv_to_rgb(stage_)) {
         samples =
             stage_.channels[0].arithmetic == Arithmetic::narrow ? narrow_rgb(channel, row) : real_rgb(channel, row);

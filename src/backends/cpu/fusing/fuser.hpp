@@ -32,6 +32,9 @@ private:
     std::optional<Samples> requantize(int channel, int row);
     std::optional<Samples> interleave(int channel, int row);
 
+    // In deep_pixels.cpp.
+    std::optional<Samples> real_pixels(int channel, int row);
+
     // In planes.cpp.
     std::optional<Samples> resample(int channel, int row);
 

@@ -1,0 +1,122 @@
+// The fused steps that scale or weigh pixels of words or floats as they take them apart or put them together.
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "backends/cpu/fusing/fuser.hpp"
+#include "backends/cpu/packing.hpp"
+
+namespace pixmill::cpu {
+namespace {
+
+using Way = RealPixels::Way;
+
+// How many little-endian words or floats a pixel has in the component's plane, or 0 if it is made of anything else.
+int lanes_in_plane(const Format& format, int component) {
+    const Component& samples = format.components[component];
+    const Plane& plane = format.planes[samples.plane];
+    if (!samples.present() || plane.block_pixels != 1 || plane.big_endian) return 0;
+    const int bytes = format.sample == Sample::float32 ? 4 : 2;
+    return bytes == 4 || lane_bytes_of(format, component) == 2 ? plane.block_bytes / bytes : 0;
+}
+
+int lane_of(const Format& format, int component) {
+    return byte_of(format, component) / lane_bytes(stored_lanes(format));
+}
+
+// Three or four lanes, with the colours in front.
+bool has_deep_pixels(const Format& format) {
+    const int lanes = lanes_in_plane(format, 0);
+    return format.plane_count == 1 && (lanes == 3 || lanes == 4) && lanes_in_plane(format, kGreen) == lanes &&
+           lane_of(format, kGreen) == 1 && lane_of(format, 0) + lane_of(format, 2) == 2;
+}
+
+// Whether the channel is real arithmetic on these components, unfiltered and in this order.
+bool is_real_of(const Stage& stage, int index, const std::vector<int>& components) {
+    const Channel& channel = stage.channels[index];
+    const auto component = [&](const Term& term) {
+        const Input& input = stage.inputs[term.input];
+        return input.across.is_identity() && input.down.is_identity() ? input.component : kSpareLane;
+    };
+    return channel.arithmetic == Arithmetic::real && !channel.dithers &&
+           std::ranges::equal(channel.terms, components, {}, component);
+}
+
+void set_lane(const Stage& stage, const Channel& channel, const Term& term, int lane, RealPixels& settings) {
+    const Format& from = *stage.source.format;
+    const Input& input = stage.inputs[term.input];
+    const int shift = offset_of(from, input.component) % 16;
+    constexpr float kInfinity = std::numeric_limits<float>::infinity();
+    const bool has_limits = channel.clamps || settings.to == Lanes::codes;
+    settings.lanes[lane] = {static_cast<uint16_t>(from.is_float() ? 0 : from.largest_code(input.component) << shift),
+                            static_cast<float>(input.offset << shift),
+                            std::ldexp(term.real, input.lift - shift),
+                            channel.real_bias,
+                            has_limits ? channel.low : -kInfinity,
+                            has_limits ? channel.high : kInfinity};
+    const bool is_limited = settings.to == Lanes::codes ? channel.low > 0 : std::isfinite(channel.low);
+    settings.clamps = settings.clamps || (channel.clamps && is_limited);
+    settings.flushes = channel.flushes && from.is_float();
+}
+
+}  // namespace
+
+std::optional<Samples> Fuser::real_pixels(int channel, int row) {
+    const Format& from = *stage_.source.format;
+    const Format& to = *stage_.destination.format;
+    const bool reads_pixels = has_deep_pixels(from);
+    const Format& pixels = reads_pixels ? from : to;
+    const Way way = !reads_pixels ? Way::to_pixels : to.model == Model::gray ? Way::to_gray : Way::to_planes;
+    if (!has_deep_pixels(pixels) || (way == Way::to_planes && (to.plane_count == 1 || !to.is_float())))
+        return std::nullopt;
+
+    RealPixels settings{.way = way,
+                        .pixel_lanes = lanes_in_plane(pixels, 0),
+                        .from = stage_.source_is_finite ? Lanes::finite : stored_lanes(from),
+                        .to = stored_lanes(to)};
+    const int first = lane_of(pixels, 0);
+    std::vector<int> made{first, kGreen, 2 - first, kAlpha};  // By lane.
+    if (way == Way::to_gray) {
+        if (!is_real_of(stage_, 0, {0, 1, 2})) return std::nullopt;
+        made = {0};
+        settings.reversed = first != 0;
+        for (int lane = 0; lane < kColours; ++lane)
+            set_lane(stage_, stage_.channels[0], stage_.channels[0].terms[lane], lane, settings);
+    } else {
+        const auto is_scaled = [&](int index) {
+            return is_real_of(stage_, index, {index}) && stage_.channels[index].flushes == stage_.channels[0].flushes &&
+                   (reads_pixels || lanes_in_plane(from, index) == 1);
+        };
+        if (!is_scaled(kAlpha)) made.pop_back();
+        if (!std::ranges::all_of(made, is_scaled)) return std::nullopt;
+        for (const int index : made)
+            set_lane(stage_, stage_.channels[index], stage_.channels[index].terms[0], index_of(made, index), settings);
+    }
+    if (index_of(made, channel) == std::ssize(made)) return std::nullopt;
+
+    const int count = iteration_ / 2;
+    std::vector<Operand> operands;
+    for (const int index : reads_pixels ? std::vector{0} : made) {
+        operands.push_back(
+            fused_operand(source_place(index, row), from.planes[from.components[index].plane].row_bytes(count)));
+    }
+    if (!reads_pixels) {
+        const size_t bytes = lane_bytes(settings.to);
+        settings.lift = static_cast<uint16_t>(1 << offset_of(to, 0) % 16);
+        std::memcpy(&settings.spare, &constant_block(stage_, 0)[kColours * bytes], bytes);
+    }
+    constexpr std::array kNames{"pixels to gray", "pixels to planes", "planes to pixels"};
+    Step step = builder_.start(kNames[static_cast<size_t>(way)], settings, std::move(operands));
+    step.iteration_pixels = count;
+    step.outputs.assign(reads_pixels ? made.size() : 1,
+                        fused_operand(0, count * lane_bytes(settings.to) * (reads_pixels ? 1 : settings.pixel_lanes)));
+    const int place = builder_.add(std::move(step));
+    if (reads_pixels)
+        return samples_in({.place = place + index_of(made, channel), .lanes = settings.to}, 0, to, channel);
+    const int depth = to.components[channel].depth;
+    return Samples{
+        {.place = place}, layout_of(to, channel), depth, 0, depth % 16 == 0 || to.planes[0].filler == Plane{}.filler};
+}
+
+}  // namespace pixmill::cpu
