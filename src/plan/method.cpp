@@ -51,6 +51,45 @@ double cost_of_order(const Resampling& resampling, int first_axis) {
 // The bits that a result may have, so that overshoot by `gain` stays within int16.
 int bits_with_headroom(double gain) { return gain <= 1 ? kWordBits : gain < 1.99 ? kWordBits - 1 : kWordBits - 2; }
 
+// Rounding leaves the sum of a flat picture a few bits off, and programs test alpha for exactly 1. So one of the last
+// weights takes up that difference for `opaque`, unless a long sum has strayed so far that this would cost accuracy.
+void keep_exact(float opaque, std::span<float> weights) {
+    constexpr float kLargestChange = 0x1p-20F;
+    constexpr int kMostWeightsTried = 3;
+    const auto missing = [&] {
+        float sum = 0;
+        for (const float weight : weights) sum += weight * opaque;
+        return opaque - sum;
+    };
+    const float at_first = missing();
+    if (at_first == 0 || std::abs(at_first) > kLargestChange) return;
+    int tried = 0;
+    for (auto weight = weights.rbegin(); weight != weights.rend() && tried < kMostWeightsTried; ++weight) {
+        if (*weight == 0) continue;
+        const float given = *weight;
+        float left = at_first;
+        for (const float share : {1.0F, 0.5F, 0.25F}) {
+            *weight += share * left / opaque;
+            left = missing();
+            if (left == 0) return;
+        }
+        *weight = given;
+        ++tried;
+    }
+}
+
+void keep_opaque_alpha(const Side& source, Resampling& resampling) {
+    for (const ResampledPlane& plane : resampling.planes) {
+        if (plane.component != kAlpha) continue;
+        const auto opaque = static_cast<float>(coding(source, kAlpha).scale * plane.scale);
+        for (const int index : plane.tables) {
+            AxisTable& table = resampling.tables[index];
+            for (size_t run = 0; run < table.weights.size(); run += table.taps)
+                keep_exact(opaque, std::span(table.weights).subspan(run, table.taps));
+        }
+    }
+}
+
 class FixedMethod {
 public:
     FixedMethod(const Side& source, Resampling& resampling, ExactChannels& exact, Stage& stage)
@@ -244,6 +283,7 @@ double choose_method(const Side& source, bool resizes, Dither dither, Resampling
         if (const auto left = FixedMethod(source, resampling, exact, stage).attempt(resizes, dither)) return *left;
     }
     choose_real_method(source, resampling, exact, stage);
+    keep_opaque_alpha(source, resampling);
     return kAllowedError;
 }
 

@@ -75,6 +75,16 @@ TEST_P(GeometryValues, AlphaWeightsColourEvenWhereItsOwnScaleIsZero) {
                         {160});
 }
 
+TEST_P(GeometryValues, OpaqueStaysExactlyOpaque) {
+    for (const auto& [format, opaque, width, filter] : {std::tuple{"rgbaf32le", 1.0, 23, Filter::bicubic},
+                                                        {"rgba", 255.0, 37, Filter::bilinear},
+                                                        {"rgba64le", 65535.0, 91, Filter::lanczos}}) {
+        const Numbers alpha =
+            convert({format, 50, 40}, {{1}, {1}, {1}, {opaque}}, {"rgbaf32le", width, 77}, {.filter = filter})[3];
+        EXPECT_EQ(std::ranges::count(alpha, 1.0), width * 77) << format;
+    }
+}
+
 TEST_P(GeometryValues, AGrayBorderTakesTheGivenMatrix) {
     const Options green{.fit = Fit::contain, .border = Colour{0, 1, 0}};
     EXPECT_EQ(gray(1, {9}, {"gray", 2, 1, Matrix::bt601}, green), (Numbers{9, 150}));
