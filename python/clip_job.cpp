@@ -5,6 +5,7 @@
 
 #include "clips/colour_tags.hpp"
 #include "clips/geometry_notices.hpp"
+#include "clips/light_notices.hpp"
 #include "clips/output_plan.hpp"
 #include "messages/text.hpp"
 #include "pixmill/options.hpp"
@@ -62,6 +63,8 @@ Job::Job(const std::string& source, const std::string& destination, const Reques
     complete_output(output, stored, converter);
     targets = output_paths(destination, output);
     std::ranges::copy(geometry_notices(stored, writing.image, output, options, converter),
+                      std::back_inserter(input.notices));
+    std::ranges::copy(light_notices(stored, writing.image, output, options, converter),
                       std::back_inserter(input.notices));
     std::ranges::copy(output_notices(writing, stored, output), std::back_inserter(input.notices));
 }

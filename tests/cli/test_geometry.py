@@ -207,6 +207,21 @@ def test_notes(size, tags, flags, note):
     assert [bool(note and re.search(note, line)) for line in lines] == ([True] if note else []), lines
 
 
+@pytest.mark.parametrize(
+    ("size", "flags", "remedy"),
+    [
+        ("720x480", "--resize 720p", "--in-matrix bt601 --out-matrix bt709"),
+        ("1280x720", "--resize pal", "--in-matrix bt709 --out-matrix bt601"),
+        ("720x480", "--resize 720p --in-matrix bt601 --out-matrix bt709", None),
+        ("720x480", "--resize 640x480", None),
+    ],
+)
+def test_an_unknown_matrix_between_sd_and_hd_gets_a_note(size: str, flags: str, remedy: str | None) -> None:
+    run(f"generate red in.raw --to nv12 --size {size}")
+    notes = run(f"convert in.raw out.raw --from nv12 --size {size} {flags}").stderr
+    assert re.findall("players take SD .*; (.*) converts it", notes) == ([remedy] if remedy else [])
+
+
 def test_bench_turns_with_turn_and_keeps_its_rotate():
     flags = re.findall(r"^  (--rotate \S+|--turn \S+|--resize \S+)", run("bench --help").stdout.decode(), re.M)
     assert sorted(flags) == ["--resize WxH", "--rotate MIB", "--turn 90|180|270"]

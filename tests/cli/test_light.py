@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from pictures import RGB, decode
+from pictures import GRAY, RGB, RGBA, decode
 from program import answer, convert, pack, refusal, run, tags_of, unpack, write, y4m
 
 YUV = "--size 1x1 --from yuv444p10le --to yuv444p10le"
@@ -64,6 +64,47 @@ def test_a_png_gets_the_kind_that_the_result_needs() -> None:
     assert decode(convert(f"{source} rgb24 --out-transfer pq", bytes(3)))[2:4] == (16, RGB)
     assert decode(convert(f"{source} rgba --background red", bytes(4)))[2:] == (8, RGB, bytes([255, 0, 0]))
     assert decode(convert(f"{source} gray --lut look.cube", bytes(1)))[2:4] == (8, RGB)
+
+
+@pytest.mark.parametrize(
+    ("flags", "kind", "pixels"),
+    [
+        ("--fit contain --border transparent", RGBA, [9, 9, 9, 255, 0, 0, 0, 0]),
+        ("--place 0,0,1x1 --border red", RGB, [9, 9, 9, 255, 0, 0]),
+        ("--fit contain --border white", GRAY, [9, 255]),
+        ("--border transparent", GRAY, [9, 9]),
+    ],
+)
+def test_a_png_gets_the_kind_that_its_border_needs(flags: str, kind: int, pixels: list[int]) -> None:
+    picture = convert(f"--size 1x1 --from gray --container png --resize 2x1 {flags}", bytes([9]))
+    assert decode(picture)[3:] == (kind, bytes(pixels))
+
+
+def test_scaling_the_source_needs_no_format() -> None:
+    assert convert("--size 1x1 --from gray --in-scale 2", bytes([9])) == bytes([18])
+
+
+@pytest.mark.parametrize(
+    ("tags", "flags", "note"),
+    [
+        ("", "--out-transfer bt709", "no light is converted"),
+        ("", "--out-primaries bt709", "no light is converted"),
+        ("", "--out-transfer bt709 --in-transfer pq", None),
+        ("XCICP=1,1,1", "--out-transfer bt709", None),
+        ("", "--out-transfer bt709 --lut look.cube", None),
+        ("", "--in-transfer pq --tone-map bt2390 --to yuv420p", "still HDR"),
+        ("XCICP=9,18,9", "--out-primaries bt709", "still HDR"),
+        ("XCICP=9,16,9", "--out-matrix bt709 --to yuv420p10le", "still HDR"),
+        ("XCICP=9,16,9", "--to p010le", None),
+        ("", "--out-transfer hlg --to yuv420p", None),
+        ("", "--background red", "has no alpha"),
+    ],
+)
+def test_a_call_that_misses_its_aim_gets_a_note(tags: str, flags: str, note: str | None) -> None:
+    write("look.cube", ONLY_WHITE)
+    notes = run(f"convert - - {flags}", y4m(f"W1 H1 C444p10 {tags}", bytes(6))).stderr
+    found = [words for words in ("no light is converted", "still HDR", "has no alpha") if words in notes]
+    assert found == ([note] if note else [])
 
 
 def test_defaults_that_shaped_the_light_are_named() -> None:

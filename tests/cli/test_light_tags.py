@@ -137,6 +137,15 @@ def test_a_matrix_that_primaries_chose_is_written() -> None:
     assert convert("--to rgb24", stream) == colour
 
 
+@pytest.mark.parametrize("codes", [[9, 16], [2, 18], [5, 1], [9, 1]])
+def test_a_default_matrix_is_written_where_the_primaries_would_choose_another(codes: list[int]) -> None:
+    source = picture(chunk(b"cICP", bytes([*codes, 0, 1])))
+    stream = convert("--to yuv444p16le --container y4m", source)
+    assert light_tags(stream) == f"XCICP={codes[0]},{codes[1]},1"
+    direct, through_y4m = (convert("--out-transfer srgb --to rgb24", each) for each in (source, stream))
+    assert through_y4m == direct
+
+
 def test_metadata_passes_between_png_and_y4m() -> None:
     chunks = PQ + display(P3, 10000000, 50) + levels(40000000, 4000000)
     written = convert("--container png", clip(HDR10))

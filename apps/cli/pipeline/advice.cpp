@@ -36,13 +36,9 @@ bool is_ffmpeg_format(std::string_view format) {
                                 [&](std::string_view part) { return format.find(part) != std::string_view::npos; });
 }
 
-bool is_yuv(const Image& image) {
-    return !image.format.empty() && format_info(image.format).model == PIXMILL_MODEL_YUV;
-}
-
 // RGB and gray are full range in all but a few formats, so that default is not worth a note.
 void add_assumed_tags(std::string_view side, const Image& image, int assumed, std::vector<std::string>& flags) {
-    const bool range_could_be_wrong = is_yuv(image) || image.range == Range::limited;
+    const bool range_could_be_wrong = is_yuv_format(image.format) || image.range == Range::limited;
     if ((assumed & PIXMILL_TAG_MATRIX) != 0) flags.push_back(text("--{}-matrix {}", side, name(image.matrix)));
     if ((assumed & PIXMILL_TAG_RANGE) != 0 && range_could_be_wrong) {
         flags.push_back(text("--{}-range {}", side, name(image.range)));
@@ -67,7 +63,7 @@ void add_assumed_strides(std::string_view side, const ClipInfo& clip, std::vecto
 }
 
 bool may_be_jpeg(const Image& image, int assumed) {
-    return (assumed & PIXMILL_TAG_MATRIX) != 0 && is_yuv(image) && image.range == Range::full &&
+    return (assumed & PIXMILL_TAG_MATRIX) != 0 && is_yuv_format(image.format) && image.range == Range::full &&
            format_info(image.format).depths[0] == 8;
 }
 
@@ -75,7 +71,8 @@ std::string assumptions(const Converter& converter, const ClipInfo& input, const
     const ConverterInfo info = converter.info();
     const Image source = converter.source();
     // An output's range and siting get the values that readers expect. Its matrix is a choice that they must be told.
-    const int chosen = info.destination_assumed & (is_yuv(output.image) ? PIXMILL_TAG_MATRIX : ~PIXMILL_TAG_SITING);
+    const int chosen =
+        info.destination_assumed & (is_yuv_format(output.image.format) ? PIXMILL_TAG_MATRIX : ~PIXMILL_TAG_SITING);
     std::vector<std::string> flags;
     add_assumed_tags("in", source, info.source_assumed, flags);
     add_assumed_light(source, info.source_assumed, flags);
@@ -95,7 +92,7 @@ std::string lost_jpeg_matrix(const Converter& converter, const ClipInfo& input) 
 
 // A matrix never implies primaries, but this one is rarely used with any others.
 std::string unknown_wide_primaries(const Converter& converter, const ClipInfo& input, const ClipInfo& output) {
-    if (!is_yuv(input.image) || input.image.matrix != Matrix::bt2020) return {};
+    if (!is_yuv_format(input.image.format) || input.image.matrix != Matrix::bt2020) return {};
     const Image read = described_image(input);
     if (read.primaries != ColourPrimaries::unspecified || input.metadata.cicp.primaries != Cicp::kUnspecified ||
         read.transfer == TransferCurve::pq || read.transfer == TransferCurve::hlg) {
@@ -125,9 +122,10 @@ std::string ffmpeg_layout_flags(const ClipInfo& output) {
 std::string ffmpeg_tag_flags(const ClipInfo& input, const ClipInfo& output) {
     const Image& image = output.image;
     const bool raw = output.container == Container::raw;
-    if (!is_yuv(image)) return raw && image.range == Range::limited ? " -color_range tv" : "";
+    if (!is_yuv_format(image.format)) return raw && image.range == Range::limited ? " -color_range tv" : "";
     if (image.matrix == Matrix::identity) return {};
-    const bool matrix_known = !is_yuv(input.image) || matrix_of_code(output.metadata.cicp.matrix) == image.matrix;
+    const bool matrix_known =
+        !is_yuv_format(input.image.format) || matrix_of_code(output.metadata.cicp.matrix) == image.matrix;
     std::string flags;
     if (matrix_known) flags += text(" -colorspace {}", kFfmpegMatrices[static_cast<size_t>(image.matrix)]);
     if (raw && image.range == Range::full) flags += " -color_range pc";

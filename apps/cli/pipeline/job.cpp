@@ -1,6 +1,7 @@
 #include "pipeline/job.hpp"
 
 #include "clips/geometry_notices.hpp"
+#include "clips/light_notices.hpp"
 #include "flags/conversion_flags.hpp"
 #include "messages/print.hpp"
 #include "pipeline/advice.hpp"
@@ -87,6 +88,7 @@ void run_job(Source& source, const Conversion& conversion, ClipInfo output, cons
     show(advice(converter, source.clip(), output), settings.quiet);
     if (converter.info().source != nullptr) {
         show(geometry_notices(source.clip(), settings.image, output, options, converter), settings.quiet);
+        show(light_notices(source.clip(), settings.image, output, options, converter), settings.quiet);
     }
     show(output_notices(settings, source.clip(), output), settings.quiet);
 

@@ -18,10 +18,6 @@ Tag first_set(Tag given, Tag fallback) {
     return is_set(given) ? given : fallback;
 }
 
-bool is_yuv_format(const std::string& format) {
-    return !format.empty() && format_info(format).model == PIXMILL_MODEL_YUV;
-}
-
 bool names_lut_input(const Options& options) { return is_set(options.lut_transfer) || is_set(options.lut_primaries); }
 
 // HDR has a code of its own for such a colour, where white would otherwise be 10000 nits. Black is the same in all.
@@ -29,8 +25,7 @@ bool adds_colour(const Options& options) {
     const auto is_lit = [](const std::optional<Colour>& colour) {
         return colour && (colour->red != 0 || colour->green != 0 || colour->blue != 0);
     };
-    const bool may_have_border = options.fit == Fit::contain || options.place.width != 0;
-    return is_lit(options.background) || (may_have_border && is_lit(options.border));
+    return is_lit(options.background) || (may_have_border(options) && is_lit(options.border));
 }
 
 // 0 if the metadata does not say. SDR ends at its white, whatever display it was mastered on.
@@ -43,6 +38,13 @@ float stated_peak(const HdrMetadata& hdr, TransferCurve transfer) {
 
 Matrix stated_matrix(const Image& image) {
     return first_set(image.matrix, static_cast<Matrix>(format_info(image.format).matrix));
+}
+
+// What a reader takes the matrix for when it converts the clip's light.
+Matrix matrix_for_light(const ClipInfo& clip) {
+    Image image = described_image(clip);
+    image.matrix = matrix_of_code(clip.metadata.cicp.matrix);
+    return Converter::filler(image, {}, {.backend = Backend::reference}).destination().matrix;
 }
 
 // Only a matrix that was given or read is recorded, so that a default never becomes a fact downstream.
@@ -63,27 +65,6 @@ void record(Tag tag, Tag (*meaning_of)(int), int& code) {
     if (is_set(tag) && meaning_of(code) != tag) code = code_of(tag);
 }
 
-void add_png_notices(const ClipInfo& output, Notices& notices) {
-    const Image image = described_image(output);
-    const auto looks = [&](const std::string& what, std::string_view how, const std::string& remedy) {
-        notices.push_back({Notice::note, text("the PNG holds {}, which looks {} in most programs; {} gives an ordinary "
-                                              "picture",
-                                              what, how, remedy)});
-    };
-    if (is_hdr(image.transfer)) {
-        const bool linear = image.transfer == TransferCurve::linear || image.transfer == TransferCurve::scrgb;
-        looks(text("{} light ({})", linear ? "linear" : "HDR", name(image.transfer)), linear ? "dark" : "washed out",
-              setting("out-transfer", "srgb"));
-    } else if (image.primaries == ColourPrimaries::bt2020) {
-        looks("wide-gamut colour (bt2020)", "pale", setting("out-primaries", "bt709"));
-    }
-    if (image.alpha == AlphaMode::premultiplied) {
-        notices.push_back({Notice::warning,
-                           "PNG's alpha is straight, so readers will darken these premultiplied "
-                           "colours again"});
-    }
-}
-
 }  // namespace
 
 bool is_hdr(TransferCurve transfer) {
@@ -101,6 +82,12 @@ Image with_named_tags(Image image) {
 }
 
 bool holds_xyz(const std::string& format) { return with_named_tags({format}).primaries == ColourPrimaries::xyz; }
+
+bool is_yuv_format(const std::string& format) {
+    return !format.empty() && format_info(format).model == PIXMILL_MODEL_YUV;
+}
+
+bool may_have_border(const Options& options) { return options.fit == Fit::contain || options.place.width != 0; }
 
 Image described_image(const ClipInfo& clip) {
     Image image = with_named_tags(clip.image);
@@ -166,24 +153,12 @@ void complete_tags(ClipInfo& output, const ClipInfo& input, const Converter& con
     record(made.transfer, transfer_of_code, cicp.transfer);
     record(made.primaries, primaries_of_code, cicp.primaries);
     if (!is_yuv_format(made.format)) return;
-    // Readers take an unknown matrix for bt709, so one that primaries chose must be stated once it has coded samples.
+    // Readers take an unknown matrix for bt709, or for that of the primaries when they convert light. One that has
+    // coded samples must be stated if either would be wrong.
     const bool coded = !is_yuv_format(input.image.format) || converter.source().matrix != made.matrix;
-    if (converted || (coded && made.matrix != first_set(matrix_of_code(cicp.matrix), Matrix::bt709)))
-        record(made.matrix, matrix_of_code, cicp.matrix);
-}
-
-Notices tag_notices(const ClipInfo& output) {
-    Notices notices;
-    if (output.container == Container::raw) return notices;
-    const auto check = [&](std::string_view kind, auto tag) {
-        if (!is_set(tag) || code_of(tag) != Cicp::kUnspecified) return;
-        notices.push_back({Notice::warning, text("the output's tags have no code for {}, so reading it back needs {}",
-                                                 name(tag), setting(kind, name(tag)))});
-    };
-    check("in-transfer", output.image.transfer);
-    check("in-primaries", output.image.primaries);
-    if (output.container == Container::png) add_png_notices(output, notices);
-    return notices;
+    const bool is_misread = coded && (made.matrix != first_set(matrix_of_code(cicp.matrix), Matrix::bt709) ||
+                                      made.matrix != matrix_for_light(output));
+    if (converted || is_misread) record(made.matrix, matrix_of_code, cicp.matrix);
 }
 
 }  // namespace pixmill::apps

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "clips/clip_info.hpp"
-#include "messages/notice.hpp"
 
 namespace pixmill::apps {
 
@@ -14,6 +13,12 @@ bool is_hdr(TransferCurve transfer);
 Image with_named_tags(Image image);
 
 bool holds_xyz(const std::string& format);
+
+// False for an empty name, which is a fill's source.
+bool is_yuv_format(const std::string& format);
+
+// Whether the picture may leave some of the destination to the border.
+bool may_have_border(const Options& options);
 
 // The clip's image with those tags and, failing them, its file's.
 Image described_image(const ClipInfo& clip);
@@ -31,8 +36,5 @@ Image converter_source(const ClipInfo& input, const Image& destination, const Op
 // asked for, and the second with the converter's destination in its place.
 void plan_tags(ClipInfo& output, const ClipInfo& input, const Options& options);
 void complete_tags(ClipInfo& output, const ClipInfo& input, const Converter& converter);
-
-// Tags that a completed output cannot hold, and a PNG that will not look ordinary.
-Notices tag_notices(const ClipInfo& output);
 
 }  // namespace pixmill::apps

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "clips/colour_tags.hpp"
 #include "messages/text.hpp"
 
 namespace pixmill::apps {
@@ -11,6 +12,10 @@ namespace {
 bool is_visible(double stretch) { return std::abs(std::log(stretch)) > 0.025; }
 
 std::string aspect_text(PixelAspect aspect) { return text("{}:{}", aspect.numerator, aspect.denominator); }
+
+bool is_standard_definition(const Image& image) {
+    return image.width == 720 && (image.height == 576 || image.height == 480 || image.height == 486);
+}
 
 class GeometryNotices {
 public:
@@ -28,12 +33,24 @@ public:
 
     [[nodiscard]] std::string unknown_aspect() const {
         const Image& image = input_.image;
-        const bool is_sd = image.width == 720 && (image.height == 576 || image.height == 480 || image.height == 486);
         const bool counts = options_.fit != Fit::stretch || (asked_.width == 0) != (asked_.height == 0);
-        if (!is_sd || !counts || image.aspect.numerator != 0) return {};
+        if (!is_standard_definition(image) || !counts || image.aspect.numerator != 0) return {};
         const bool is_pal = image.height == 576;
         return text("assumed square pixels, but standard definition usually needs {} for 4:3, or {} for 16:9",
                     setting("in-aspect", is_pal ? "16:15" : "8:9"), is_pal ? "64:45" : "32:27");
+    }
+
+    // Players guess an unknown matrix from the size, so the same codes would show other colours.
+    [[nodiscard]] std::string unknown_matrix() const {
+        const Image& from = input_.image;
+        const Image& to = output_.image;
+        if (!is_yuv_format(from.format) || !is_yuv_format(to.format)) return {};
+        if (input_.metadata.cicp.matrix != Cicp::kUnspecified || output_.metadata.cicp.matrix != Cicp::kUnspecified)
+            return {};
+        const bool to_hd = is_standard_definition(from) && to.width >= 1280;
+        if (!to_hd && !(is_standard_definition(to) && from.width >= 1280)) return {};
+        return text("the matrix stays, but players take SD for bt601 and HD for bt709; {} {} converts it",
+                    setting("in-matrix", to_hd ? "bt601" : "bt709"), setting("out-matrix", to_hd ? "bt709" : "bt601"));
     }
 
     [[nodiscard]] std::string shape() const {
@@ -106,7 +123,8 @@ Notices geometry_notices(const ClipInfo& input, const Image& asked, const ClipIn
                          const Converter& converter) {
     const GeometryNotices all(input, asked, output, options, converter);
     Notices notices;
-    for (const std::string& line : {all.fields(), all.unknown_aspect(), all.shape(), all.idle_filter(), all.border()}) {
+    for (const std::string& line :
+         {all.fields(), all.unknown_aspect(), all.unknown_matrix(), all.shape(), all.idle_filter(), all.border()}) {
         if (!line.empty()) notices.push_back({Notice::note, line});
     }
     return notices;

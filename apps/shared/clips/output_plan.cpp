@@ -5,6 +5,7 @@
 
 #include "clips/colour_tags.hpp"
 #include "clips/layout_hints.hpp"
+#include "clips/light_notices.hpp"
 #include "clips/png.hpp"
 #include "clips/sequence.hpp"
 #include "clips/signatures.hpp"
@@ -37,7 +38,8 @@ bool moves_pixels(const Image& destination, const Options& options) {
 
 bool changes_colours(const Image& destination, const Options& options) {
     return names_light(destination, options) || destination.alpha != AlphaMode::unspecified || options.lut ||
-           options.background;
+           options.background || options.in_clip || options.in_scale != Options{}.in_scale ||
+           options.in_bias != Options{}.in_bias;
 }
 
 // With the input's format and range, where only the geometry or the light is to change. Where neither is, a missing
@@ -53,8 +55,9 @@ OutputSettings with_default_format(OutputSettings settings, const ClipInfo& inpu
 
 png::Kind usual_png_kind(const Image& destination, const ClipInfo& input, const Options& options) {
     png::Kind kind = png::kind_for(input.image.format);
-    kind.colour |= options.lut != nullptr;
-    kind.alpha &= !options.background;
+    const Colour border = may_have_border(options) ? options.border.value_or(Colour{}) : Colour{};
+    kind.colour |= options.lut != nullptr || border.red != border.green || border.blue != border.green;
+    kind.alpha = (kind.alpha && !options.background) || border.alpha < 1;
     kind.deep |= is_hdr(destination.transfer) || destination.transfer == TransferCurve::st428;  // 8 bits would band.
     return kind;
 }
