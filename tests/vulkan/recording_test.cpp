@@ -125,7 +125,16 @@ TEST_F(Recording, BoxesInEitherMemoryEqualTheReference) {
         }
         const VulkanRecorder recorder(make_converter(c, {}), described());
         vulkan::CommandBuffer commands(device());
-        recorder.record_boxes(commands.begin(), batch);
+        try {
+            recorder.record_boxes(commands.begin(), batch);
+        } catch (const Error& error) {
+            // Only four planes on each side, with curves or a LUT, need more than every device has.
+            EXPECT_TRUE(std::string_view(error.what()).ends_with("push constants, and the device has 128"))
+                << error.what();
+            EXPECT_EQ(format_info(c.each.source.format).planes + format_info(c.each.destination.format).planes, 8)
+                << describe(c);
+            continue;
+        }
         commands.barrier();
         commands.submit();
         commands.wait();
