@@ -94,7 +94,7 @@ Light resolve_light(Side& source, Side& destination, const Options& options) {
     from.primaries = or_else(source.light.primaries, own_primaries(from.transfer));
     from.peak = or_else<double>(source.peak, default_source_peak(from.transfer, from.white));
 
-    // Nobody wants cinema's or linear codes in an ordinary frame unless they say so.
+    // An untagged integer destination gets an ordinary transfer, not the st428 or linear of the source format's name.
     const bool leaves_named_transfer = source.transfer_is_named && !destination.format->is_float() && !options.lut &&
                                        destination.light.transfer == TransferCurve::unspecified;
     LightTags wanted = destination.light;

@@ -117,7 +117,7 @@ private:
         largest_ *= scale * mix_gain();
     }
 
-    // A hair more than the true gain, so that light beyond the source's peak never falls short of the target's.
+    // Slightly more than the true gain, so that light beyond the source's peak still reaches the target's.
     void add_tone_map() {
         const ToneCurve curve(from_.peak, to_.peak);
         const auto gain = [&](double light) { return std::min(curve(light * unit_) / (light * unit_) * kExcess, 1.0); };
