@@ -101,7 +101,10 @@ def test_the_geometry_example(prefix, libraries, tmp_path):
 
 
 def test_the_light_examples(prefix: Path, libraries: Path, tmp_path: Path) -> None:
-    for name, compiler, printed in (("light.cpp", "c++ -std=c++20", "Y 171\nY 80\n"), ("light.c", "cc -std=c99", "ready\n")):
+    for name, compiler, printed in (
+        ("light.cpp", "c++ -std=c++20", "Y 171\nY 80\n"),
+        ("light.c", "cc -std=c99", "ready\n"),
+    ):
         (tmp_path / name).write_text(from_manual("library.md", name))
         run(*compiler.split(), name, f"-I{prefix}/include", f"-L{libraries}", "-lpixmill", cwd=tmp_path)
         assert run(tmp_path / "a.out", LD_LIBRARY_PATH=libraries) == printed

@@ -115,6 +115,7 @@ TEST_F(Recording, BoxesInEitherMemoryEqualTheReference) {
         BoxFrames frames(c);
         std::deque<BufferFrame> stored;
         std::vector<Frame> sources;
+        sources.reserve(frames.sources.size());
         for (const TestFrame& source : frames.sources) sources.push_back(stored.emplace_back(device(), source).frame());
         const vulkan::Buffer destinations = upload(frames.destinations);
         const vulkan::Buffer boxes = upload(std::as_bytes(std::span(c.boxes)));

@@ -48,7 +48,8 @@ public:
         if (input_.metadata.cicp.matrix != Cicp::kUnspecified || output_.metadata.cicp.matrix != Cicp::kUnspecified)
             return {};
         const bool to_hd = is_standard_definition(from) && to.width >= 1280;
-        if (!to_hd && !(is_standard_definition(to) && from.width >= 1280)) return {};
+        const bool to_sd = is_standard_definition(to) && from.width >= 1280;
+        if (!to_hd && !to_sd) return {};
         return text("the matrix stays, but players take SD for bt601 and HD for bt709; {} {} converts it",
                     setting("in-matrix", to_hd ? "bt601" : "bt709"), setting("out-matrix", to_hd ? "bt709" : "bt601"));
     }
