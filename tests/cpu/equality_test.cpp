@@ -187,6 +187,8 @@ std::vector<Directed> directed_cases() {
         for (const char* pixels : {"bgra", "rgb24"}) {
             for (const char* yuv : halved) all.push_back({"RGB to YUV", pixels, yuv, {}, siting});
         }
+        for (const char* yuv : halved) all.push_back({"5-6-5 to YUV", "rgb565le", yuv, {}, siting});
+        all.push_back({"5-6-5 to YUV", "rgb565le", "yuvj420p", {}, siting});
         for (const char* yuv : {"nv12", "nv21", "nv16", "uyvy422", "yvyu422"})
             all.push_back({"regroup", "yuv444p", yuv, {}, siting});
         for (const auto& [half, whole] : {std::pair{"yuv420p", "yuv444p"},

@@ -106,6 +106,20 @@ struct RgbToYuv {
     bool operator==(const RgbToYuv&) const = default;
 };
 
+// Arithmetic::fixed from 5, 6 and 5 bits to bytes whose chroma has half the width, in planes or pairs. The operands are
+// as in RgbToYuv.
+struct PackedToYuv {
+    int rows = 1;
+    Across across = Across::down_cosited;
+    Storage storage = Storage::bytes;
+    std::array<std::array<int16_t, 3>, 3> factors{};  // Luma, then chroma in stored order; from the lowest bits up.
+    std::array<int32_t, 3> biases{};                  // Luma's is a whole number of half codes.
+    int luma_shift = 0;                               // At most 15.
+    int chroma_shift = 0;
+
+    bool operator==(const PackedToYuv&) const = default;
+};
+
 // Arithmetic::real from planes of float32 to YUV whose chroma has half the width, in any storage but quads. The inputs
 // are R, G and B of each row that chroma takes: one, two, or three with weights of 1, 2 and 1. The outputs are luma for
 // the last two of those or the only one, and then chroma.
@@ -223,6 +237,7 @@ struct Requantize {
 Kernel find_kernel(const Target& target, const NarrowRgb& settings);
 Kernel find_kernel(const Target& target, const RealRgb& settings);
 Kernel find_kernel(const Target& target, const RgbToYuv& settings);
+Kernel find_kernel(const Target& target, const PackedToYuv& settings);
 Kernel find_kernel(const Target& target, const RealYuv& settings);
 Kernel find_kernel(const Target& target, const RealPixels& settings);
 Kernel find_kernel(const Target& target, const Resample& settings);

@@ -23,6 +23,8 @@ std::optional<Samples> Fuser::make(int channel, int row) {
         samples = interleave(channel, row);
     } else if (channel != kAlpha && from_rgb && !to_rgb && stage_.source.format->is_float()) {
         samples = real_yuv(channel, row);
+    } else if (channel != kAlpha && from_rgb && !to_rgb && is_packed_as(*stage_.source.format, 2, 5, 6)) {
+        samples = packed_to_yuv(channel, row);
     } else if (channel != kAlpha) {
         samples = to_rgb ? requantize(channel, row) : from_rgb ? rgb_to_yuv(channel, row) : regroup(channel, row);
     }

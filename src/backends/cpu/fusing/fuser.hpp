@@ -24,6 +24,7 @@ private:
 
     // In to_yuv.cpp.
     std::optional<Samples> rgb_to_yuv(int channel, int row);
+    std::optional<Samples> packed_to_yuv(int channel, int row);
     std::optional<Samples> real_yuv(int channel, int row);
     std::optional<Samples> regroup(int channel, int row);
     Samples add_yuv_step(Step step, int luma_rows, std::optional<Storage> chroma, int channel, int row);

@@ -113,6 +113,39 @@ std::optional<Samples> Fuser::rgb_to_yuv(int channel, int row) {
                         settings.has_chroma ? std::optional(settings.storage) : std::nullopt, channel, row);
 }
 
+std::optional<Samples> Fuser::packed_to_yuv(int channel, int row) {
+    const Format& to = *stage_.destination.format;
+    const auto& channels = stage_.channels;
+    PackedToYuv settings{.storage = storage_of(to) == Storage::bytes ? Storage::bytes : Storage::byte_pairs,
+                         .luma_shift = channels[0].shift,
+                         .chroma_shift = channels[1].shift};
+    const std::array order{0, first_chroma(to), 3 - first_chroma(to)};
+    const int lowest = offset_of(*stage_.source.format, 0) == 0 ? 0 : 2;
+    for (int index = 0; index < kColours; ++index) {
+        const Channel& made = channels[order[index]];
+        const auto factors = plain_factors(stage_, order[index]);
+        if (!factors || made.low != 0 || made.high != UINT8_MAX) return std::nullopt;
+        const auto factor = [&](int colour) { return static_cast<int16_t>((*factors)[colour]); };
+        settings.factors[index] = {factor(lowest), factor(kGreen), factor(2 - lowest)};
+        settings.biases[index] = made.fixed_bias;
+    }
+    const Filter& down = input_of(1).down;
+    const Across across = across_of(input_of(1).across).value_or(Across::same);
+    if (input_of(0).resamples() || across < Across::down_cosited || !halves_or_keeps_rows(down) ||
+        settings.luma_shift > 15 || channels[2].shift != settings.chroma_shift) {
+        return std::nullopt;
+    }
+    settings.across = across;
+    settings.rows = down.advance;
+
+    const int top = channel == 0 ? row - row % settings.rows : row * settings.rows;
+    std::vector<Operand> rows(settings.rows);
+    for (int at = 0; at < settings.rows; ++at)
+        rows[at] = fused_operand(source_place(0, top + at), 2 * iteration_, across, 2);
+    return add_yuv_step(builder_.start("5-6-5 to YUV", settings, std::move(rows)), settings.rows, settings.storage,
+                        channel, row);
+}
+
 std::optional<Samples> Fuser::real_yuv(int channel, int row) {
     const Format& from = *stage_.source.format;
     const Format& to = *stage_.destination.format;

@@ -1,4 +1,4 @@
-// Pixels of bytes to 8-bit YUV. One shuffle makes each pixel B, G, R, G, and multiplications of pairs do the rest.
+// RGB to 8-bit YUV. One shuffle makes each pixel of bytes B, G, R, G, and multiplications of pairs do the rest.
 #include "backends/cpu/kernels/highway_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -177,6 +177,134 @@ Kernel choose(const RgbToYuv& settings) {
     return nullptr;
 }
 
+// The colours of a vector of 5-6-5 pixels, from the lowest bits up.
+using Fields = std::array<I16, 3>;
+
+HWY_INLINE Fields fields_of(U16 pixels) {
+    return {hn::BitCast(kI16, hn::And(pixels, opaque(hn::Set(kU16, 31)))),
+            hn::BitCast(kI16, hn::And(hn::ShiftRight<5>(pixels), opaque(hn::Set(kU16, 63)))),
+            hn::BitCast(kI16, hn::ShiftRight<11>(pixels))};
+}
+
+HWY_INLINE Fields add(const Fields& a, const Fields& b) {
+    return {hn::Add(a[0], b[0]), hn::Add(a[1], b[1]), hn::Add(a[2], b[2])};
+}
+
+class PackedMatrix {
+public:
+    HWY_INLINE explicit PackedMatrix(const PackedToYuv& settings)
+        : luma_{set_pairs(settings.factors[0][0], settings.factors[0][1]),
+                set_pairs(settings.factors[0][2],
+                          static_cast<int16_t>(settings.biases[0] >> (settings.luma_shift - 1)))},
+          half_code_(hn::Set(kI16, static_cast<int16_t>(1 << (settings.luma_shift - 1)))),
+          luma_shift_(settings.luma_shift),
+          chroma_shift_(settings.chroma_shift) {
+        PIXMILL_UNROLL
+        for (int which = 0; which < 2; ++which) {
+            biases_[which] = hn::Set(kI32, settings.biases[1 + which]);
+            PIXMILL_UNROLL
+            for (int field = 0; field < 3; ++field)
+                chroma_[which][field] = hn::Set(kI16, settings.factors[1 + which][field]);
+        }
+    }
+
+    // The bias is the partner of the third colour.
+    [[nodiscard]] HWY_INLINE I16 luma(const Fields& fields) const {
+        const auto codes = [&](U8 front, U8 back) PIXMILL_LAMBDA {
+            return luma_shift_(
+                add_pairs(multiply_pairs(hn::BitCast(kI16, front), luma_[0]), hn::BitCast(kI16, back), luma_[1]));
+        };
+        auto front = zip_blocks<uint16_t>(fields[0], fields[1]);
+        auto back = zip_blocks<uint16_t>(fields[2], half_code_);
+        return narrow_signed_blocks(codes(front[0], back[0]), codes(front[1], back[1]));
+    }
+
+    // One code from each two lanes, which the multiplication adds.
+    [[nodiscard]] HWY_INLINE I32 chroma(const Fields& fields, int which) const {
+        I32 sums = biases_[which];
+        PIXMILL_UNROLL
+        for (int field = 0; field < 3; ++field) sums = add_pairs(sums, fields[field], chroma_[which][field]);
+        return chroma_shift_(sums);
+    }
+
+private:
+    Two<I16> luma_;
+    I16 half_code_;
+    Two<Fields> chroma_;
+    Two<I32> biases_;
+    RightShift luma_shift_;
+    RightShift chroma_shift_;
+};
+
+template <int kRows, bool kCosited>
+void run_packed(const Step& step, const Tile& tile, int iterations) {
+    const auto& settings = step.as<PackedToYuv>();
+    PackedMatrix matrix(settings);
+    const bool in_planes = settings.storage == Storage::bytes;
+    std::array from{tile.at(step.inputs[0]), tile.at(step.inputs[kRows - 1])};
+    std::array lumas{tile.at(step.outputs[0]), tile.at(step.outputs[kRows - 1])};
+    uint8_t* const first = tile.at(step.outputs[kRows]);
+    uint8_t* const second = tile.at(step.outputs.back());
+
+    Fields before{hn::Zero(kI16), hn::Zero(kI16), hn::Zero(kI16)};
+    PIXMILL_UNROLL
+    for (int row = 0; row < (kCosited ? kRows : 0); ++row) {
+        uint16_t pixel = 0;
+        std::memcpy(&pixel, from[row] - (tile.starts_row ? 0 : sizeof(pixel)), sizeof(pixel));
+        before = add(before, fields_of(hn::Set(kU16, pixel)));
+    }
+    for (ptrdiff_t pixel = 0; pixel < iterations * kVectorBytes; pixel += kVectorBytes) {
+        std::array<Two<I16>, kRows> luma;
+        Two<Two<I32>> chroma;
+        PIXMILL_UNROLL
+        for (int half = 0; half < 2; ++half) {
+            Fields sums;
+            PIXMILL_UNROLL
+            for (int row = 0; row < kRows; ++row) {
+                const Fields fields = fields_of(load(kU16, from[row] + 2 * pixel + half * kVectorBytes));
+                luma[row][half] = matrix.luma(fields);
+                sums = row == 0 ? fields : add(sums, fields);
+            }
+            if constexpr (kCosited) {
+                // With each pixel added to the next, two lanes have the weights 1, 2 and 1.
+                const auto left = [&](int field) PIXMILL_LAMBDA {
+                    return hn::BitCast(kI16, slide<kVectorBytes - 2>(as_words(before[field]), as_words(sums[field])));
+                };
+                const Fields lefts{left(0), left(1), left(2)};
+                before = sums;
+                sums = add(sums, lefts);
+            }
+            chroma[0][half] = matrix.chroma(sums, 0);
+            chroma[1][half] = matrix.chroma(sums, 1);
+        }
+        PIXMILL_UNROLL
+        for (int row = 0; row < kRows; ++row) {
+            prefetch_ahead<2>(from[row] + 2 * pixel);
+            store(collect<2>(narrow_blocks(luma[row][0], luma[row][1])), lumas[row] + pixel);
+        }
+        // Each block has four codes of each half for the first component, and then for the second.
+        const U8 codes = narrow_blocks(narrow_signed_blocks(chroma[0][0], chroma[0][1]),
+                                       narrow_signed_blocks(chroma[1][0], chroma[1][1]));
+        if (in_planes) {
+            const hn::Half<decltype(kU8)> half;
+            const U8 planes = collect<4>(codes);
+            store(hn::LowerHalf(half, planes), first + pixel / 2);
+            store(hn::UpperHalf(half, planes), second + pixel / 2);
+        } else {
+            store(collect<2>(shuffle(codes, in_each_block<kZip<1>>())), first + pixel);
+        }
+    }
+}
+
+Kernel choose_packed(const PackedToYuv& settings) {
+    if constexpr (kFuses) {
+        if (settings.across == Across::down_cosited)
+            return settings.rows == 1 ? run_packed<1, true> : run_packed<2, true>;
+        return settings.rows == 1 ? run_packed<1, false> : run_packed<2, false>;
+    }
+    return nullptr;
+}
+
 }  // namespace
 }  // namespace pixmill::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -186,6 +314,10 @@ namespace pixmill::cpu {
 
 Kernel find_kernel(const Target& target, const RgbToYuv& settings) {
     return PIXMILL_FOR_TARGET(target, choose)(settings);
+}
+
+Kernel find_kernel(const Target& target, const PackedToYuv& settings) {
+    return PIXMILL_FOR_TARGET(target, choose_packed)(settings);
 }
 
 }  // namespace pixmill::cpu
