@@ -147,6 +147,8 @@ std::vector<Directed> directed_cases() {
         all.push_back({"planes to pixels", "gbrap12le", pixels});
     }
     all.push_back({"pixels to gray", "rgbf32le", "gray", sdi});
+    // No expansion gives clipped codes, so they take floats.
+    for (const char* pixels : {"bgr48le", "rgba64le"}) all.push_back({"planes to pixels", "gbrp10le", pixels, sdi});
     for (const char* pixels : {"bgra", "rgb24"}) {
         for (const char* packed : {"rgb565le", "x2bgr10le"}) all.push_back({"requantize", pixels, packed});
         all.push_back({"RGB to YUV", pixels, "yuv444p", sdi});

@@ -134,6 +134,15 @@ struct RealYuv {
     bool operator==(const RealYuv&) const = default;
 };
 
+// From an aligned sample to a full-range word: sample + ((sample * factor >> 16) + bias >> depth).
+struct Expansion {
+    uint16_t factor = 0;
+    uint16_t bias = 0;
+    int depth = 0;  // Of the sample.
+
+    bool operator==(const Expansion&) const = default;
+};
+
 // Arithmetic::real between planes and pixels of three or four words or floats, with each lane of a pixel scaled by
 // itself, or from pixels to their weighted sum. An iteration is as many pixels as a vector has words.
 struct RealPixels {
@@ -161,6 +170,8 @@ struct RealPixels {
     bool flushes = false;
     uint16_t lift = 1;   // A factor that brings a code to its place in the word of a pixel.
     uint32_t spare = 0;  // The fourth lane of a pixel, where it has no input.
+    // Gives the same pixels of words without floats, from samples at the bottom of their words.
+    std::optional<Expansion> expansion{};
 
     bool operator==(const RealPixels&) const = default;
 };

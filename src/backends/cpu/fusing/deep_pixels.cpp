@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "backends/cpu/fusing/fuser.hpp"
+#include "backends/cpu/fusing/quantizer.hpp"
 #include "backends/cpu/packing.hpp"
 
 namespace pixmill::cpu {
@@ -105,6 +106,10 @@ std::optional<Samples> Fuser::real_pixels(int channel, int row) {
         const size_t bytes = lane_bytes(settings.to);
         settings.lift = static_cast<uint16_t>(1 << offset_of(to, 0) % 16);
         std::memcpy(&settings.spare, &constant_block(stage_, 0)[kColours * bytes], bytes);
+        const auto is_like_first = [&](const RealPixels::Lane& lane) { return lane == settings.lanes[0]; };
+        if (offset_of(from, 0) == 0 &&
+            std::all_of(settings.lanes.begin(), settings.lanes.begin() + std::ssize(made), is_like_first))
+            settings.expansion = find_expansion(stage_, 0);
     }
     constexpr std::array kNames{"pixels to gray", "pixels to planes", "planes to pixels"};
     Step step = builder_.start(kNames[static_cast<size_t>(way)], settings, std::move(operands));

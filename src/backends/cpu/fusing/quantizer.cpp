@@ -116,6 +116,23 @@ std::optional<int16_t> find_rounding_factor(const Stage& stage, int channel, int
     return std::nullopt;
 }
 
+std::optional<Expansion> find_expansion(const Stage& stage, int channel) {
+    if (!Codes::exist(stage, channel) || stage.destination.format->components[channel].depth != 16) return std::nullopt;
+    const int depth =
+        stage.source.format->components[stage.inputs[stage.channels[channel].terms[0].input].component].depth;
+    const int lift = 16 - depth;
+    const Codes codes(stage, channel);
+    // The last term makes up for the product's truncation.
+    const auto factor = std::lround(std::ldexp(double{UINT16_MAX} / ((1 << depth) - 1) - (1 << lift), 2 * depth)) + 2;
+    const int bias = 1 << (depth - 1);
+    if (factor < 0 || factor + bias > UINT16_MAX) return std::nullopt;
+    const auto expand = [&](int64_t sample) {
+        return static_cast<int>((sample << lift) + ((((sample << lift) * factor >> 16) + bias) >> depth));
+    };
+    if (lift == 0 || !codes.agree(expand)) return std::nullopt;
+    return Expansion{static_cast<uint16_t>(factor), static_cast<uint16_t>(bias), depth};
+}
+
 bool doubles_byte(const Stage& stage, int channel) {
     if (!Codes::exist(stage, channel) || stage.destination.format->components[channel].depth != 16) return false;
     const Input& input = stage.inputs[stage.channels[channel].terms[0].input];

@@ -189,6 +189,29 @@ void run(const Step& step, const Tile& tile, int iterations) {
     }
 }
 
+template <int kLanes>
+void expand(const Step& step, const Tile& tile, int iterations) {
+    const auto& settings = step.as<RealPixels>();
+    const Expansion expansion = settings.expansion.value_or(Expansion{});
+    const U16 lift = hn::Set(kU16, static_cast<uint16_t>(1 << (16 - expansion.depth)));
+    const U16 factor = hn::Set(kU16, expansion.factor);
+    const U16 bias = hn::Set(kU16, expansion.bias);
+    const U16 spare = hn::Set(kU16, static_cast<uint16_t>(settings.spare));
+    const bool has_fourth = step.inputs.size() == 4;
+    std::array from{tile.at(step.inputs[0]), tile.at(step.inputs[1]), tile.at(step.inputs[2]),
+                    tile.at(step.inputs.back())};
+    uint8_t* const to = tile.at(step.outputs[0]);
+    for (ptrdiff_t at = 0; at < iterations * kVectorBytes; at += kVectorBytes) {
+        const auto word = [&](int lane) PIXMILL_LAMBDA {
+            prefetch_ahead<1>(from[lane] + at);
+            const U16 aligned = hn::Mul(load(kU16, from[lane] + at), lift);
+            return hn::Add(aligned, multiply_high(hn::Add(multiply_high(aligned, factor), bias), lift));
+        };
+        store_interleaved<kLanes>(kU16, {word(0), word(1), word(2), kLanes == 4 && has_fourth ? word(3) : spare},
+                                  to + kLanes * at);
+    }
+}
+
 template <Way kWay, bool kToWords>
 Kernel with_source(const RealPixels& settings) {
     if (settings.from == Lanes::codes)
@@ -203,6 +226,7 @@ Kernel with_ends(const RealPixels& settings) {
 
 Kernel choose(const RealPixels& settings) {
     if constexpr (kFuses) {
+        if (settings.expansion) return settings.pixel_lanes == 3 ? expand<3> : expand<4>;
         if (settings.way == Way::to_planes) return with_source<Way::to_planes, false>(settings);
         return settings.way == Way::to_gray ? with_ends<Way::to_gray>(settings) : with_ends<Way::to_pixels>(settings);
     }
