@@ -138,15 +138,15 @@ std::vector<Directed> directed_cases() {
         {"requantize", "rgb565le", "rgba"},
     };
     for (const char* pixels : {"rgb48le", "bgra64le", "rgbf32le", "rgbaf32le"}) {
-        for (const char* gray : {"gray16le", "grayf32le"}) all.push_back({"pixels to gray", pixels, gray});
+        const bool is_float = find_format(pixels).format->is_float();
+        all.push_back({"pixels to gray", pixels, is_float ? "grayf32le" : "gray16le"});
         all.push_back({"pixels to planes", pixels, "rgbpf16le"});
         all.push_back({"pixels to planes", pixels, "gbrapf32le", scaled});
-        all.push_back(
-            {"planes to pixels", "gbrapf32le", pixels, find_format(pixels).format->is_float() ? scaled : sdi});
+        all.push_back({"planes to pixels", "gbrapf32le", pixels, is_float ? scaled : sdi});
         all.push_back({"planes to pixels", "gbrp10le", pixels});
         all.push_back({"planes to pixels", "gbrap12le", pixels});
     }
-    all.push_back({"pixels to gray", "rgbf32le", "gray", sdi});
+    all.push_back({"pixels to gray", "rgb48le", "gray10le", sdi});
     // No expansion gives clipped codes, so they take floats.
     for (const char* pixels : {"bgr48le", "rgba64le"}) all.push_back({"planes to pixels", "gbrp10le", pixels, sdi});
     for (const char* pixels : {"bgra", "rgb24"}) {

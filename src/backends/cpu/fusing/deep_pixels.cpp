@@ -79,7 +79,8 @@ std::optional<Samples> Fuser::real_pixels(int channel, int row) {
     const int first = lane_of(pixels, 0);
     std::vector<int> made{first, kGreen, 2 - first, kAlpha};  // By lane.
     if (way == Way::to_gray) {
-        if (!is_real_of(stage_, 0, {0, 1, 2})) return std::nullopt;
+        // The kernels weigh words to codes and floats to floats. Mixed ends would not repay their code.
+        if (from.is_float() != to.is_float() || !is_real_of(stage_, 0, {0, 1, 2})) return std::nullopt;
         made = {0};
         settings.reversed = first != 0;
         for (int lane = 0; lane < kColours; ++lane)

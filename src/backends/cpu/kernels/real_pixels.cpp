@@ -212,23 +212,23 @@ void expand(const Step& step, const Tile& tile, int iterations) {
     }
 }
 
-template <Way kWay, bool kToWords>
-Kernel with_source(const RealPixels& settings) {
-    if (settings.from == Lanes::codes)
-        return settings.pixel_lanes == 3 ? run<kWay, 3, true, kToWords> : run<kWay, 4, true, kToWords>;
-    return settings.pixel_lanes == 3 ? run<kWay, 3, false, kToWords> : run<kWay, 4, false, kToWords>;
+template <Way kWay, bool kFromWords, bool kToWords>
+Kernel with_lanes(const RealPixels& settings) {
+    return settings.pixel_lanes == 3 ? run<kWay, 3, kFromWords, kToWords> : run<kWay, 4, kFromWords, kToWords>;
 }
 
-template <Way kWay>
-Kernel with_ends(const RealPixels& settings) {
-    return settings.to == Lanes::codes ? with_source<kWay, true>(settings) : with_source<kWay, false>(settings);
+template <bool kFromWords>
+Kernel with_way(const RealPixels& settings) {
+    if (settings.way == Way::to_gray) return with_lanes<Way::to_gray, kFromWords, kFromWords>(settings);
+    if (settings.way == Way::to_planes) return with_lanes<Way::to_planes, kFromWords, false>(settings);
+    return settings.to == Lanes::codes ? with_lanes<Way::to_pixels, kFromWords, true>(settings)
+                                       : with_lanes<Way::to_pixels, kFromWords, false>(settings);
 }
 
 Kernel choose(const RealPixels& settings) {
     if constexpr (kFuses) {
         if (settings.expansion) return settings.pixel_lanes == 3 ? expand<3> : expand<4>;
-        if (settings.way == Way::to_planes) return with_source<Way::to_planes, false>(settings);
-        return settings.way == Way::to_gray ? with_ends<Way::to_gray>(settings) : with_ends<Way::to_pixels>(settings);
+        return settings.from == Lanes::codes ? with_way<true>(settings) : with_way<false>(settings);
     }
     return nullptr;
 }
