@@ -69,6 +69,10 @@ struct TransposeJob {
     // Only for elements of four bytes.
     const BlockTable* order = nullptr;  // Of each window's bytes.
     int advance = 16;                   // From one window to the next.
+
+    // For pairs of words: if not 0, two vectors after each result goes a blend of its low words with the high words of
+    // the result that is so many before it. That is 1, 2 or 4.
+    int blend_distance = 0;
 };
 
 // Any choice of a row's bytes, as long as each 16 come from a few windows side by side.

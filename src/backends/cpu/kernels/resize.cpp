@@ -259,8 +259,8 @@ HWY_INLINE std::array<U8, kCount> interleaved(const std::array<U8, kCount>& vect
     return result;
 }
 
-template <class Element>
-void transpose(const TransposeJob& job) {
+template <class Element, int kBlendDistance = 0>
+HWY_NOINLINE void transpose(const TransposeJob& job) {
     constexpr ptrdiff_t kCount = 16 / sizeof(Element);
     const TransposeJob columns = job;
     const bool reorders = kCount == 4 && columns.order != nullptr;
@@ -268,6 +268,7 @@ void transpose(const TransposeJob& job) {
     specialised_if(reorders, [&]() PIXMILL_LAMBDA {
         const uint8_t* from = columns.from;
         uint8_t* to = columns.to;
+        [[maybe_unused]] std::array<U8, 4> before{order, order, order, order};  // The first blends mean nothing.
         for (int window = 0; window < columns.windows; ++window, from += columns.advance) {
             std::array<U8, kCount> vectors;
             HWY_UNROLL(16)
@@ -278,9 +279,21 @@ void transpose(const TransposeJob& job) {
             HWY_UNROLL(4)
             for (int bit = 1; bit < kCount; bit *= 2) vectors = interleaved<Element>(vectors);
             HWY_UNROLL(16)
-            for (ptrdiff_t column = 0; column < kCount; ++column, to += columns.to_stride) store(vectors[column], to);
+            for (ptrdiff_t column = 0; column < kCount; ++column, to += columns.to_stride) {
+                store(vectors[column], to);
+                if constexpr (kBlendDistance != 0) {
+                    const U8 earlier = std::exchange(before[column % kBlendDistance], vectors[column]);
+                    store(hn::OddEven(as_words(earlier), as_words(vectors[column])), to + 2 * kVectorBytes);
+                }
+            }
         }
     });
+}
+
+void transpose_fours(const TransposeJob& job) {
+    constexpr std::array kByDistance{transpose<uint32_t>, transpose<uint32_t, 1>, transpose<uint32_t, 2>,
+                                     transpose<uint32_t, 4>};
+    kByDistance[std::min(job.blend_distance, 3)](job);
 }
 
 using HalvedRows = std::array<const uint8_t*, Halving::kMostTaps>;
@@ -381,7 +394,7 @@ ResizeKernels all_kernels() {
             sum_code_columns<true>,
             sum_code_columns<false>,
             sum_float_columns,
-            {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>},
+            {transpose<uint8_t>, transpose<uint16_t>, transpose_fours, transpose<uint64_t>},
             halve,
             pick,
             to_opacity,

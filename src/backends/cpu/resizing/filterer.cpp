@@ -200,10 +200,11 @@ void Filterer::sum_columns(int stream, int first_column, Region run, Region all,
         columns.to_stride = paired.vector_stride;
         columns.order = lanes_ == 1 ? nullptr : &kPairOrders[lanes_];
         columns.advance = lanes_ == 3 ? 12 : 16;
+        if (paired.has_both) columns.blend_distance = paired.pair_stride / paired.vector_stride;
     }
-    for (ptrdiff_t vector = 0; vector < (paired.has_both ? 4 : 2); ++vector) {
-        columns.from = first_pass_.row(ptrdiff_t{stream} * rows_ + vector % 2 * rows_ / 2) +
-                       (left + vector / 2 - first_column) * lanes_ * lane_bytes_;
+    for (ptrdiff_t vector = 0; vector < 2; ++vector) {
+        columns.from = first_pass_.row(ptrdiff_t{stream} * rows_ + vector * rows_ / 2) +
+                       ptrdiff_t{left - first_column} * lanes_ * lane_bytes_;
         columns.to = columns_ + vector * vector_bytes;
         job_.kernels.transpose[2](columns);
     }

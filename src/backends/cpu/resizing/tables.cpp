@@ -10,18 +10,24 @@ PairedTable pair_up(const AxisTable& table, int lanes, const Target& target) {
                        .has_both = table.taps % 2 == 0 && right - left < table.size()};
     paired.vector_stride = (paired.has_both ? 4 : 2) * target.vector_bytes;
     paired.pair_stride = paired.vector_stride * (lanes == 3 ? 4 : lanes);
-    const int run = table.taps + 3;
+    // A run has the weights between zeros, and then perhaps again with each pair swapped.
+    const int swapped = table.taps + 3;
+    const int run = swapped + (paired.has_both ? table.taps : 0);
     const auto phases = static_cast<int>(table.fixed.size() / table.taps);
     paired.weights.resize(static_cast<size_t>(phases) * run);
-    for (ptrdiff_t phase = 0; phase < phases; ++phase)
+    for (ptrdiff_t phase = 0; phase < phases; ++phase) {
         std::copy_n(&table.fixed[phase * table.taps], table.taps, &paired.weights[phase * run + 1]);
+        for (int tap = 0; paired.has_both && tap < table.taps; ++tap)
+            paired.weights[phase * run + swapped + tap] = table.fixed[phase * table.taps + (tap ^ 1)];
+    }
     paired.entries.resize(table.size() + 1);
     paired.padded_before.resize(table.size() + 1);
     for (int entry = 0; entry < table.size(); ++entry) {
         const int column = table.firsts[entry] - paired.first_column;
         const int padding = paired.has_both ? 0 : column % 2;
-        paired.entries[entry] = {column / 2 * paired.pair_stride + (column % 2 - padding) * 2 * target.vector_bytes,
-                                 table.phases[entry] * run + 1 - padding};
+        const int blended = column % 2 - padding;
+        paired.entries[entry] = {(column / 2 + blended) * paired.pair_stride + blended * 2 * target.vector_bytes,
+                                 table.phases[entry] * run + (blended != 0 ? swapped : 1 - padding)};
         paired.padded_before[entry + 1] = paired.padded_before[entry] + padding;
     }
     paired.entries.back() = paired.entries[table.size() - 1];

@@ -7,8 +7,10 @@ namespace pixmill::cpu {
 
 // A table across, for Method::fixed. A pair is an even column and the next, counted from `first_column`.
 struct PairedTable {
-    int first_column = 0;   // 0 or -1.
-    bool has_both = false;  // The pairs that start on odd columns are made too, which pays where the picture grows.
+    int first_column = 0;  // 0 or -1.
+    // Beside each pair is a blend of its even column with the odd one before, so that no taps need padding. That pays
+    // where the picture grows.
+    bool has_both = false;
     int vector_stride = 0;  // From a pair of one component to that of the next.
     int pair_stride = 0;
     std::vector<PairedEntry> entries{};
