@@ -67,6 +67,21 @@ TEST(CpuResizing, HalvedBytes) {
     });
 }
 
+TEST(CpuResizing, LargeReductionsThatSkipColumns) {
+    const std::array formats{"yuv420p", "nv12", "rgb24", "bgra", "p010le"};
+    const std::array widths{18, 44, 110};
+    check_cases(static_cast<int>(formats.size() * widths.size()) * 4, [&](int index) {
+        const char* format = formats[index / 12];
+        const Options options{.mirror = index % 4 == 1,
+                              .filter = index % 4 == 2 ? ResizeFilter::bicubic : ResizeFilter::bilinear,
+                              .no_antialias = true,
+                              .no_alpha_weighting = true};
+        return beside_guards(
+            plain_case({format, 486, 12}, {format, widths[index / 4 % 3], index % 4 == 3 ? 20 : 4}, options),
+            index % 3 == 0 ? Guard::row_start : Guard::row_end);
+    });
+}
+
 TEST(CpuResizing, RowsOfSeveralTilesAndMoreTapsThanOneBatch) {
     const std::vector<Case> cases{
         plain_case({"nv12", 9000, 4}, {"rgb24", 7001, 3}),

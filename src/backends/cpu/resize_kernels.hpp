@@ -77,8 +77,6 @@ struct TransposeJob {
 
 // Any choice of a row's bytes, as long as each 16 come from a few windows side by side.
 struct Picks {
-    static constexpr int kMostWindows = 6;
-
     int windows = 0;
     int bytes = 0;                     // At least 16. The last 16 may overlap those before.
     std::vector<int32_t> starts{};     // For each 16.
@@ -113,7 +111,7 @@ struct ResizeKernels {
     // For elements of 1, 2, 4 and 8 bytes.
     std::array<void (*)(const TransposeJob&), 4> transpose;
     void (*halve)(const Halving& halving, const std::array<const uint8_t*, Halving::kMostTaps>& rows, uint8_t* to);
-    void (*pick)(const Picks& picks, const uint8_t* from, uint8_t* to);
+    void (*pick)(const Picks& picks, const uint8_t* from, const uint8_t* next_row, uint8_t* to);
 
     // These go on to the end of a vector. The first makes q from alpha.
     void (*to_opacity)(const uint8_t* alpha, float scale, float bias, ptrdiff_t count, uint8_t* to);

@@ -336,11 +336,13 @@ void halve(const Halving& halving, const HalvedRows& rows, uint8_t* to) {
 
 // A count of 0 stands for any.
 template <int kWindows>
-HWY_NOINLINE void pick_from_windows(const Picks& picks, const uint8_t* from, uint8_t* to) {
+HWY_NOINLINE void pick_from_windows(const Picks& picks, const uint8_t* from, const uint8_t* next_row, uint8_t* to) {
     const hn::Full128<uint8_t> block;
     const ptrdiff_t windows = kWindows == 0 ? picks.windows : kWindows;
     const BlockTable* table = picks.tables.data();
     const auto picked = [&](int32_t start) PIXMILL_LAMBDA {
+        for (ptrdiff_t at = 0; kWindows != 1 && at < 16 * windows; at += kLineBytes)
+            hwy::Prefetch(next_row + start + at);
         auto bytes = hn::TableLookupBytesOr0(load(block, from + start), load(block, table++));
         for (ptrdiff_t window = 1; window < windows; ++window)
             bytes =
@@ -354,10 +356,11 @@ HWY_NOINLINE void pick_from_windows(const Picks& picks, const uint8_t* from, uin
     store(picked(*start), last);
 }
 
-void pick(const Picks& picks, const uint8_t* from, uint8_t* to) {
+void pick(const Picks& picks, const uint8_t* from, const uint8_t* next_row, uint8_t* to) {
     constexpr std::array kByWindows{pick_from_windows<0>, pick_from_windows<1>, pick_from_windows<2>,
-                                    pick_from_windows<3>};
-    kByWindows[picks.windows < std::ssize(kByWindows) ? picks.windows : 0](picks, from, to);
+                                    pick_from_windows<3>, pick_from_windows<4>, pick_from_windows<5>,
+                                    pick_from_windows<6>, pick_from_windows<7>};
+    kByWindows[picks.windows < std::ssize(kByWindows) ? picks.windows : 0](picks, from, next_row, to);
 }
 
 void to_opacity(const uint8_t* alpha, float scale, float bias, ptrdiff_t count, uint8_t* to) {

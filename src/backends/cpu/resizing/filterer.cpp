@@ -37,7 +37,7 @@ int streams_of(const Group& group) { return group.unpackers.empty() ? 1 : static
 Filterer::Filterer(const ResizeJob& job, const Group& group, Scratch& scratch)
     : job_(job),
       group_(group),
-      across_(job.resampling.table(first_plane_of(job, group), kAcross)),
+      across_(group.picked ? *group.picked : job.resampling.table(first_plane_of(job, group), kAcross)),
       down_(job.resampling.table(first_plane_of(job, group), kDown)),
       is_fixed_(job.resampling.method == Method::fixed),
       lane_bytes_(is_fixed_ ? 2 : 4),
@@ -148,6 +148,7 @@ void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {
     std::array<int16_t, SourceRows::kMostTaps> padded;
     std::array<float, SourceRows::kMostTaps> scaled;
     const int next = std::min(entry + 1, down_.size() - 1);
+    source_.expect(down_.firsts[next] - down_.firsts[entry]);
     const int newest = down_.firsts[next] < down_.firsts[entry] ? 0 : std::max(down_.taps - 2, 0);
     const std::array next_rows{source_.stored(down_.source_index(next, newest)),
                                source_.stored(down_.source_index(next, newest + 1))};

@@ -9,6 +9,10 @@
 namespace pixmill::cpu {
 namespace {
 
+constexpr int kMostMovedWindows = 6;  // With more, moving one pixel at a time is quicker.
+constexpr int kMostTapWindows = 64;
+constexpr int kMostPickedLanes = 4096;  // Rows are picked whole, so they should be one tile.
+
 // The bytes of a lane in the component's plane, or 0 if the kernels cannot filter it where it is.
 int filtered_lane_bytes(const Side& source, int index) {
     const Format& format = *source.format;
@@ -52,6 +56,16 @@ void add_unpackers(const Format& format, const Resampling& resampling, const Tar
     group.alpha.emplace(format, std::span(alpha, 1), resampling.method, target);
 }
 
+// Where at least half of the columns have no weight, as in a large reduction that is not antialiased.
+void pick_sparse_taps(const AxisTable& across, int columns, Group& group) {
+    const auto [left, right] = across.reach(0, across.size());
+    const int64_t used = int64_t{across.size()} * across.taps;
+    if (2 * used > right - left || used * group.lanes > kMostPickedLanes) return;
+    const int pixel_bytes = group.lanes * group.lane_bytes;
+    group.picks = make_picks(across, pixel_bytes, columns * pixel_bytes, kMostTapWindows);
+    if (group.picks) group.picked = table_of_picks(across);
+}
+
 ResultPlace place_of(const Format& format, const Resampling& resampling, const ResampledPlane& plane, bool is_whole,
                      int buffer) {
     const int depth = resampling.format->components[plane.component].depth;
@@ -93,14 +107,19 @@ Groups make_groups(const Side& source, const Resampling& resampling, const Targe
             group.lanes = format.planes[format.components[first.component].plane].block_bytes / group.lane_bytes;
         }
         group.halving = find_halving(source, resampling, group, target);
-        if (resampling.method == Method::fixed && !group.halving)
-            group.paired = pair_up(resampling.table(first, kAcross), group.lanes, target);
+        if (resampling.method == Method::fixed && !group.halving) {
+            const AxisTable& across = resampling.table(first, kAcross);
+            // A strip of a transposed picture has only a part of each row.
+            if (readable(first) && !resampling.transposes)
+                pick_sparse_taps(across, format.components[first.component].columns(source.width), group);
+            group.paired = pair_up(group.picked ? *group.picked : across, group.lanes, target);
+        }
         const bool moves_pixels = resampling.method == Method::move && readable(first);
         const bool is_whole = group.keeps_layout = moves_pixels || group.halving;
         if (moves_pixels && !resampling.transposes) {
             const Plane& stored = format.planes[format.components[first.component].plane];
-            group.picks =
-                make_picks(resampling.table(first, kAcross), stored.block_bytes, stored.row_bytes(source.width));
+            group.picks = make_picks(resampling.table(first, kAcross), stored.block_bytes,
+                                     stored.row_bytes(source.width), kMostMovedWindows);
         }
         for (const int plane : group.planes)
             all.results[plane] = place_of(format, resampling, resampling.planes[plane], is_whole,

@@ -23,7 +23,9 @@ struct Group {
     PairedTable paired{};
     std::optional<Halving> halving{};
     bool keeps_layout = false;     // Its results are pixels as the source has them, and nothing is written beyond them.
-    std::optional<Picks> picks{};  // For pixels that are moved whole along their rows.
+    std::optional<Picks> picks{};  // For pixels that are moved whole along their rows, or the taps of the next.
+    std::optional<AxisTable>
+        picked{};  // Takes the place of the table across, where only its taps are picked from a row.
 };
 
 // Where a plane's results lie. Each has a buffer of its own, unless its group keeps the layout.

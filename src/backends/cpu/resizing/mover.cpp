@@ -110,7 +110,8 @@ void Mover::move_rows(const Rows& rows, Region entries, ScratchRows to) const {
         if (across_step_ == 1) {
             std::memcpy(to.row(row), rows.row(row) + ptrdiff_t{columns.front() - rows.column} * rows.bytes, bytes);
         } else if (group_.picks) {
-            job_.kernels.pick(*group_.picks, rows.row(row), to.row(row));
+            job_.kernels.pick(*group_.picks, rows.row(row),
+                              rows.row(std::min(row + 1, entries.bottom - entries.top - 1)), to.row(row));
         } else if (row > 0 && rows.row(row) == rows.row(row - 1)) {
             std::memcpy(to.row(row), to.row(row - 1), bytes);
         } else {

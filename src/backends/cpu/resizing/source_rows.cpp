@@ -19,14 +19,17 @@ SourceRows::SourceRows(const ResizeJob& job, const Group& group, int most_column
       first_plane_(job.resampling.planes[group.planes[0]]),
       plane_(job.source[job.format.components[first_plane_.component].plane]),
       row_lanes_(ptrdiff_t{job.format.components[first_plane_.component].columns(job.width)} * group.lanes) {
+    const AxisTable& down = job.resampling.table(first_plane_, kDown);
+    const auto slots_for = [&](int most_taps) {
+        return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min(down.taps, most_taps) * down.pitch)));
+    };
     if (group.unpackers.empty()) {
-        if (row_lanes_ >= job.vector_bytes) return;
-        slots_ = 2 * kMostTaps;
+        if (row_lanes_ >= job.vector_bytes && !group.picks) return;
+        slots_ = slots_for(kMostTaps);
         std::fill_n(held_.begin(), slots_, -1);
         ring_ = scratch.rows(slots_, row_lanes_ * group.lane_bytes);
         return;
     }
-    const AxisTable& down = job.resampling.table(first_plane_, kDown);
     const AxisTable& across = job.resampling.table(first_plane_, kAcross);
     const auto [left, right] = across.reach(0, across.size());
     const int read_columns = job.resampling.across_first ? right - left : most_columns;
@@ -36,7 +39,7 @@ SourceRows::SourceRows(const ResizeJob& job, const Group& group, int most_column
     const ptrdiff_t row_bytes = bytes_of(group.unpackers[0], most_columns);
     streams_ = static_cast<int>(group.planes.size()) + (group.weighted ? 1 : 0);
     most_taps_ = static_cast<int>(std::clamp<ptrdiff_t>(kMostRingBytes / (row_bytes * streams_) / 2 * 2, 2, kMostTaps));
-    slots_ = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min(down.taps, most_taps_) * down.pitch)));
+    slots_ = slots_for(most_taps_);
     ring_ = scratch.rows(ptrdiff_t{slots_} * streams_, row_bytes);
     if (job.resampling.across_first) unfiltered_ = scratch.rows(streams_, bytes_of(group.unpackers[0], read_columns));
     const int step = job.format.components[first_plane_.component].step_x;
@@ -56,6 +59,7 @@ void SourceRows::select(int first, int end) {
 void SourceRows::fetch(int index, int slot) {
     held_[slot] = index;
     const ScratchRows to{ring_.row(ptrdiff_t{slot} * streams_), ring_.stride};
+    if (group_.picks) return job_.kernels.pick(*group_.picks, stored(index), stored(index) + next_bytes_, to.data);
     if (group_.unpackers.empty()) {
         std::memcpy(to.data, stored(index), row_lanes_ * group_.lane_bytes);
         return;

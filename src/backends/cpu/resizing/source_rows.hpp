@@ -1,4 +1,4 @@
-// The rows that a group's pass down reads: the source's own, or a ring of rows that were unpacked or are too short.
+// The rows that a group's pass down reads: the source's own, or a ring of rows that were unpacked, picked or too short.
 #pragma once
 
 #include "backends/cpu/resizing/groups.hpp"
@@ -27,6 +27,9 @@ public:
     [[nodiscard]] ptrdiff_t last_iteration() const {
         return ring_.data == nullptr ? row_lanes_ - job_.vector_bytes : PTRDIFF_MAX;
     }
+
+    // How many rows further on the next entry starts, for prefetching.
+    void expect(int rows) { next_bytes_ = rows * plane_.stride; }
 
     // Of stream 0. The others follow at `stream_stride`.
     const uint8_t* row(int index) {
@@ -61,6 +64,7 @@ private:
     std::pair<int, int> selected_{};
     int first_column_ = 0;
     int first_byte_ = 0;
+    ptrdiff_t next_bytes_ = 0;
     ScratchRows ring_;
     ScratchRows unfiltered_;  // Where the pass across comes first.
     ScratchRows alpha_;       // A row as it is stored, and the sums down.

@@ -34,13 +34,13 @@ PairedTable pair_up(const AxisTable& table, int lanes, const Target& target) {
     return paired;
 }
 
-std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes) {
+std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes, int most_windows) {
     constexpr int kBlock = sizeof(BlockTable);
-    Picks picks{.bytes = table.size() * pixel_bytes};
+    Picks picks{.bytes = table.size() * table.taps * pixel_bytes};
     std::vector<int> sources;
     sources.reserve(picks.bytes);
     for (const int first : table.firsts) {
-        for (int byte = 0; byte < pixel_bytes; ++byte) sources.push_back(first * pixel_bytes + byte);
+        for (int byte = 0; byte < table.taps * pixel_bytes; ++byte) sources.push_back(first * pixel_bytes + byte);
     }
     const int blocks = picks.bytes < kBlock ? 0 : divide_up(picks.bytes, kBlock);
     const auto sources_of = [&](int block) {
@@ -51,7 +51,7 @@ std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row
         picks.windows = std::max(picks.windows, (highest - lowest) / kBlock + 1);
         picks.starts.push_back(lowest);
     }
-    if (blocks == 0 || picks.windows > Picks::kMostWindows || picks.windows * kBlock > row_bytes) return std::nullopt;
+    if (blocks == 0 || picks.windows > most_windows || picks.windows * kBlock > row_bytes) return std::nullopt;
     BlockTable none{};
     none.fill(kNoByte);
     picks.tables.assign(static_cast<size_t>(blocks) * picks.windows, none);
@@ -63,6 +63,12 @@ std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row
         }
     }
     return picks;
+}
+
+AxisTable table_of_picks(AxisTable table) {
+    for (int entry = 0; entry < table.size(); ++entry) table.firsts[entry] = entry * table.taps;
+    table.last = table.size() * table.taps - 1;
+    return table;
 }
 
 }  // namespace pixmill::cpu

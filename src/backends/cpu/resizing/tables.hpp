@@ -21,7 +21,10 @@ struct PairedTable {
 // For rows of so many lanes to a column.
 PairedTable pair_up(const AxisTable& table, int lanes, const Target& target);
 
-// For a table of one tap. Empty where the picks lie too far apart, or either row is too short.
-std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes);
+// Every entry's taps, side by side. Empty where they need too many windows, or either row is too short.
+std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes, int most_windows);
+
+// The table for a row of such picks.
+AxisTable table_of_picks(AxisTable table);
 
 }  // namespace pixmill::cpu
