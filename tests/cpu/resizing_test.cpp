@@ -82,6 +82,15 @@ TEST(CpuResizing, LargeReductionsThatSkipColumns) {
     });
 }
 
+TEST(CpuResizing, BytesEnlargedWithSmallWeights) {
+    const std::array filters{ResizeFilter::bilinear, ResizeFilter::bicubic};
+    const std::array heights{12, 16, 32};
+    check_cases(12, [&](int index) {
+        const char* format = index < 6 ? "nv12" : "rgb24";
+        return plain_case({format, 134, 8}, {format, 268, heights[index % 3]}, {.filter = filters[index / 3 % 2]});
+    });
+}
+
 TEST(CpuResizing, RowsOfSeveralTilesAndMoreTapsThanOneBatch) {
     const std::vector<Case> cases{
         plain_case({"nv12", 9000, 4}, {"rgb24", 7001, 3}),

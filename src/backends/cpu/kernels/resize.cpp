@@ -93,9 +93,61 @@ HWY_NOINLINE void sum_row_pairs(const RowSum& job) {
     }
 }
 
+// Where every weight is a small multiple of 1 << idle_bits, and the shift rounds nothing. The sums wrap in words.
+template <int kPairs>
+HWY_NOINLINE void sum_byte_pairs(const RowSum& job, int idle_bits) {
+    const RowSum sum = job;
+    const auto* const weights = static_cast<const int16_t*>(sum.weights);
+    const I16 factor = hn::Set(kI16, static_cast<int16_t>(1 << (idle_bits - sum.shift)));
+    const I16 bias = hn::Set(kI16, static_cast<int16_t>(sum.bias >> sum.shift));
+    std::array<const uint8_t*, size_t{2} * kPairs> rows;
+    std::array<U8, kPairs> pairs;
+    PIXMILL_UNROLL
+    for (ptrdiff_t tap = 0; tap < 2 * kPairs; tap += 2) {
+        rows[tap] = sum.rows[tap];
+        rows[tap + 1] = sum.rows[tap + 1];
+        const int pair = (weights[tap] >> idle_bits & 0xFF) | (weights[tap + 1] >> idle_bits & 0xFF) << 8;
+        pairs[tap / 2] = as_bytes(hn::Set(kU16, static_cast<uint16_t>(pair)));
+    }
+    for (ptrdiff_t next = sum.first; next < sum.end; next += kVectorBytes) {
+        const ptrdiff_t lane = std::min(next, sum.last_iteration);
+        for (const uint8_t* row : sum.next_rows) hwy::Prefetch(row + lane);
+        Two<I16> sums{hn::Zero(kI16), hn::Zero(kI16)};
+        PIXMILL_UNROLL
+        for (size_t pair = 0; pair < kPairs; ++pair) {
+            const Two<U8> bytes =
+                zip_blocks<uint8_t>(load(kU8, rows[2 * pair] + lane), load(kU8, rows[2 * pair + 1] + lane));
+            sums = {hn::Add(sums[0], multiply_pairs(bytes[0], pairs[pair])),
+                    hn::Add(sums[1], multiply_pairs(bytes[1], pairs[pair]))};
+        }
+        store_alternate_blocks(
+            {as_bytes(hn::Add(hn::Mul(sums[0], factor), bias)), as_bytes(hn::Add(hn::Mul(sums[1], factor), bias))},
+            sum.to + 2 * (lane - sum.first));
+    }
+}
+
+// As sum_byte_pairs takes them, if it can.
+std::optional<int> idle_bits_of(const RowSum& sum) {
+    const std::span weights(static_cast<const int16_t*>(sum.weights), sum.taps);
+    unsigned all = 0;
+    for (const int16_t weight : weights) all |= static_cast<unsigned>(weight);
+    const int bits = std::countr_zero(all);
+    if (bits < sum.shift) return std::nullopt;
+    for (size_t tap = 0; tap < weights.size(); tap += 2) {
+        const int first = std::abs(weights[tap]) >> bits;
+        const int second = std::abs(weights[tap + 1]) >> bits;
+        if (first + second > 128 || std::max(first, second) > INT8_MAX) return std::nullopt;
+    }
+    return bits;
+}
+
 template <Words kWords>
 void sum_code_rows(const RowSum& sum) {
     if constexpr (kFuses) {
+        if (kWords == Words::none && !sum.resumes && sum.finishes && sum.taps <= 4) {
+            if (const std::optional<int> bits = idle_bits_of(sum))
+                return (sum.taps == 2 ? sum_byte_pairs<1> : sum_byte_pairs<2>)(sum, *bits);
+        }
         constexpr std::array kByPairs{sum_row_pairs<kWords, 1>, sum_row_pairs<kWords, 2>, sum_row_pairs<kWords, 3>,
                                       sum_row_pairs<kWords, 4>};
         if (!sum.resumes && sum.finishes && sum.taps / 2 <= std::ssize(kByPairs))
