@@ -261,8 +261,7 @@ void sum_code_columns(const ColumnSum& sum) {
 
 // Two outputs at a time, since each sum waits for its own last addition. A count of 0 stands for any.
 template <int kTaps>
-HWY_NOINLINE void sum_column_taps(const ColumnSum& job) {
-    const ColumnSum sum = job;
+HWY_INLINE void sum_columns_apart(const ColumnSum& sum, ptrdiff_t column_stride) {
     const ptrdiff_t taps = kTaps == 0 ? sum.taps : kTaps;
     for (int entry = 0; entry < sum.count; entry += 2) {
         const std::array entries{entry, std::min(entry + 1, sum.count - 1)};
@@ -270,11 +269,11 @@ HWY_NOINLINE void sum_column_taps(const ColumnSum& job) {
         std::array<const float*, 2> weights;
         PIXMILL_UNROLL
         for (int which = 0; which < 2; ++which) {
-            columns[which] = sum.columns + (sum.firsts[entries[which]] - sum.first_column) * sum.column_stride;
+            columns[which] = sum.columns + (sum.firsts[entries[which]] - sum.first_column) * column_stride;
             weights[which] = static_cast<const float*>(sum.weights) + sum.phases[entries[which]] * taps;
         }
         const auto product = [&](ptrdiff_t tap, int at) PIXMILL_LAMBDA {
-            return hn::Mul(load(kF32, columns[at / 2] + tap * sum.column_stride + at % 2 * kVectorBytes),
+            return hn::Mul(load(kF32, columns[at / 2] + tap * column_stride + at % 2 * kVectorBytes),
                            hn::Set(kF32, weights[at / 2][tap]));
         };
         std::array sums{product(0, 0), product(0, 1), product(0, 2), product(0, 3)};
@@ -287,6 +286,14 @@ HWY_NOINLINE void sum_column_taps(const ColumnSum& job) {
         for (int at = 0; at < 4; ++at)
             store(sums[at], sum.to + entries[at / 2] * sum.to_stride + at % 2 * kVectorBytes);
     }
+}
+
+// A plane's columns follow each other, and with that known the taps need no registers for their addresses.
+template <int kTaps>
+HWY_NOINLINE void sum_column_taps(const ColumnSum& job) {
+    const ColumnSum sum = job;
+    if (kFuses && sum.column_stride == 2 * kVectorBytes) return sum_columns_apart<kTaps>(sum, 2 * kVectorBytes);
+    sum_columns_apart<kTaps>(sum, sum.column_stride);
 }
 
 void sum_float_columns(const ColumnSum& sum) {
