@@ -91,6 +91,23 @@ TEST(CpuResizing, BytesEnlargedWithSmallWeights) {
     });
 }
 
+// Each count of taps, and more source rows than one BlockSum holds.
+template <size_t kCount>
+void check_blocks(const std::array<std::pair<const char*, const char*>, kCount>& pairs) {
+    const std::array heights{10, 34, 54, 100};
+    const std::array filters{ResizeFilter::bilinear, ResizeFilter::bicubic};
+    check_cases(static_cast<int>(kCount) * 8, [&](int index) {
+        const auto [from, to] = pairs[index / 8];
+        const Options options{.flip = index % 3 == 1, .filter = filters[index % 2]};
+        return beside_guards(plain_case({from, 138, 80}, {to, 26, heights[index / 2 % 4]}, options),
+                             index % 5 < 2 ? Guard::row_start : Guard::row_end);
+    });
+}
+
+TEST(CpuResizing, CodesSummedAsFloats) {
+    check_blocks<3>({{{"yuv444p16le", "yuv444p16le"}, {"p016le", "p016le"}, {"nv12", "p016le"}}});
+}
+
 TEST(CpuResizing, RowsOfSeveralTilesAndMoreTapsThanOneBatch) {
     const std::vector<Case> cases{
         plain_case({"nv12", 9000, 4}, {"rgb24", 7001, 3}),

@@ -31,6 +31,42 @@ struct RowSum {
     int spare_bits;  // Of a word.
 };
 
+// Several rows of the pass down under Method::real. For one iteration at a time, each source row is made into floats
+// once, where a RowSum would do that for every tap.
+struct BlockSum {
+    static constexpr int kMostRows = 72;
+    static constexpr int kMostVectors = 5;  // Of floats, from one row in an iteration.
+
+    const uint8_t* from;  // The source row `first_row`.
+    ptrdiff_t from_stride;
+    int first_row;
+    int rows;
+    uint8_t* floats;  // Room for the most rows and vectors.
+
+    int count;  // Of entries, up to as many as a vector has words. The next four are as in AxisTable.
+    int taps;
+    const int32_t* firsts;
+    const int32_t* phases;
+    const float* weights;
+
+    ptrdiff_t first;  // In lanes, like the next two.
+    ptrdiff_t end;
+    ptrdiff_t row_lanes;  // At least an iteration.
+    uint8_t* to;          // As in RowSum.
+    ptrdiff_t to_stride;
+
+    // From codes, as in RowSum.
+    uint16_t mask;
+    LanePattern zeros;
+    float scale;
+
+    // From pixels of four bytes whose colours are weighted by alpha. A pixel is a lane, and `zeros` is by component.
+    std::array<int, 4> shifts;         // By component: its lowest bit.
+    std::array<ptrdiff_t, 5> streams;  // From `to`, for each component and then q. One that is not wanted has q's.
+    float alpha_scale;                 // Of a code.
+    float alpha_bias;
+};
+
 // Where the taps of one output of Method::fixed lie. They start on a pair of columns, perhaps with a weight of 0.
 struct PairedEntry {
     int32_t offset;   // In bytes.
@@ -98,13 +134,15 @@ struct Halving {
 
 struct ResizeKernels {
     using RowKernel = void (*)(const RowSum&);
+    using BlockKernel = void (*)(const BlockSum&);
     using ColumnKernel = void (*)(const ColumnSum&);
 
     RowKernel sum_byte_rows;
     RowKernel sum_low_word_rows;
     RowKernel sum_high_word_rows;
-    std::array<RowKernel, 5> sum_float_rows;  // By Lanes, but for halves.
-    ColumnKernel sum_byte_columns;            // Each word of a result holds two entries, and one past the last is read.
+    std::array<RowKernel, 5> sum_float_rows;     // By Lanes, but for halves.
+    std::array<BlockKernel, 2> sum_code_blocks;  // From bytes and from words.
+    ColumnKernel sum_byte_columns;  // Each word of a result holds two entries, and one past the last is read.
     ColumnKernel sum_word_columns;
     ColumnKernel sum_float_columns;
 

@@ -7,6 +7,7 @@
 #define HWY_TARGET_INCLUDE "backends/cpu/kernels/resize.cpp"
 #include <hwy/foreach_target.h>
 
+#include "backends/cpu/kernels/block_sums-inl.hpp"
 #include "backends/cpu/kernels/dispatch.hpp"
 #include "backends/cpu/kernels/order-inl.hpp"
 #include "backends/cpu/resize_kernels.hpp"
@@ -453,6 +454,7 @@ ResizeKernels all_kernels() {
             sum_code_rows<Words::high>,
             {sum_float_rows<Lanes::bytes>, sum_float_rows<Lanes::codes>, nullptr, sum_float_rows<Lanes::floats>,
              sum_float_rows<Lanes::finite>},
+            {sum_code_block<Lanes::bytes>, sum_code_block<Lanes::codes>},
             sum_code_columns<true>,
             sum_code_columns<false>,
             sum_float_columns,

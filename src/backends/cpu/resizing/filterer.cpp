@@ -57,6 +57,7 @@ Filterer::Filterer(const ResizeJob& job, const Group& group, Scratch& scratch)
         row_sums_[stream].last_iteration = source_.last_iteration();
         is_fixed_ ? prepare_fixed_rows(stream) : prepare_real_rows(stream);
     }
+    if (!is_fixed_) prepare_blocks(scratch);
 }
 
 void Filterer::prepare_fixed_rows(int stream) {
@@ -98,6 +99,29 @@ void Filterer::prepare_real_rows(int stream) {
     }
 }
 
+void Filterer::prepare_blocks(Scratch& scratch) {
+    const Component& component = job_.format.components[first_plane_of(job_, group_).component];
+    const ptrdiff_t row_lanes = ptrdiff_t{component.columns(job_.width)} * lanes_;
+    const auto [top, bottom] = down_.reach(0, down_.size());
+    // How often a source row is used. Unpacking costs so much more that it pays to make some rows in vain.
+    const double uses = static_cast<double>(down_.size()) * down_.taps / (bottom - top);
+    if (uses < (group_.weighted ? 0.5 : 1.5) || down_.pitch != 1 || down_.taps > BlockSum::kMostRows / 2 ||
+        row_lanes < job_.vector_bytes)
+        return;
+    // Floats are read quicker along their rows, as memory is their limit.
+    if (group_.lane_bytes == 1 || group_.lane_bytes == 2)
+        block_kernel_ = job_.kernels.sum_code_blocks[group_.lane_bytes - 1];
+    block_sum_.floats = scratch.bytes(ptrdiff_t{BlockSum::kMostRows} * BlockSum::kMostVectors * job_.vector_bytes);
+    block_sum_.from_stride = job_.source[component.plane].stride;
+    block_sum_.taps = down_.taps;
+    block_sum_.weights = down_.weights.data();
+    block_sum_.row_lanes = row_lanes;
+    block_sum_.to_stride = first_pass_.stride;
+    block_sum_.mask = row_sums_[0].mask;
+    block_sum_.zeros = row_sums_[0].zeros;
+    block_sum_.scale = scale_;
+}
+
 int Filterer::lane_of(const ResampledPlane& plane) const {
     return group_.unpackers.empty() ? byte_of(job_.format, plane.component) / group_.lane_bytes : 0;
 }
@@ -128,7 +152,8 @@ void Filterer::run(Region entries, const Outputs& outputs) {
         source_.select(first_column, end_column);
         for (int top = entries.top; top < entries.bottom; top += rows_) {
             const int bottom = std::min(top + rows_, entries.bottom);
-            for (int row = 0; row < bottom - top; ++row) {
+            if (block_kernel_ != nullptr) sum_blocks(top, bottom, first_column, end_column);
+            for (int row = 0; block_kernel_ == nullptr && row < bottom - top; ++row) {
                 // In the order that narrowing two vectors of sums will undo.
                 const int slot = is_fixed_ ? row / 4 % 2 * (rows_ / 2) + row / 8 * 4 + row % 4 : row;
                 sum_rows(top + row, slot, first_column, end_column);
@@ -141,6 +166,26 @@ void Filterer::run(Region entries, const Outputs& outputs) {
         }
     }
     if (group_.weighted) divide(entries, outputs);
+}
+
+void Filterer::sum_blocks(int top, int bottom, int first_column, int end_column) {
+    const PlaneView& plane = job_.source[job_.format.components[first_plane_of(job_, group_).component].plane];
+    BlockSum& sum = block_sum_;
+    sum.first = ptrdiff_t{first_column} * lanes_;
+    sum.end = ptrdiff_t{end_column} * lanes_;
+    for (int entry = top; entry < bottom; entry += sum.count) {
+        for (sum.count = bottom - entry;; sum.count = divide_up(sum.count, 2)) {
+            const auto [lowest, highest] = std::ranges::minmax(std::span(down_.firsts).subspan(entry, sum.count));
+            sum.first_row = lowest;
+            sum.rows = highest + down_.taps - lowest;
+            if (sum.rows <= BlockSum::kMostRows) break;
+        }
+        sum.from = reinterpret_cast<const uint8_t*>(plane.row(sum.first_row));
+        sum.firsts = &down_.firsts[entry];
+        sum.phases = &down_.phases[entry];
+        sum.to = first_pass_.row(entry - top);
+        block_kernel_(sum);
+    }
 }
 
 void Filterer::sum_rows(int entry, int slot, int first_column, int end_column) {

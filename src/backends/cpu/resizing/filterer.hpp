@@ -27,6 +27,8 @@ private:
     [[nodiscard]] int lane_of(const ResampledPlane& plane) const;
     void prepare_fixed_rows(int stream);
     void prepare_real_rows(int stream);
+    void prepare_blocks(Scratch& scratch);
+    void sum_blocks(int top, int bottom, int first_column, int end_column);
     void sum_rows(int entry, int slot, int first_column, int end_column);
     void sum_columns(int stream, int first_column, Region run, Region all, const Outputs& outputs);
     void store_results(ColumnSum sum, int bytes, ScratchRows output, Region run, Region all) const;
@@ -49,6 +51,8 @@ private:
     float scale_ = 1;                                 // Of real weights, where codes are read as they are.
     std::array<RowSum, kComponents + 1> row_sums_{};  // By stream: all that does not change.
     std::array<ResizeKernels::RowKernel, kComponents + 1> row_kernels_{};
+    BlockSum block_sum_{};
+    ResizeKernels::BlockKernel block_kernel_ = nullptr;  // Where it takes the place of those.
 };
 
 }  // namespace pixmill::cpu
