@@ -108,6 +108,10 @@ TEST(CpuResizing, CodesSummedAsFloats) {
     check_blocks<3>({{{"yuv444p16le", "yuv444p16le"}, {"p016le", "p016le"}, {"nv12", "p016le"}}});
 }
 
+TEST(CpuResizing, BytesWeightedByAlpha) {
+    check_blocks<4>({{{"bgra", "bgra"}, {"argb", "rgba64le"}, {"rgba", "yuva420p"}, {"vuya", "vuya"}}});
+}
+
 TEST(CpuResizing, RowsOfSeveralTilesAndMoreTapsThanOneBatch) {
     const std::vector<Case> cases{
         plain_case({"nv12", 9000, 4}, {"rgb24", 7001, 3}),

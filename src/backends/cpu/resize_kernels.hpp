@@ -142,6 +142,7 @@ struct ResizeKernels {
     RowKernel sum_high_word_rows;
     std::array<RowKernel, 5> sum_float_rows;     // By Lanes, but for halves.
     std::array<BlockKernel, 2> sum_code_blocks;  // From bytes and from words.
+    BlockKernel sum_weighted_block;
     ColumnKernel sum_byte_columns;  // Each word of a result holds two entries, and one past the last is read.
     ColumnKernel sum_word_columns;
     ColumnKernel sum_float_columns;

@@ -113,6 +113,37 @@ void sum_code_block(const BlockSum& sum) {
     sum_block<4, kVectorBytes, lane_bytes(kFrom)>(sum, read);
 }
 
+HWY_INLINE F32 opacity_of(F32 alpha, float scale, float bias) {
+    const F32 value = hn::Add(hn::Mul(alpha, hn::Set(kF32, scale)), hn::Set(kF32, bias));
+    return hn::Add(hn::Min(hn::Max(value, hn::Zero(kF32)), hn::Set(kF32, 1)), hn::Set(kF32, kLeastAlpha));
+}
+
+inline void sum_weighted_block(const BlockSum& sum) {
+    const F32 scale = hn::Set(kF32, sum.scale);  // A power of two, so it may go with either factor.
+    const float alpha_scale = sum.alpha_scale;
+    const float alpha_bias = sum.alpha_bias;
+    std::array<U8, 4> picks;
+    std::array<F32, 4> zeros;
+    for (int at = 0; at < 4; ++at) {
+        BlockTable table;
+        for (int byte = 0; byte < 16; ++byte)
+            table[byte] = byte % 4 == 0 ? static_cast<uint8_t>(byte + sum.shifts[at] / 8) : kNoByte;
+        picks[at] = in_each_block(table);
+        zeros[at] = hn::Set(kF32, sum.zeros[at]);
+    }
+    const auto read = [&](const uint8_t* from) PIXMILL_LAMBDA {
+        const I32 pixels = load(kI32, from);
+        const auto codes = [&](int at) PIXMILL_LAMBDA { return hn::ConvertTo(kF32, shuffle(pixels, picks[at])); };
+        const F32 alpha = codes(kAlpha);
+        const F32 opacity = opacity_of(alpha, alpha_scale, alpha_bias);
+        const auto colour = [&](int at) PIXMILL_LAMBDA {
+            return hn::Mul(hn::Sub(codes(at), zeros[at]), hn::Mul(opacity, scale));
+        };
+        return std::array{colour(0), colour(1), colour(2), hn::Mul(hn::Sub(alpha, zeros[kAlpha]), scale), opacity};
+    };
+    sum_block<5, kVectorBytes / 4, 4>(sum, read);
+}
+
 }  // namespace pixmill::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

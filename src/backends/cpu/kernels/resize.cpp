@@ -424,10 +424,8 @@ void pick(const Picks& picks, const uint8_t* from, const uint8_t* next_row, uint
 }
 
 void to_opacity(const uint8_t* alpha, float scale, float bias, ptrdiff_t count, uint8_t* to) {
-    for (ptrdiff_t at = 0; at < 4 * count; at += kVectorBytes) {
-        const F32 value = hn::Add(hn::Mul(load(kF32, alpha + at), hn::Set(kF32, scale)), hn::Set(kF32, bias));
-        store(hn::Add(hn::Min(hn::Max(value, hn::Zero(kF32)), hn::Set(kF32, 1)), hn::Set(kF32, kLeastAlpha)), to + at);
-    }
+    for (ptrdiff_t at = 0; at < 4 * count; at += kVectorBytes)
+        store(opacity_of(load(kF32, alpha + at), scale, bias), to + at);
 }
 
 void limit(float low, float high, ptrdiff_t count, uint8_t* values) {
@@ -455,6 +453,7 @@ ResizeKernels all_kernels() {
             {sum_float_rows<Lanes::bytes>, sum_float_rows<Lanes::codes>, nullptr, sum_float_rows<Lanes::floats>,
              sum_float_rows<Lanes::finite>},
             {sum_code_block<Lanes::bytes>, sum_code_block<Lanes::codes>},
+            sum_weighted_block,
             sum_code_columns<true>,
             sum_code_columns<false>,
             sum_float_columns,

@@ -120,6 +120,34 @@ void Filterer::prepare_blocks(Scratch& scratch) {
     block_sum_.mask = row_sums_[0].mask;
     block_sum_.zeros = row_sums_[0].zeros;
     block_sum_.scale = scale_;
+    if (group_.weighted && !job_.resampling.across_first) prepare_weighted_blocks();
+}
+
+void Filterer::prepare_weighted_blocks() {
+    const Format& format = job_.format;
+    const auto is_byte_of_four = [&](const Component& component) {
+        return component.present() && component.plane == 0 && component.depth == 8 && component.block_samples == 1 &&
+               component.bit_offsets[0] % 8 == 0;
+    };
+    if (format.sample != Sample::integer || format.planes[0].block_bytes != 4 ||
+        !std::ranges::all_of(format.components, is_byte_of_four)) {
+        return;
+    }
+    BlockSum& sum = block_sum_;
+    sum.scale = first_plane_of(job_, group_).scale;
+    sum.streams.fill(std::ssize(group_.planes) * rows_ * first_pass_.stride);
+    sum.zeros = {};
+    for (int component = 0; component < kComponents; ++component)
+        sum.shifts[component] = 8 * byte_of(format, component);
+    for (ptrdiff_t stream = 0; stream < std::ssize(group_.planes); ++stream) {
+        const ResampledPlane& plane = job_.resampling.planes[group_.planes[stream]];
+        if (plane.limits || plane.weighted != (plane.component != kAlpha)) return;
+        sum.zeros[plane.component] = plane.zero;
+        sum.streams[plane.component] = stream * rows_ * first_pass_.stride;
+    }
+    sum.alpha_scale = job_.resampling.alpha_scale * sum.scale;
+    sum.alpha_bias = job_.resampling.alpha_bias;
+    block_kernel_ = job_.kernels.sum_weighted_block;
 }
 
 int Filterer::lane_of(const ResampledPlane& plane) const {

@@ -28,6 +28,7 @@ private:
     void prepare_fixed_rows(int stream);
     void prepare_real_rows(int stream);
     void prepare_blocks(Scratch& scratch);
+    void prepare_weighted_blocks();
     void sum_blocks(int top, int bottom, int first_column, int end_column);
     void sum_rows(int entry, int slot, int first_column, int end_column);
     void sum_columns(int stream, int first_column, Region run, Region all, const Outputs& outputs);
