@@ -16,7 +16,7 @@ namespace {
 using Colours = std::array<Two<F32>, 3>;
 
 // Blocks of four even codes and then four odd ones.
-HWY_INLINE U16 to_codes(const Two<F32>& colour, U16 high) {
+[[maybe_unused]] HWY_INLINE U16 to_codes(const Two<F32>& colour, U16 high) {
     return hn::Min(narrow_blocks(truncate(colour[0]), truncate(colour[1])), high);
 }
 
@@ -166,7 +166,7 @@ struct Family {
 };
 
 // The even words of a vector, and the odd ones.
-HWY_INLINE Two<F32> words_to_floats(U16 words) {
+[[maybe_unused]] HWY_INLINE Two<F32> words_to_floats(U16 words) {
     const U32 pairs = hn::BitCast(kU32, words);
     return {hn::ConvertTo(kF32, hn::BitCast(kI32, hn::And(pairs, opaque(hn::Set(kU32, UINT16_MAX))))),
             hn::ConvertTo(kF32, hn::BitCast(kI32, hn::ShiftRight<16>(pairs)))};

@@ -180,13 +180,13 @@ Kernel choose(const RgbToYuv& settings) {
 // The colours of a vector of 5-6-5 pixels, from the lowest bits up.
 using Fields = std::array<I16, 3>;
 
-HWY_INLINE Fields fields_of(U16 pixels) {
+[[maybe_unused]] HWY_INLINE Fields fields_of(U16 pixels) {
     return {hn::BitCast(kI16, hn::And(pixels, opaque(hn::Set(kU16, 31)))),
             hn::BitCast(kI16, hn::And(hn::ShiftRight<5>(pixels), opaque(hn::Set(kU16, 63)))),
             hn::BitCast(kI16, hn::ShiftRight<11>(pixels))};
 }
 
-HWY_INLINE Fields add(const Fields& a, const Fields& b) {
+[[maybe_unused]] HWY_INLINE Fields add(const Fields& a, const Fields& b) {
     return {hn::Add(a[0], b[0]), hn::Add(a[1], b[1]), hn::Add(a[2], b[2])};
 }
 
