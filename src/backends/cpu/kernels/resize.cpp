@@ -128,7 +128,7 @@ HWY_NOINLINE void sum_byte_pairs(const RowSum& job, int idle_bits) {
 }
 
 // As sum_byte_pairs takes them, if it can.
-std::optional<int> idle_bits_of(const RowSum& sum) {
+[[maybe_unused]] std::optional<int> idle_bits_of(const RowSum& sum) {
     const std::span weights(static_cast<const int16_t*>(sum.weights), sum.taps);
     unsigned all = 0;
     for (const int16_t weight : weights) all |= static_cast<unsigned>(weight);
