@@ -168,6 +168,7 @@ private:
         case Op::binding: return binding(instruction.immediate, a).pointer;
         case Op::stride: return binding(instruction.immediate, a).stride;
         case Op::offset: return a + static_cast<int32_t>(b);
+        case Op::element: return a + static_cast<int32_t>(b) * c;
         case Op::step: return a + b * c;
         case Op::low_word: return static_cast<uint32_t>(a);
         case Op::carry: return a;

@@ -181,7 +181,9 @@ SmallKernel table_reads() {
     const Value index = d.code.load(d.at(0, d.thread), 1)[0];
     Value sum = 0;
     for (const int bytes : {1, 2, 4, 8, 16}) {
-        for (const Value word : d.code.load(d.at(2, index * bytes, Space::table), bytes))
+        // By an index that may be negative.
+        const Value middle = d.at(2, 128 * bytes, Space::table).address;
+        for (const Value word : d.code.load({Space::table, apply(Op::element, {middle, index - 128, bytes})}, bytes))
             sum = multiply_add(sum, 3, word);
     }
     d.store_word(1, d.thread, sum);

@@ -63,6 +63,7 @@ std::string_view pattern(const Instruction& instruction) {
         if (instruction.bytes == kWordBytes) return "cvt.rzi.u32.f32 D, $A;";
         return instruction.bytes == 1 ? "cvt.rzi.u8.f32 D, $A;" : "cvt.rzi.u16.f32 D, $A;";
     case Op::offset: return "cvt.s64.s32 %wide, B; add.s64 D, A, %wide;";
+    case Op::element: return "mad.wide.s32 D, B, C, A;";
     case Op::step: return "cvt.u64.u32 %wide, C; mad.lo.s64 D, B, %wide, A;";
     case Op::low_word: return "cvt.u32.u64 D, A;";
     case Op::sync: return "bar.warp.sync 0xffffffff;";

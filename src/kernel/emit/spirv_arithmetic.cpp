@@ -106,8 +106,10 @@ Id SpirvArithmetic::emit(const Instruction& instruction, std::array<Id, 3> opera
         return module_.compute(spv::OpConvertFToU, word, {as_float(inside)});
     }
     case Op::offset: return module_.compute(spv::OpIAdd, wide, {a, module_.compute(spv::OpSConvert, wide, {b})});
+    case Op::element:
     case Op::step: {
-        const Id distance = module_.compute(spv::OpIMul, wide, {b, module_.compute(spv::OpSConvert, wide, {c})});
+        const Id first = instruction.op == Op::step ? b : module_.compute(spv::OpSConvert, wide, {b});
+        const Id distance = module_.compute(spv::OpIMul, wide, {first, module_.compute(spv::OpSConvert, wide, {c})});
         return module_.compute(spv::OpIAdd, wide, {a, distance});
     }
     case Op::low_word: return module_.compute(spv::OpUConvert, word, {a});

@@ -67,6 +67,7 @@ enum class Op : uint8_t {
     binding,   // Points to the first row of binding `immediate`, in frame a of a batch if a is present.
     stride,    // From one of its rows to the next. As wide as a pointer.
     offset,    // Pointer a + signed b.
+    element,   // Pointer a + signed b * constant c, in one instruction where pointers are wider than words.
     step,      // Pointer a + stride b * c, which is not negative.
     low_word,  // Of a pointer's address or offset, to find its alignment.
 
@@ -107,6 +108,7 @@ constexpr Type result_type(Op op) {
     case Op::binding:
     case Op::stride:
     case Op::offset:
+    case Op::element:
     case Op::step: return Type::pointer;
     case Op::store:
     case Op::atomic_and:

@@ -34,15 +34,21 @@ Value StepWriter::table_place(Value index, int entry_bytes, uint32_t first) cons
     return multiply_add(index, entry_bytes, thread_.constant(offset_ - first * entry_bytes));
 }
 
+Place StepWriter::entry(Value index, int entry_bytes, int first) const {
+    const Value zeroth = offset(thread_.tables(), thread_.constant(offset_ - first * entry_bytes));
+    return {Space::table, apply(Op::element, {zeroth, index, entry_bytes})};
+}
+
 Value StepWriter::evaluated(const Curve& curve, Value x) const {
     x = curve.low == 0 && curve.high == 1 ? saturated(x)
                                           : float_clamp(x, thread_.constant(curve.low), thread_.constant(curve.high));
     const Value shifted = curve.offset == 0 ? x : float_add(x, thread_.constant(curve.offset));
-    const Value place = table_place(apply(Op::shift_right, {shifted, thread_.constant(curve.shift)}), sizeof(LinePiece),
-                                    curve.place(curve.low));
-    const Values piece = thread_.code.load(shared_offset_ ? Place{Space::shared, place, *shared_offset_}
-                                                          : Place{Space::table, offset(thread_.tables(), place)},
-                                           sizeof(LinePiece));
+    const Value place = apply(Op::shift_right, {shifted, thread_.constant(curve.shift)});
+    const auto first = static_cast<int>(curve.place(curve.low));
+    const Values piece = thread_.code.load(
+        shared_offset_ ? Place{Space::shared, table_place(place, sizeof(LinePiece), first), *shared_offset_}
+                       : entry(place, sizeof(LinePiece), first),
+        sizeof(LinePiece));
     return add_product(piece[0], piece[1], x);
 }
 
@@ -109,8 +115,8 @@ void StepWriter::write(const Lut1dStep& step, StepPixel& pixel) const {
     const LutAxes& axes = step.lut->axes_1d;
     for (int index = 0; index < 3; ++index) {
         const auto [cell, fraction] = located(axes, index, pixel.colours[index]);
-        const Value place = offset(thread_.tables(), table_place(cell, kWordBytes, -index * axes.size));
-        const Values ends = thread_.code.load_all({Space::table, place}, 2 * kWordBytes, kWordBytes);
+        const Values ends =
+            thread_.code.load_all(entry(cell, kWordBytes, -index * axes.size), 2 * kWordBytes, kWordBytes);
         pixel.colours[index] = add_product(ends[0], float_subtract(ends[1], ends[0]), fraction);
     }
 }
@@ -119,10 +125,9 @@ void StepWriter::write(const Lut1dStep& step, StepPixel& pixel) const {
 void StepWriter::write(const Lut3dStep& step, StepPixel& pixel) const {
     const LutAxes& axes = step.lut->axes_3d;
     constexpr int kPoint = sizeof(LutPoint);
-    const std::array<Value, 3> strides{kPoint, thread_.constant(kPoint * axes.size),
-                                       thread_.constant(kPoint * axes.size * axes.size)};
+    const std::array<Value, 3> strides{1, thread_.constant(axes.size), thread_.constant(axes.size * axes.size)};
     std::array<Value, 3> parts;
-    Value first = thread_.constant(offset_);
+    Value first = 0;
     for (int axis = 0; axis < 3; ++axis) {
         const auto [cell, fraction] = located(axes, axis, pixel.colours[axis]);
         first = multiply_add(cell, strides[axis], first);
@@ -131,7 +136,7 @@ void StepWriter::write(const Lut3dStep& step, StepPixel& pixel) const {
     const Value high = max(max(parts[0], parts[1]), parts[2]);
     const Value low = min(min(parts[0], parts[1]), parts[2]);
     const Value middle = parts[0] + parts[1] + parts[2] - high - low;
-    const Value last = first + thread_.constant(kPoint * (1 + axes.size + axes.size * axes.size));
+    const Value last = first + thread_.constant(1 + axes.size + axes.size * axes.size);
     const std::array corners{
         first, first + select(less(parts[0], high), select(less(parts[1], high), strides[2], strides[1]), strides[0]),
         last - select(less(low, parts[0]), select(less(low, parts[1]), strides[2], strides[1]), strides[0]), last};
@@ -139,7 +144,7 @@ void StepWriter::write(const Lut3dStep& step, StepPixel& pixel) const {
                              low};
     pixel.colours = {};
     for (size_t corner = 0; corner < corners.size(); ++corner) {
-        const Values point = thread_.code.load({Space::table, offset(thread_.tables(), corners[corner])}, kPoint);
+        const Values point = thread_.code.load(entry(corners[corner], kPoint, 0), kPoint);
         for (int index = 0; index < 3; ++index)
             pixel.colours[index] = add_product(pixel.colours[index], point[index], weights[corner]);
     }

@@ -25,6 +25,8 @@ public:
 
 private:
     [[nodiscard]] Value table_place(Value index, int entry_bytes, uint32_t first) const;
+    // Of the step's table, whose first entry has the index `first`.
+    [[nodiscard]] Place entry(Value index, int entry_bytes, int first) const;
     [[nodiscard]] Value evaluated(const Curve& curve, Value x) const;
     [[nodiscard]] std::pair<Value, Value> located(const LutAxes& axes, int axis, Value value) const;
 

@@ -57,6 +57,7 @@ constexpr auto kForms = std::to_array<Form>({
     {"cvt.rn.f32.s32", Op::to_float},
     {"cvt.rni.s32.f32", Op::round},
     {"add.s64", Op::offset},
+    {"mad.wide.s32", Op::element, "bca"},
     {"mad.lo.s64", Op::step, "bca"},
     {"cvt.u32.u64", Op::low_word},
 });
