@@ -71,6 +71,20 @@ def test_resizing_beside_the_peers_with_the_same_filter(tmp_path):
     assert "| not antialiased | 2 |" in output(sys.executable, REPORT, tmp_path / "run.json")
 
 
+def test_light_beside_its_peers(tmp_path):
+    """The program fails if a peer's picture is far from pixmill's."""
+    rows = json.loads(output(PEERS, "light", "--json", "--size", "256x32", *BRIEF))
+    assert {(row["tags"], row["program"]) for row in rows if row["program"] != "pixmill"} == {
+        ("pq to bt709", "libavfilter"),
+        ("hlg to pq", "zimg"),
+        ("scrgb to pq", "zimg"),
+        ("LUT", "libavfilter"),
+        ("LUT", "opencolorio"),
+        ("srgb to st428", "swscale"),
+    }
+    assert "libavfilter (zscale and tonemap)" in report(tmp_path, rows)[0]
+
+
 def test_cases_and_peers_can_be_chosen():
     flags = ["--only", "^NV12 to (nv21|gray)$", "--size", "64x2, 32x4", "--cache", "warm,cold", "--peers", "libyuv"]
     rows = json.loads(output(PEERS, "pairs", "--json", "--cpu-target", "portable", *flags, *BRIEF))

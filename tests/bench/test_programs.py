@@ -50,6 +50,15 @@ def test_boxes_count_their_own_bytes():
     assert 64 * 18 * 18 * 1.5 < read < 64 * 90 * 90 * 1.5
 
 
+def test_light_runs_on_pictures():
+    rows = bench("--light", "--size", "64x32", "--slice", "1/3")
+    assert [(row["light"], row["picture"], row["correct"]) for row in rows] == [
+        ("pq to bt709", True, True),
+        ("LUT", True, True),
+        ("", True, True),
+    ]
+
+
 def test_the_default_is_the_headline_cases_and_a_fill():
     rows = bench("--size", "64x32")
     assert len({(row["from"], row["to"]) for row in rows}) == 18
