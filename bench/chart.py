@@ -3,7 +3,18 @@
 import math
 from html import escape
 
-from results import LONGEST_LISTING, Case, Row, cases, copy_share, device_title, frames_name, hardware, job_name, pair_name
+from results import (
+    LONGEST_LISTING,
+    Case,
+    Row,
+    cases,
+    copy_share,
+    device_title,
+    frames_name,
+    hardware,
+    job_name,
+    pair_name,
+)
 
 WIDTH = 840
 MARGIN = 16

@@ -100,7 +100,9 @@ def resizing_section(rows: list[Row]) -> str:
         peer = case.peers[0]
         name = ", ".join(filter(None, [peer["program"], peer["settings"], peer["nearby"] and "planar"]))
         lines.append([sized_name(case.own), f"{case.own['ms']:.3g}", name, f"{case.ratio:.2f}"])
-    summary = table(["Kind", ">Cases", ">pixmill ahead", ">Median", ">Worst"], [ratio_line(*group)[:5] for group in by_kind.items()])
+    summary = table(
+        ["Kind", ">Cases", ">pixmill ahead", ">Median", ">Worst"], [ratio_line(*group)[:5] for group in by_kind.items()]
+    )
     listing = table(["Case", ">ms", "Quickest peer with the same filter", ">Ratio"], lines)
     return section(f"{device_title(rows[0])}, resizing", rows, f"{summary}\n\n{listing}")
 

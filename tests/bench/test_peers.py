@@ -31,7 +31,9 @@ def test_every_peer_does_the_job_that_it_is_listed_for(pairs):
         return {(row["from"], row["to"], row["tags"]) for row in pairs if row["program"] == program}
 
     assert jobs("libyuv") | jobs("opencv") == jobs("pixmill")
-    assert {("nv12", "bgra", "bt709"), ("yuv420p", "bgra", "bt709 linear"), ("bgra", "gray", "bt601 full")} < jobs("libyuv")
+    assert {("nv12", "bgra", "bt709"), ("yuv420p", "bgra", "bt709 linear"), ("bgra", "gray", "bt601 full")} < jobs(
+        "libyuv"
+    )
     assert {("yuyv422", "bgr24", "bt601"), ("rgb48le", "gray16le", "bt601 full")} < jobs("opencv")
     assert ("yuv420p10le", "yuv420p", "") in jobs("swscale") & jobs("zimg")
     assert not [row for row in pairs if row["nearby"]]
@@ -65,8 +67,15 @@ def test_resizing_beside_the_peers_with_the_same_filter(tmp_path):
     """The program fails if a peer's picture is far from pixmill's."""
     rows = json.loads(output(PEERS, "resizing", "--json", "--only", "^(bgr24.*720|nv12 to rgbp)", *BRIEF))
     peers = {(row["from"], row["kind"], row["program"]) for row in rows}
-    assert {("nv12", "antialiased", "zimg"), ("nv12", "not antialiased", "libyuv"), ("bgr24", "not antialiased", "opencv")} < peers
-    assert not {("nv12", "antialiased", "libyuv"), ("nv12", "antialiased", "opencv"), ("nv12", "not antialiased", "zimg")} & peers
+    assert {
+        ("nv12", "antialiased", "zimg"),
+        ("nv12", "not antialiased", "libyuv"),
+        ("bgr24", "not antialiased", "opencv"),
+    } < peers
+    assert (
+        not {("nv12", "antialiased", "libyuv"), ("nv12", "antialiased", "opencv"), ("nv12", "not antialiased", "zimg")}
+        & peers
+    )
     (tmp_path / "run.json").write_text(json.dumps(rows))
     assert "| not antialiased | 2 |" in output(sys.executable, REPORT, tmp_path / "run.json")
 

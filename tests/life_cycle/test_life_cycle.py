@@ -19,7 +19,9 @@ CPU, VULKAN = 2, 4
 
 def start(program, *arguments, **variables):
     command = [BIN / program, *map(str, arguments)]
-    return subprocess.run(command, env=ENVIRONMENT | variables, capture_output=True, text=True, timeout=300, check=False)
+    return subprocess.run(
+        command, env=ENVIRONMENT | variables, capture_output=True, text=True, timeout=300, check=False
+    )
 
 
 def run(program, *arguments, **variables):
