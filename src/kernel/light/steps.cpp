@@ -11,27 +11,12 @@ Value float_subtract(Value a, Value b) { return apply(Op::float_subtract, {a, b}
 
 }  // namespace
 
-void StepWriter::share_curves(int offset, int warps) {
-    Builder& code = thread_.code;
-    const Value own = multiply_add(thread_.warp, kLanes, thread_.lane) * kChunkBytes;
-    const Place from{Space::table, kernel::offset(thread_.tables(), own)};
-    for (int at = 0; at < tables_.curve_bytes; at += warps * kLanes * kChunkBytes)
-        code.store({Space::shared, own, offset + at}, kChunkBytes, code.load(from.plus(at), kChunkBytes));
-    code.barrier();
-    shared_offset_ = offset;
-}
-
 void StepWriter::run(StepPixel& pixel) {
     if (pixel.alpha.present()) pixel.alpha = saturated(pixel.alpha);
     for (size_t index = 0; index < thread_.plan.pixel_steps.size(); ++index) {
         offset_ = tables_.offsets[index];
         std::visit([&](const auto& step) { this->write(step, pixel); }, thread_.plan.pixel_steps[index]);
     }
-}
-
-// In bytes. Sums wrap, so the size of `first` does not matter.
-Value StepWriter::table_place(Value index, int entry_bytes, uint32_t first) const {
-    return multiply_add(index, entry_bytes, thread_.constant(offset_ - first * entry_bytes));
 }
 
 Place StepWriter::entry(Value index, int entry_bytes, int first) const {
@@ -45,10 +30,7 @@ Value StepWriter::evaluated(const Curve& curve, Value x) const {
     const Value shifted = curve.offset == 0 ? x : float_add(x, thread_.constant(curve.offset));
     const Value place = apply(Op::shift_right, {shifted, thread_.constant(curve.shift)});
     const auto first = static_cast<int>(curve.place(curve.low));
-    const Values piece = thread_.code.load(
-        shared_offset_ ? Place{Space::shared, table_place(place, sizeof(LinePiece), first), *shared_offset_}
-                       : entry(place, sizeof(LinePiece), first),
-        sizeof(LinePiece));
+    const Values piece = thread_.code.load(entry(place, sizeof(LinePiece), first), sizeof(LinePiece));
     return add_product(piece[0], piece[1], x);
 }
 

@@ -1,7 +1,6 @@
-// The pixel steps as kernel code.
+// The pixel steps as kernel code. Tables are read through the cache: on an H100, each block's copy of the curves to
+// shared memory cost more than it saved.
 #pragma once
-
-#include <optional>
 
 #include "kernel/light/tables.hpp"
 #include "kernel/lower/thread.hpp"
@@ -18,13 +17,9 @@ class StepWriter {
 public:
     explicit StepWriter(Thread& thread) : thread_(thread), tables_(thread.plan.pixel_steps) {}
 
-    // Copies the curves to that offset, where scattered reads cost far less than in the cache. Every thread must come.
-    void share_curves(int offset, int warps);
-
     void run(StepPixel& pixel);
 
 private:
-    [[nodiscard]] Value table_place(Value index, int entry_bytes, uint32_t first) const;
     // Of the step's table, whose first entry has the index `first`.
     [[nodiscard]] Place entry(Value index, int entry_bytes, int first) const;
     [[nodiscard]] Value evaluated(const Curve& curve, Value x) const;
@@ -41,7 +36,6 @@ private:
 
     Thread& thread_;
     StepTables tables_;
-    std::optional<int> shared_offset_;
     int offset_ = 0;  // Of the table of the step that is being written.
 };
 

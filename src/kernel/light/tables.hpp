@@ -8,17 +8,14 @@
 
 namespace pixmill::kernel {
 
-// The curves come first, so that a block can copy them all to shared memory. Their bytes are padded to a multiple of
-// this, so that curves of about the same size share a kernel.
-constexpr int kCurveBytesMultiple = 4096;
-
 struct StepTables {
     explicit StepTables(std::span<const PixelStep> steps);
 
-    std::vector<int> offsets;  // By step, in bytes like the rest.
-    int curve_bytes = 0;
-    int bytes = 0;  // A multiple of kChunkBytes.
+    std::vector<int> offsets;  // By step, in bytes like the next.
+    int bytes = 0;             // A multiple of kChunkBytes.
 };
+
+bool has_curves(std::span<const PixelStep> steps);
 
 std::vector<uint32_t> pack_step_tables(std::span<const PixelStep> steps);
 

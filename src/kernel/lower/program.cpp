@@ -16,10 +16,8 @@ namespace {
 
 constexpr int kWarpsPerBlock = 4;
 
-// Each block copies the curves, which more warps repay.
-constexpr int kWarpsForCurves = 8;
-static_assert(kCurveBytesMultiple % (kWarpsForCurves * kLanes * kChunkBytes) == 0);
-constexpr int kStepRegisters = 64;
+// With fewer, a tile's pixel steps spill.
+constexpr int kStepRegisters = 80;
 
 // Left alone, the compiler takes twice as many to start every load early, and too few warps are left to hide the waits.
 constexpr int kResamplingRegisters = 64;
@@ -67,15 +65,12 @@ void Program::lower_stages(bool batched, int shared_bytes) {
     Footprint footprint = find_footprint(plan_, tile_);
     const int read_bytes = staging_bytes(tile_, footprint.reads);
     const int warp_bytes = std::max(read_bytes, staging_bytes(tile_, format));
-    const int curve_bytes = StepTables(plan_.pixel_steps).curve_bytes;
-    const bool shares_curves = curve_bytes != 0 && curve_bytes + kWarpsForCurves * warp_bytes <= shared_bytes;
-    tile_rows_per_block_ = kernel_.warps =
-        shares_curves ? kWarpsForCurves : std::min(kWarpsPerBlock, shared_bytes / std::max(warp_bytes, 1));
+    tile_rows_per_block_ = kernel_.warps = std::min(kWarpsPerBlock, shared_bytes / std::max(warp_bytes, 1));
     if (kernel_.warps == 0) {
         fail(Status::unsupported, "the conversion needs ", warp_bytes, " bytes of shared memory, and the device has ",
              shared_bytes);
     }
-    kernel_.shared_bytes = kernel_.warps * warp_bytes + (shares_curves ? curve_bytes : 0);
+    kernel_.shared_bytes = kernel_.warps * warp_bytes;
     if (!plan_.pixel_steps.empty()) kernel_.most_registers = kStepRegisters;
     kernel_.scalar_bytes = kScalarBytes;
     if (batched)
@@ -84,7 +79,6 @@ void Program::lower_stages(bool batched, int shared_bytes) {
 
     Thread thread(plan_, tile_, kernel_, first_constant_);
     StepWriter steps(thread);
-    if (shares_curves) steps.share_curves(kernel_.warps * warp_bytes, kernel_.warps);
     thread.take_one_tile();
     const Value staging = thread.warp * warp_bytes;
     SourceTile source(thread, std::move(footprint), staging);

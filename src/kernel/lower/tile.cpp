@@ -104,13 +104,12 @@ Tile choose_tile(const Plan& plan, bool aligned, int most_pixels) {
     if (plan.resampling) return cut_resampled_tile(plan, aligned);
     const int cell =
         std::lcm(plan.is_fill() ? 1 : plan.source.format->cell_pixels(), plan.destination.format->cell_pixels());
-    const bool has_curves = StepTables(plan.pixel_steps).curve_bytes != 0;
     Tile tile = cut_tile(plan, cell, aligned);
     for (;;) {
         const Load load = weigh(plan, tile);
-        // Wide tiles repay copying the curves, and taking the pixels beside them through the steps again.
+        // A tile also takes the pixels beside it through the curves, which a wide one repays.
         const bool is_enough = load.bytes >= std::clamp(load.bytes_wanted, kFewestBytes, kEnoughBytes) &&
-                               (!has_curves || tile.source[0].bytes > kChunkBytes);
+                               (!has_curves(plan.pixel_steps) || tile.source[0].bytes > kChunkBytes);
         if (is_enough || 2 * load.samples > kMostComputedSamples || 2 * tile.pixels > most_pixels) return tile;
         tile = cut_tile(plan, 2 * tile.pixels, aligned);
     }
