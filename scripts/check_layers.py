@@ -60,7 +60,7 @@ def included_files(root: Path, source: Path) -> Iterator[tuple[int, Path]]:
     """Those of the project, each with the number of its line."""
     for number, line in enumerate((root / source).read_text(encoding="utf-8").splitlines(), start=1):
         if include := re.match(r'\s*#\s*include\s*["<](.+?)[">]', line):
-            places = [(root / folder / include[1]).resolve() for folder in [source.parent, *SEARCH_PATH]]
+            places = [(root / folder / include[1]).resolve() for folder in [str(source.parent), *SEARCH_PATH]]
             found = next((place for place in places if place.is_file() and place.is_relative_to(root)), None)
             if found:
                 yield number, found.relative_to(root)

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
-#include <limits>
 
 #include "api/views.hpp"
 #include "backends/cpu/converter.hpp"
@@ -15,7 +14,7 @@
 
 namespace pixmill::test {
 
-constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
+constexpr int64_t kNever = int64_t{1} << 60;  // A converter may double it.
 
 struct Way {
     const char* name;

@@ -78,7 +78,8 @@ int expect_reference_boxes(const BoxCase& c, Memory box_memory, Passes passes = 
     const Converter converter = make_converter(c, {.backend = Backend::reference});
     const Plan& plan = plan_of(converter);
     BoxFrames frames(c);
-    const pixmill_box_batch batch = detail::to_c(frames.batch());
+    const BoxBatch boxes = frames.batch();
+    const pixmill_box_batch batch = detail::to_c(boxes);
     const api::BoxBatchJob job(plan, &batch);
     const kernel::Tile tile = kernel::choose_tile(plan, kernel::fits(plan, kernel::choose_tile(plan, true), job));
     const kernel::Program program(plan, tile, passes == Passes::none,
