@@ -64,10 +64,7 @@ TEST(ThreadPool, IsSharedByConcurrentAndNestedCallers) {
 }
 
 #ifndef _WIN32
-TEST(ThreadPool, WorksAndExitsInAForkedChild) {
-#ifdef __SANITIZE_THREAD__
-    GTEST_SKIP() << "ThreadSanitizer cannot start threads after a fork";
-#endif
+[[noreturn]] void exit_as_a_forked_child_does() {
     meet(3);
     std::fflush(nullptr);
     const pid_t child = fork();
@@ -77,8 +74,16 @@ TEST(ThreadPool, WorksAndExitsInAForkedChild) {
         std::exit(0);  // With the static destructors, which join the workers.
     }
     int status = -1;
-    ASSERT_EQ(waitpid(child, &status, 0), child);
-    EXPECT_EQ(status, 0);
+    std::exit(waitpid(child, &status, 0) == child && status == 0 ? 0 : 1);
+}
+
+// In a new process: the scratch that earlier tests gave the workers has no owner in a child, and would count as leaked.
+TEST(ThreadPool, WorksAndExitsInAForkedChild) {
+#ifdef __SANITIZE_THREAD__
+    GTEST_SKIP() << "ThreadSanitizer cannot start threads after a fork";
+#endif
+    testing::FLAGS_gtest_death_test_style = "threadsafe";
+    EXPECT_EXIT(exit_as_a_forked_child_does(), testing::ExitedWithCode(0), "");
 }
 
 class Cgroups : public testing::Test {

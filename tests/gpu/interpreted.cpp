@@ -38,8 +38,8 @@ kernel::Kernel after(Passes passes, const kernel::Program& program) {
 }
 
 GlobalMemory checked_memory(const Plan& plan, const std::vector<FrameRows>& sources,
-                            const std::vector<FrameRows>& destinations, std::vector<std::span<const std::byte>> extras,
-                            Passes passes) {
+                            const std::vector<FrameRows>& destinations,
+                            const std::vector<std::span<const std::byte>>& extras, Passes passes) {
     return [=, &plan](const GlobalAccess& access) {
         if (access.binding >= kernel::extra_binding(plan)) {
             const std::span extra = extras.at(access.binding - kernel::extra_binding(plan));

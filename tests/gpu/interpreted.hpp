@@ -24,10 +24,10 @@ struct FrameRows {
     FrameView view;
 };
 
-// `extra` holds the tables or the boxes.
+// `extras` holds the tables or the boxes.
 GlobalMemory checked_memory(const Plan& plan, const std::vector<FrameRows>& sources,
-                            const std::vector<FrameRows>& destinations, std::vector<std::span<const std::byte>> extras,
-                            Passes passes);
+                            const std::vector<FrameRows>& destinations,
+                            const std::vector<std::span<const std::byte>>& extras, Passes passes);
 
 // These two return the tile that the jobs took.
 kernel::Tile interpret_jobs(const Plan& plan, const std::vector<Job>& jobs, Passes passes = Passes::none);
