@@ -6,8 +6,8 @@ namespace {
 
 using Curve = TransferCurve;
 
-constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
+constexpr float kFloatNan = std::numeric_limits<float>::quiet_NaN();
+constexpr float kFloatInfinity = std::numeric_limits<float>::infinity();
 
 Image tagged(const char* format, Curve transfer = {}, float peak = 0, ColourPrimaries primaries = {}) {
     return {.format = format, .width = 4, .height = 4, .transfer = transfer, .primaries = primaries, .peak = peak};
@@ -22,7 +22,7 @@ void expect_refused(const Image& from, const Image& to, const Options& options, 
 
 TEST(Light, PeaksAndWhiteLieFrom48To10000) {
     const Image plain = tagged("nv12");
-    for (const float nits : {47.9F, 10001.0F, -203.0F, 1.0F, kNan, kInfinity}) {
+    for (const float nits : {47.9F, 10001.0F, -203.0F, 1.0F, kFloatNan, kFloatInfinity}) {
         expect_refused(tagged("nv12", {}, nits), plain, {}, {"peak of the source", "48 to 10000"});
         expect_refused(plain, tagged("nv12", {}, nits), {}, {"peak of the destination", "48 to 10000"});
         expect_refused(plain, plain, {.white = nits}, {"white", "48 to 10000"});
@@ -66,7 +66,7 @@ TEST(Light, ALutsTagsNeedALut) {
 TEST(Light, ABackgroundIsOpaqueAndFinite) {
     const Image rgba = tagged("rgba");
     expect_refused(rgba, rgba, {.background = Colour{1, 1, 1, 0.5}}, {"background", "0.5", "opaque"});
-    for (const float bad : {kNan, kInfinity, 1e6F})
+    for (const float bad : {kFloatNan, kFloatInfinity, 1e6F})
         expect_refused(rgba, rgba, {.background = Colour{0, bad, 0}}, {"background", "65504"});
 }
 
@@ -75,7 +75,7 @@ TEST(Light, TheSourcesScaleBiasAndClipNeedRgbOrGrayAndFiniteValues) {
     for (const Options& options :
          {Options{.in_scale = {2, 1, 1, 1}}, Options{.in_bias = {0, 0, 0.5, 0}}, Options{.in_clip = true}})
         expect_refused(tagged("nv12"), rgb, options, {"RGB or gray", "nv12"});
-    for (const float bad : {kNan, kInfinity, 1e13F, -1e-13F}) {
+    for (const float bad : {kFloatNan, kFloatInfinity, 1e13F, -1e-13F}) {
         expect_refused(rgb, rgb, {.in_scale = {1, bad, 1, 1}}, {"source's scale"});
         expect_refused(rgb, rgb, {.in_bias = {0, 0, 0, bad}}, {"source's bias"});
     }

@@ -3,7 +3,7 @@
 #include <pixmill/pixmill.hpp>
 
 #define CHECK(condition) \
-    if (!(condition)) return __LINE__
+    if (const bool holds = (condition); !holds) return __LINE__
 
 extern "C" int failed_line() {
     using Pixels = std::array<uint8_t, 6>;

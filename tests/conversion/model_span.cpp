@@ -14,8 +14,8 @@
 namespace pixmill::test {
 namespace {
 
-constexpr double kCodeMargin = 1.0 / 8;
-constexpr double kFloatMargin = 0x1p-18;
+constexpr double kSpanCodeMargin = 1.0 / 8;
+constexpr double kSpanFloatMargin = 0x1p-18;
 constexpr double kSignalMove = 0x1p-20;
 constexpr double kTermMove = 0x1p-17;
 constexpr double kCoarseTermMove = 0x1p-14;  // For integers of up to 10 bits.
@@ -203,7 +203,7 @@ private:
         const double distance = std::max(code(span.low) - got, got - code(span.high));
         const bool is_possible =
             got >= std::floor(code(-1e9)) && got <= std::ceil(code(1e9)) && !std::isnan(span.low + span.high);
-        return is_possible ? (distance - rounding) / kCodeMargin : HUGE_VAL;
+        return is_possible ? (distance - rounding) / kSpanCodeMargin : HUGE_VAL;
     }
 
     [[nodiscard]] double float_excess(double got, const Span& span, int component) const {
@@ -222,7 +222,7 @@ private:
             rounding += std::ldexp(1, std::ilogb(std::max(std::abs(got), 0x1p-14)) - 11);
         return distance <= rounding
                    ? 0
-                   : (distance - rounding) / (kFloatMargin * std::max(1.0, std::abs(nearer_end)) * std::abs(scale));
+                   : (distance - rounding) / (kSpanFloatMargin * std::max(1.0, std::abs(nearer_end)) * std::abs(scale));
     }
 
     std::string describe_source(int x, int y) {

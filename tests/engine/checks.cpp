@@ -185,15 +185,15 @@ std::string check_bad_device_frames() {
             std::array destinations{results[0].frame(), results[1].frame(), results[2].frame()};
             spoil((place < 3 ? sources : destinations).at(place % 3));
             const std::string where = concat("plane 1 of the ", place < 3 ? "source" : "destination");
-            const std::string batch = refusal([&] { convert.enqueue(sources, destinations, nullptr); });
-            const std::string single = refusal([&] { convert(sources.at(place % 3), destinations.at(place % 3)); });
+            std::string batch = refusal([&] { convert.enqueue(sources, destinations, nullptr); });
+            std::string single = refusal([&] { convert(sources.at(place % 3), destinations.at(place % 3)); });
             if (!single.starts_with(where) || single.find(cause) == std::string::npos) return single;
             if (batch != concat("frame ", place % 3, " of the batch: ", single)) return batch;
         }
     }
     Frame mislabelled = source.frame();
     mislabelled.memory = PIXMILL_MEMORY_HOST;
-    const std::string message = refusal([&] { convert(mislabelled, results[0].frame()); });
+    std::string message = refusal([&] { convert(mislabelled, results[0].frame()); });
     if (message.find("marked as host memory") == std::string::npos) return message;
     std::string finding;
     for (const StoredFrame& result : results) finding += result.fetch().difference_from(TestFrame(untouched.image()));
@@ -219,6 +219,7 @@ std::string check_boxes(const BoxCase& c, int way) {
     BoxFrames frames(c);
     std::deque<StoredFrame> stored;
     std::vector<Frame> sources;
+    sources.reserve(frames.sources.size());
     for (const TestFrame& source : frames.sources)
         sources.push_back(stored.emplace_back(source, Storage::cuda).frame());
     const Buffer destinations(frames.destinations.size(), Storage::cuda);

@@ -118,7 +118,7 @@ SmallKernel nested_loops() {
     constexpr int kRows = 5;
     Draft d("nested_loops", {4 * kThreads * kRows, 4 * kThreads * (kRows + 1)});
     const Values total = d.code.loop(d.scalar(kRows), {0}, [&](Value row, const Values& outer) {
-        const Values inner = d.code.loop(row, outer, [&](Value tap, const Values& sum) {
+        Values inner = d.code.loop(row, outer, [&](Value tap, const Values& sum) {
             const Place place = d.at(0, multiply_add(tap, kThreads, d.thread) * 4);
             const Value wanted = less(tap, 3);
             return Values{sum[0] + select(wanted, d.code.load(place, 4, wanted)[0], d.thread * 7)};

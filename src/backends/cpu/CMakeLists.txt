@@ -11,6 +11,11 @@ target_link_libraries(pixmill_objects INTERFACE ${PIXMILL_HIGHWAY_LIBRARY})
 # Highway includes each kernel file again for every instruction set.
 set_target_properties(pixmill_part_cpu_kernels PROPERTIES UNITY_BUILD OFF)
 
+# windows.h defines `near` and `far`, which would spoil the files after it.
+if(WIN32)
+  set_source_files_properties(cache.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+
 # GCC otherwise keeps larger arrays of vectors in memory, and copies them in halves that stall the next load.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(pixmill_part_cpu_kernels PRIVATE --param=sra-max-scalarization-size-Ospeed=1024)
