@@ -184,6 +184,24 @@ std::vector<Directed> directed_cases() {
         all.push_back({"floats to YUV", "gbrpf32le", yuv, {}, Siting::left});
         all.push_back({"floats to YUV", "rgbapf32le", yuv, sdi, Siting::center});
         all.push_back({"floats to YUV", "rgbpf32le", yuv, {}, Siting::topleft});
+        all.push_back({"floats to YUV", "vuya_4444_32f", yuv, {}, Siting::left});
+        all.push_back({"floats to YUV", "argb_4444_32f", yuv, sdi, Siting::center});
+        all.push_back({"floats to YUV", "rgbaf32le", yuv, {}, Siting::topleft});
+    }
+    all.push_back({"floats to YUV", "bgra_4444_32f", "yuva420p10le"});
+    // In one step, which takes the pixels apart or reorders them itself.
+    for (const char* pixels : {"rgb48le", "bgr48le", "rgba64le", "bgra64le"})
+        all.push_back({"(real)", pixels, "yuv444p12le", sdi});
+    for (const char* to : {"ayuv64le", "ayuv64be", "y416"}) all.push_back({"(real)", "vuya_4444_32f", to});
+    all.push_back({"(real)", "bgra_4444_32f", "b64a"});
+    all.push_back({"(real)", "rgbaf32le", "argb_4444_16u"});
+    for (const auto& [planes, pixels] : {std::pair{"gbrap", "bgra"},
+                                         {"gbrp", "0rgb"},
+                                         {"gbrap16le", "rgba64be"},
+                                         {"yuv444p12le", "xv36le"},
+                                         {"gbrapf32le", "rgbaf32le"}}) {
+        all.push_back({"merge", planes, pixels});
+        all.push_back({"split", pixels, planes});
     }
     for (const Siting siting : {Siting::left, Siting::center}) {
         for (const char* pixels : {"bgra", "rgb24"}) {

@@ -74,6 +74,7 @@ Samples Channels::make(int channel, int row) {
     }
     const int position = index_of(group.channels, channel);
     if (is_matrix) value.place += position;
+    if (stored_order(group)) return {{.place = value.place}, layout_of(to, channel), to.components[channel].depth};
     return samples_in(value, is_matrix ? 0 : position, to, channel);
 }
 
@@ -237,6 +238,34 @@ Value Channels::narrow_matrix(int row) {
     return add_matrix("narrow", matrix, values, Lanes::codes);
 }
 
+// Where a bundle is the four words of the destination's pixels, what puts its bytes as they are stored.
+std::optional<BlockTable> Channels::stored_order(const Group& group) const {
+    const Format& to = *stage_.destination.format;
+    const auto fills_a_word = [&](int index) {
+        return index != kSpareLane && stage_.channels[index].arithmetic == Arithmetic::real &&
+               to.components[index].depth == 16;
+    };
+    if (group.bundle.size() != kComponents || to.is_float() || !std::ranges::all_of(group.channels, fills_a_word))
+        return std::nullopt;
+    BlockTable order{};
+    for (int byte = 0; byte < std::ssize(order); ++byte) {
+        const int stored = to.planes[0].stored_byte(byte_of(to, group.channels[byte / 2 % kComponents]) + byte % 2);
+        order[byte / 8 * 8 + stored] = static_cast<uint8_t>(byte);
+    }
+    return order;
+}
+
+// Whether the group is a whole matrix between codes, whose inputs are the unfiltered words of the source's pixels.
+bool Channels::weighs_pixels(const Group& group) const {
+    const Format& from = *stage_.source.format;
+    const auto is_whole_word = [&](int input) {
+        return !stage_.inputs[input].resamples() && from.components[stage_.inputs[input].component].depth == 16;
+    };
+    return builder_.target().fuses && group.inputs.size() == kColours && group.channels.size() == kColours &&
+           from.sample == Sample::integer && !stage_.destination.format->is_float() && has_deep_pixels(from) &&
+           std::ranges::all_of(group.inputs, is_whole_word);
+}
+
 Value Channels::real_matrix(const Group& group, int row) {
     const Format& to = *stage_.destination.format;
     const Channel& leader = stage_.channels[group.leader()];
@@ -247,17 +276,6 @@ Value Channels::real_matrix(const Group& group, int row) {
         matrix.first_column = left;
         matrix.row_pixels = to.components[group.leader()].step_y;
     }
-    std::vector<Value> values;
-    values.reserve(group.inputs.size());
-    for (const int index : group.inputs) values.push_back(inputs_.sum(stage_.inputs[index], row, {}, group.bundle));
-    if (values[0].lanes == Lanes::halves && group.channels.size() == 1 && only_widens(leader, to))
-        return inputs_.widen(values[0]);
-    const auto differs = [&](const Value& value) { return value.lanes != values[0].lanes; };
-    if (values[0].lanes == Lanes::halves || std::any_of(values.begin(), values.end(), differs)) {
-        for (Value& value : values) value = inputs_.widen(value);
-    }
-    matrix.from = values[0].lanes;
-
     for (int at = 0; at < group.row_count(); ++at) {
         auto& made = matrix.rows[at];
         for (size_t lane = 0; lane < made.bias.size(); ++lane) {
@@ -274,6 +292,27 @@ Value Channels::real_matrix(const Group& group, int row) {
             }
         }
     }
+    if (weighs_pixels(group)) {
+        const Format& from = *stage_.source.format;
+        const int count = builder_.lanes_of(Lanes::codes);
+        matrix.shape = Shape::three_to_three;
+        matrix.pixel_lanes = from.planes[0].block_bytes / 2;
+        matrix.reversed = byte_of(from, 0) != 0;
+        const Operand pixels = fused_operand(builder_.source_place(0, row), from.planes[0].row_bytes(count));
+        return builder_.add(builder_.start("real", matrix, {pixels}), {}, count, kColours);
+    }
+
+    std::vector<Value> values;
+    values.reserve(group.inputs.size());
+    for (const int index : group.inputs) values.push_back(inputs_.sum(stage_.inputs[index], row, {}, group.bundle));
+    if (values[0].lanes == Lanes::halves && group.channels.size() == 1 && only_widens(leader, to))
+        return inputs_.widen(values[0]);
+    const auto differs = [&](const Value& value) { return value.lanes != values[0].lanes; };
+    if (values[0].lanes == Lanes::halves || std::any_of(values.begin(), values.end(), differs)) {
+        for (Value& value : values) value = inputs_.widen(value);
+    }
+    matrix.from = values[0].lanes;
+    matrix.order = stored_order(group);
     matrix.shape = group.shape(matrix.rows);
     const auto shares_luma = [&](const auto& other) {
         return other.bias == matrix.rows[0].bias && other.factors[0] == matrix.rows[0].factors[0];

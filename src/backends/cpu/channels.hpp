@@ -24,6 +24,8 @@ private:
     [[nodiscard]] bool travel_together(int channel, int other) const;
     [[nodiscard]] Group bundle_of(int channel) const;
     [[nodiscard]] Group matrix_of(int channel) const;
+    [[nodiscard]] std::optional<BlockTable> stored_order(const Group& group) const;
+    [[nodiscard]] bool weighs_pixels(const Group& group) const;
 
     template <class Settings>
     Value add_matrix(const char* name, const Settings& settings, const std::vector<Value>& values, Lanes lanes);

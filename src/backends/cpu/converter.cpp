@@ -49,7 +49,8 @@ Thresholds machine_thresholds() {
     const auto [second_level, last_level] = cache_sizes();
     // Other data takes some of the last level. A server's is larger than the limit, but shared with many other cores.
     Thresholds thresholds{.streaming = std::clamp<int64_t>(last_level * 27 / 32, 4 << 20, 28'000'000)};
-    if (second_level >= 1 << 20) thresholds.band = second_level / 4;
+    // Cores with a smaller second level have a quick third, from which one sweep through the frame reads best.
+    if (second_level > 1 << 20) thresholds.band = second_level / 4;
     return thresholds;
 }
 
@@ -119,12 +120,13 @@ void Converter::run(const FrameView& source, const FrameView& destination, RowRa
     const int64_t kept = resizer_ ? 2 * bytes_in(plan_.destination, rows.end - rows.first) : bytes;
     // One core cannot fill the memory's bandwidth, and a kernel that stores as it computes hides the wait for each
     // line.
-    const bool streams = kept >= thresholds_.streaming && (threads > 1 || !computes_in_one_pass_);
+    const bool exceeds_cache = kept >= thresholds_.streaming;
+    const bool streams = exceeds_cache && (threads > 1 || !computes_in_one_pass_);
     Stores stores = streams ? Stores::streamed : Stores::direct;
     if (source[0].data == destination[0].data) stores = Stores::staged;
 
     const auto rounds = static_cast<int>(std::clamp<int64_t>(bytes / threads / kLeastBandBytes, 1, kBandsPerThread));
-    const int64_t on_one_thread = streams || bytes / 4 < thresholds_.band ? 1 : bytes / thresholds_.band;
+    const int64_t on_one_thread = exceeds_cache || bytes / 4 < thresholds_.band ? 1 : bytes / thresholds_.band;
     const auto bands = static_cast<int>(
         std::clamp<int64_t>(threads == 1 ? on_one_thread : int64_t{threads} * rounds, 1, std::max(tiles, 1)));
     const auto edge = [&](int band) {

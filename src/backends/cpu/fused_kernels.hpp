@@ -7,9 +7,6 @@
 
 namespace pixmill::cpu {
 
-// Indices that rearrange each 16 bytes of a vector alike.
-using BlockTable = std::array<uint8_t, 16>;
-
 // How luma and the two chroma components lie in memory. Pairs are chroma side by side, and quads hold luma too.
 enum class Storage { bytes, byte_pairs, byte_quads, words, word_pairs };
 
@@ -120,9 +117,9 @@ struct PackedToYuv {
     bool operator==(const PackedToYuv&) const = default;
 };
 
-// Arithmetic::real from planes of float32 to YUV whose chroma has half the width, in any storage but quads. The inputs
-// are R, G and B of each row that chroma takes: one, two, or three with weights of 1, 2 and 1. The outputs are luma for
-// the last two of those or the only one, and then chroma.
+// Arithmetic::real from float32 to YUV whose chroma has half the width, in any storage but quads. The inputs
+// are the three colours of each row that chroma takes: one, two, or three with weights of 1, 2 and 1. The outputs are
+// luma for the last two of those or the only one, and then chroma.
 struct RealYuv {
     Lanes from = Lanes::floats;
     int source_rows = 1;
@@ -130,6 +127,7 @@ struct RealYuv {
     Storage storage = Storage::bytes;
     std::array<MatrixRow<float, float>, 3> rows{};  // Luma, then chroma in stored order.
     uint16_t factor = 1;                            // Brings a code to the top of a word, in pairs and their luma.
+    std::optional<BlockTable> pixel_order{};        // Puts the colours in front, where they are pixels of four floats.
 
     bool operator==(const RealYuv&) const = default;
 };

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 namespace pixmill::cpu {
 namespace {
@@ -233,48 +234,42 @@ Gather make_gather(const GatherRequest& request, const Target& target) {
 
 std::optional<Transpose> make_transpose(const GatherRequest& request, int lane_bytes, bool splits,
                                         const Target& target) {
-    constexpr int kWindow = 16;
     const auto is_single = [&](const Route& route) {
         return route.from.block_samples == 1 && route.to.block_samples == 1 && route.repeat == 1 &&
                (splits ? route.to : route.from).block_bytes == lane_bytes;
     };
-    if (target.window_bytes != kWindow || request.routes.size() < 3) return std::nullopt;
-    if (!std::all_of(request.routes.begin(), request.routes.end(), is_single)) return std::nullopt;
+    if (request.routes.size() < 3 || !std::ranges::all_of(request.routes, is_single)) return std::nullopt;
 
-    const int samples = 4 / lane_bytes;
+    const int window = target.window_bytes;
+    const int samples = window / 4 / lane_bytes;
     const int pixel_bytes = splits ? request.routes[0].from.block_bytes : request.block_bytes;
-    if (samples * pixel_bytes > kWindow) return std::nullopt;
-    GatherRequest window{.routes = request.routes, .block_bytes = kWindow};
-    for (int byte = 0; byte < samples * pixel_bytes; ++byte)
-        window.constant[byte] = request.constant[byte % pixel_bytes];
-    for (Route& route : window.routes) {
-        const auto in_window = [&](SampleLayout& layout, int start) {
-            layout.bit_offsets[0] += 8 * start;
-            for (int at = 1; at < samples; ++at)
-                layout.bit_offsets[at] = layout.bit_offsets[at - 1] + 8 * layout.block_bytes;
-            layout.block_samples = samples;
-            layout.block_bytes = kWindow;
-        };
-        in_window(splits ? route.to : route.from, 4 * route.stream);
-        if (!splits) in_window(route.to, 0);
-        route.stream = 0;
-    }
-    Target narrow = target;
-    narrow.vector_bytes = kWindow;
-    const Gather gather = make_gather(window, narrow);
-    if (gather.terms.size() != 1) return std::nullopt;
+    // A wide window lets a gather do with few terms, unless the pixels fill most of it. Stores must fill all.
+    const int least_lanes = window == 16 ? 0 : splits ? 3 : 4;
+    if (pixel_bytes > 4 * lane_bytes || pixel_bytes < least_lanes * lane_bytes) return std::nullopt;
 
-    Transpose transpose{gather.terms[0], {}, splits, gather.work != BitWork::none, samples * pixel_bytes};
-    GatherTerm& term = transpose.term;
-    for (int byte = 0; byte < kMaxVectorBytes; ++byte) {
-        // On the way to pixels the window is a register, which starts where it does.
-        const uint8_t index = gather.terms[0].indices[byte % kWindow];
-        term.indices[byte] = splits || index == kNoByte ? index : static_cast<uint8_t>(index + term.starts[0]);
-        term.rotations[byte / 2] = term.rotations[byte % kWindow / 2];
-        term.masks[byte / 2] = term.masks[byte % kWindow / 2];
-        transpose.constant[byte] = gather.constant[byte % kWindow];
+    const int start = splits ? request.routes[0].first * pixel_bytes : 0;
+    std::vector<BitMove> moves;
+    for (const Route& route : request.routes) {
+        for (int at = 0; at < samples; ++at) add_bit_moves(route, route.first + at, at, moves);
     }
-    if (!splits) term.starts = {};
+    for (BitMove& move : moves) {
+        move.from_byte -= start;
+        (splits ? move.to_byte : move.from_byte) += std::exchange(move.stream, 0) * window / 4;
+    }
+    const std::vector<Shuffle> shuffles = cover(moves, target, {.one_window = true, .aligned = true});
+    if (shuffles.size() != 1) return std::nullopt;
+
+    Transpose transpose{to_term(shuffles[0]), {}, splits, bit_work(shuffles) != BitWork::none, samples * pixel_bytes};
+    GatherTerm& term = transpose.term;
+    add_bit_work(shuffles[0], target, term);
+    for (int byte = 0; byte < kMaxVectorBytes; ++byte) {
+        term.indices[byte] = term.indices[byte % window];
+        term.rotations[byte / 2] = term.rotations[byte % window / 2];
+        term.masks[byte / 2] = term.masks[byte % window / 2];
+        transpose.constant[byte] = request.constant[byte % window % pixel_bytes];
+    }
+    const int advance = target.vector_bytes / lane_bytes * pixel_bytes;
+    transpose.pixels = {0, 0, advance, start, start + advance - transpose.window_advance + window};
     return transpose;
 }
 

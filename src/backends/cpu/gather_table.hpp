@@ -1,4 +1,4 @@
-// Iterations a description of which samples go where into the byte shuffles that move them.
+// Turns a description of which samples go where into the byte shuffles that move them.
 #pragma once
 
 #include <optional>

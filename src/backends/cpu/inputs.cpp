@@ -154,10 +154,8 @@ bool Inputs::fits_codes(const Input& input, int weight_bits) const {
 
 Value Inputs::split(int component, int row) {
     const Value kind{.lanes = split_lanes_, .margin = split_margin_};
-    const int advance = builder_.shuffles().vector_bytes / 4 * split_->window_advance;
-    const int start = split_->term.starts[0];
-    const Operand pixels{builder_.source_place(0, row), 0, advance, start,
-                         start + advance - split_->window_advance + builder_.shuffles().window_bytes};
+    Operand pixels = split_->pixels;
+    pixels.place = builder_.source_place(0, row);
     Value value = builder_.add(builder_.start("split", *split_, {pixels}), kind,
                                builder_.shuffles().vector_bytes / lane_bytes(kind.lanes),
                                static_cast<int>(split_components_.size()));

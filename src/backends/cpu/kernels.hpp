@@ -1,6 +1,8 @@
 // What each kind of kernel computes, and how to find the one that fits a target and its settings.
 #pragma once
 
+#include <optional>
+
 #include "backends/cpu/program.hpp"
 #include "backends/cpu/targets.hpp"
 
@@ -8,6 +10,9 @@ namespace pixmill::cpu {
 
 template <class T>
 using VectorOf = std::array<T, kMaxVectorBytes / sizeof(T)>;
+
+// Indices that rearrange each 16 bytes of a vector alike.
+using BlockTable = std::array<uint8_t, 16>;
 
 constexpr uint8_t kNoByte = 0x80;  // As a shuffle's index, gives zero.
 
@@ -40,14 +45,15 @@ struct Gather {
     std::vector<Operand> streams;  // Their advance and reach.
 };
 
-// A gather of many terms in fewer operations, where windows are 16 bytes. Four vectors of samples are transposed in
-// 32-bit lanes, so that each window has one lane of every component, and a single term does the rest.
+// A gather of many terms in fewer operations. Four vectors of samples are transposed by quarters of their windows, so
+// that each window has a quarter of every component, and a single term does the rest.
 struct Transpose {
     GatherTerm term;
     VectorOf<uint8_t> constant{};
     bool splits = false;  // From pixels to components, else the other way.
     bool has_bit_work = false;
     int window_advance = 0;  // Through the pixels.
+    Operand pixels{};        // Their advance and reach.
 
     bool operator==(const Transpose&) const = default;
 };
@@ -165,6 +171,12 @@ struct RealMatrix {
     int first_column = 0;  // Of the dither's pattern.
     std::array<LanePattern, 3> offsets{};
     std::array<MatrixRow<LanePattern, LanePattern>, 3> rows{};
+    std::optional<BlockTable> order{};  // Of the bytes of codes, where whole pixels pass.
+
+    // If not 0, a matrix of three rows of codes has one operand: pixels of so many words, which its inputs fill from
+    // the first or, if reversed, from the third. This needs Target::fuses.
+    int pixel_lanes = 0;
+    bool reversed = false;
 
     bool operator==(const RealMatrix&) const = default;
 };

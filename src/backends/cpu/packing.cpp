@@ -31,20 +31,21 @@ bool try_copy(Builder& builder, const GatherRequest& request, const std::vector<
 }
 
 // Narrower pixels are gathered as quickly.
-constexpr int kLeastMergedBytes = 6;
+constexpr int kLeastMergedBytes = 4;
 
 bool try_merge(Builder& builder, const GatherRequest& request, std::vector<Operand> streams, int place) {
     if (request.block_bytes < kLeastMergedBytes || streams.size() < 3) return false;
     const int bytes = request.routes[0].from.block_bytes;
-    if (bytes != 2 && bytes != 4) return false;
+    if (bytes != 1 && bytes != 2 && bytes != 4) return false;
+    if (request.block_bytes < 3 * bytes) return false;
     const Target& target = builder.shuffles();
     const auto transpose = make_transpose(request, bytes, false, target);
     if (!transpose) return false;
     for (Operand& stream : streams) stream.advance = stream.high = target.vector_bytes;
     Step step = builder.start("merge", *transpose, std::move(streams));
     step.iteration_pixels = target.vector_bytes / bytes;
-    const int advance = step.iteration_pixels * request.block_bytes;
-    step.outputs = {{place, 0, advance, 0, advance - transpose->window_advance + target.window_bytes}};
+    step.outputs = {transpose->pixels};
+    step.outputs[0].place = place;
     builder.add(std::move(step));
     return true;
 }

@@ -111,12 +111,13 @@ struct TransposeJob {
     int blend_distance = 0;
 };
 
-// Any choice of a row's bytes, as long as each 16 come from a few windows side by side.
+// Any choice of a row's bytes, as long as each window of them comes from a few windows side by side.
 struct Picks {
+    int window_bytes = 0;  // The target's, or 16.
     int windows = 0;
-    int bytes = 0;                     // At least 16. The last 16 may overlap those before.
-    std::vector<int32_t> starts{};     // For each 16.
-    std::vector<BlockTable> tables{};  // For each of their windows.
+    int bytes = 0;                  // At least a window. The last one may overlap those before.
+    std::vector<int32_t> starts{};  // For each window of the result.
+    std::vector<uint8_t> tables{};  // A window of indices for each that it comes from.
 };
 
 // Both passes at once, where each output's taps start two pixels after the last one's.

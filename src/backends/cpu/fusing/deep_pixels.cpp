@@ -13,26 +13,6 @@ namespace {
 
 using Way = RealPixels::Way;
 
-// How many little-endian words or floats a pixel has in the component's plane, or 0 if it is made of anything else.
-int lanes_in_plane(const Format& format, int component) {
-    const Component& samples = format.components[component];
-    const Plane& plane = format.planes[samples.plane];
-    if (!samples.present() || plane.block_pixels != 1 || plane.big_endian) return 0;
-    const int bytes = format.sample == Sample::float32 ? 4 : 2;
-    return bytes == 4 || lane_bytes_of(format, component) == 2 ? plane.block_bytes / bytes : 0;
-}
-
-int lane_of(const Format& format, int component) {
-    return byte_of(format, component) / lane_bytes(stored_lanes(format));
-}
-
-// Three or four lanes, with the colours in front.
-bool has_deep_pixels(const Format& format) {
-    const int lanes = lanes_in_plane(format, 0);
-    return format.plane_count == 1 && (lanes == 3 || lanes == 4) && lanes_in_plane(format, kGreen) == lanes &&
-           lane_of(format, kGreen) == 1 && lane_of(format, 0) + lane_of(format, 2) == 2;
-}
-
 // Whether the channel is real arithmetic on these components, unfiltered and in this order.
 bool is_real_of(const Stage& stage, int index, const std::vector<int>& components) {
     const Channel& channel = stage.channels[index];

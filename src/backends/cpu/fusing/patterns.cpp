@@ -34,6 +34,24 @@ bool has_byte_pixels(const Format& format) {
            lane_bytes_of(format, 0) == 1;
 }
 
+int lanes_in_plane(const Format& format, int component) {
+    const Component& samples = format.components[component];
+    const Plane& plane = format.planes[samples.plane];
+    if (!samples.present() || plane.block_pixels != 1 || plane.big_endian) return 0;
+    const int bytes = format.sample == Sample::float32 ? 4 : 2;
+    return bytes == 4 || lane_bytes_of(format, component) == 2 ? plane.block_bytes / bytes : 0;
+}
+
+int lane_of(const Format& format, int component) {
+    return byte_of(format, component) / (format.sample == Sample::float32 ? 4 : 2);
+}
+
+bool has_deep_pixels(const Format& format) {
+    const int lanes = lanes_in_plane(format, 0);
+    return format.plane_count == 1 && (lanes == 3 || lanes == 4) && lanes_in_plane(format, kGreen) == lanes &&
+           lane_of(format, kGreen) == 1 && lane_of(format, 0) + lane_of(format, 2) == 2;
+}
+
 bool is_packed_as(const Format& format, int bytes, int outer_depth, int green_depth, int start) {
     const Plane& plane = format.planes[0];
     const auto [first, last] = std::minmax({offset_of(format, 0), offset_of(format, 2)});

@@ -23,6 +23,15 @@ Alignment alignment_of(const Format& format, int component);
 // One plane of three or four bytes for each pixel.
 bool has_byte_pixels(const Format& format);
 
+// How many little-endian words or floats a pixel has in the component's plane, or 0 if it is made of anything else.
+int lanes_in_plane(const Format& format, int component);
+
+// Which of those holds the component.
+int lane_of(const Format& format, int component);
+
+// One plane of three or four such lanes, with the colours in front and the second of them in the middle.
+bool has_deep_pixels(const Format& format);
+
 // Whether R, G and B follow each other in a little-endian pixel from bit `start`, with green in the middle.
 bool is_packed_as(const Format& format, int bytes, int outer_depth, int green_depth, int start = 0);
 

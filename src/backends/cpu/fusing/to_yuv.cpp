@@ -152,12 +152,21 @@ std::optional<Samples> Fuser::real_yuv(int channel, int row) {
     const auto storage = storage_of(to);
     if (!storage || storage == Storage::byte_quads || from.sample != Sample::float32) return std::nullopt;
     RealYuv settings{.from = stage_.source_is_finite ? Lanes::finite : Lanes::floats, .storage = *storage};
+    const bool reads_pixels = from.plane_count == 1 && lanes_in_plane(from, 0) == kComponents;
+    if (reads_pixels) settings.pixel_order.emplace();
     const std::array order{0, first_chroma(to), 3 - first_chroma(to)};
     for (int index = 0; index < kColours; ++index) {
         const Channel& made = stage_.channels[order[index]];
-        if (made.terms.size() != kColours || made.dithers || !is_plain(from, index, Lanes::floats)) return std::nullopt;
-        settings.rows[index] = {
-            {made.terms[0].real, made.terms[1].real, made.terms[2].real}, made.real_bias, made.low, made.high};
+        const auto component = [&](const Term& term) { return stage_.inputs[term.input].component; };
+        if (made.arithmetic != Arithmetic::real || made.dithers || !std::ranges::is_sorted(made.terms, {}, component) ||
+            !(reads_pixels || (from.model == Model::rgb && is_plain(from, index, Lanes::floats)))) {
+            return std::nullopt;
+        }
+        // The samples are finite, so a factor of 0 changes no code.
+        settings.rows[index] = {{}, made.real_bias, made.low, made.high};
+        for (const Term& term : made.terms) settings.rows[index].factors[component(term)] = term.real;
+        for (int byte = 0; reads_pixels && byte < 4; ++byte)
+            (*settings.pixel_order)[4 * index + byte] = static_cast<uint8_t>(byte_of(from, index) + byte);
     }
     const Filter& down = input_of(1).down;
     const std::optional<Across> across = across_of(input_of(1).across);
@@ -172,8 +181,9 @@ std::optional<Samples> Fuser::real_yuv(int channel, int row) {
     std::vector<Operand> operands;
     for (const Tap& tap : down.taps(chroma_row)) {
         for (int colour = 0; colour < kColours; ++colour) {
+            const int bytes = from.planes[0].block_bytes;
             operands.push_back(fused_operand(source_place(colour, down.unclamped_index(chroma_row, tap)),
-                                             iteration_ * static_cast<int>(sizeof(float)), *across, sizeof(float)));
+                                             iteration_ * bytes, *across, bytes));
         }
     }
     return add_yuv_step(builder_.start("floats to YUV", settings, std::move(operands)), down.advance, storage, channel,

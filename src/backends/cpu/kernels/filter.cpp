@@ -18,6 +18,8 @@ void widen(const Step& step, const Tile& tile, int iterations) {
     uint8_t* to = tile.at(step.outputs[0]);
     constexpr ptrdiff_t kAdvance = kVectorBytes / 4 * lane_bytes(kFrom);
     for (int iteration = 0; iteration < iterations; ++iteration, from += 2 * kAdvance, to += 2 * kVectorBytes) {
+        prefetch_ahead<lane_bytes(kFrom) / 2>(from);
+        prefetch_ahead<2>(to);
         store(load_finite<kFrom>(from), to);
         store(load_finite<kFrom>(from + kAdvance), to + kVectorBytes);
     }
@@ -50,6 +52,12 @@ public:
         }
     }
 
+    // The last tap is the one that no call has read before.
+    template <int kStride>
+    HWY_INLINE void prefetch(ptrdiff_t at) const {
+        prefetch_ahead<kStride>(from_.back() + at);
+    }
+
 private:
     static constexpr hn::ScalableTag<T> kTag{};
     std::array<Vector, kTaps> weights_;
@@ -63,6 +71,8 @@ void sum(const Step& step, const Tile& tile, int iterations) {
     uint8_t* const to = tile.at(step.outputs[0]);
     PIXMILL_TWICE
     for (ptrdiff_t at = 0; at < iterations * kVectorBytes; at += kVectorBytes) {
+        taps.template prefetch<kStride>(at * kStride);
+        prefetch_ahead<1>(to + at);
         store(round(taps.template sum<kStride>(at * kStride)), to + at);
     }
 }

@@ -6,7 +6,7 @@
 #include <hwy/foreach_target.h>
 
 #include "backends/cpu/kernels/dispatch.hpp"
-#include "backends/cpu/kernels/ops-inl.hpp"
+#include "backends/cpu/kernels/interleaved-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
@@ -22,6 +22,15 @@ struct Pointers {
         for (int input = 0; input < kInputs; ++input) from[input] = tile.at(step.inputs[input]);
         PIXMILL_UNROLL
         for (int output = 0; output < kOutputs; ++output) to[output] = tile.at(step.outputs[output]);
+    }
+
+    // For an iteration that starts at `sample`. Any operand may be a frame's row.
+    template <int kFromBytes, int kToBytes>
+    HWY_INLINE void prefetch(ptrdiff_t sample) const {
+        PIXMILL_UNROLL
+        for (const uint8_t* row : from) prefetch_ahead<kFromBytes / 2>(row + kFromBytes * sample);
+        PIXMILL_UNROLL
+        for (const uint8_t* row : to) prefetch_ahead<kToBytes / 2>(row + kToBytes * sample);
     }
 
     std::array<const uint8_t*, kInputs> from;
@@ -55,6 +64,7 @@ void fixed_matrix(const Step& step, const Tile& tile, int iterations) {
         highs[output] = hn::Set(kU16, static_cast<uint16_t>(row.high));
     }
     for (ptrdiff_t at = 0; at < iterations * kVectorBytes; at += kVectorBytes) {
+        pointers.template prefetch<2, 2>(at / 2);
         const I16 first = hn::Mul(load(kI16, pointers.from[0] + at), lift);
         const I16 second = load(kI16, pointers.from[input_count(kShape) / 2] + at);
         const I16 third = load(kI16, pointers.from.back() + at);
@@ -163,7 +173,8 @@ HWY_INLINE F32 load_half_iteration(const uint8_t* from, int half, F32 offset) {
     return make_finite(value);
 }
 
-template <Shape kShape, Lanes kFrom>
+// The inputs are rows of their own, or with kPixelLanes the first three words of pixels.
+template <Shape kShape, Lanes kFrom, int kPixelLanes = 0>
 void real_to_codes(const Step& step, const Tile& tile, int iterations) {
     using Rows = RealRows<kShape>;
     constexpr bool kFromCodes = kFrom == Lanes::codes;
@@ -189,8 +200,17 @@ void real_to_codes(const Step& step, const Tile& tile, int iterations) {
         thresholds =
             kThresholds[(tile.top / settings.row_pixels + settings.row) % kDitherPeriod].data() + settings.first_column;
     const bool clamps = settings.clamps;
+    const bool reversed = settings.reversed;
+    const bool reorders = kShape == Shape::one_to_one && settings.order.has_value();
+    const U8 order = in_each_block(settings.order.value_or(BlockTable{}));
     const F32 ceiling = hn::Set(kF32, UINT16_MAX);
     for (ptrdiff_t sample = 0; sample < iterations * (2 * kFloatLanes); sample += 2 * kFloatLanes) {
+        pointers.template prefetch<kPixelLanes == 0 ? lane_bytes(kFrom) : 0, 2>(sample);
+        Four<U16> words;
+        if constexpr (kPixelLanes != 0) {
+            words = load_interleaved<kPixelLanes>(kU16, pointers.from[0] + 2 * kPixelLanes * sample);
+            if (reversed) words = {words[2], words[1], words[0], words[3]};
+        }
         std::array<std::array<I32, 2>, Rows::kOutputs> whole;
         PIXMILL_UNROLL
         for (int half = 0; half < 2; ++half) {
@@ -198,7 +218,8 @@ void real_to_codes(const Step& step, const Tile& tile, int iterations) {
             PIXMILL_UNROLL
             for (int input = 0; input < Rows::kInputs; ++input) {
                 const uint8_t* const from = pointers.from[input] + sample * lane_bytes(kFrom);
-                values[input] = load_half_iteration<kShape, kFrom>(from, half, offsets[input]);
+                values[input] = kPixelLanes != 0 ? codes_to_floats(words[input], half, offsets[input])
+                                                 : load_half_iteration<kShape, kFrom>(from, half, offsets[input]);
             }
             auto results = rows(values);
             if (HWY_UNLIKELY(thresholds != nullptr)) {
@@ -218,7 +239,7 @@ void real_to_codes(const Step& step, const Tile& tile, int iterations) {
             const auto& [first, second] = whole[output];
             U16 codes = hn::Min(kFromCodes ? narrow_blocks(first, second) : narrow(first, second), highs[output]);
             if (HWY_UNLIKELY(clamps)) codes = hn::Max(codes, lows[output]);
-            store(codes, pointers.to[output] + 2 * sample);
+            store(reorders ? shuffle(codes, order) : codes, pointers.to[output] + 2 * sample);
         }
     }
 }
@@ -240,6 +261,7 @@ void real_to_floats(const Step& step, const Tile& tile, int iterations) {
         typename Rows::Inputs values;
         PIXMILL_UNROLL
         for (int input = 0; input < Rows::kInputs; ++input) {
+            prefetch_ahead<1>(pointers.from[input] + sample * lane_bytes(kFrom));
             values[input] = load_finite<kFrom>(pointers.from[input] + sample * lane_bytes(kFrom));
             if constexpr (kFrom != Lanes::floats) values[input] = hn::Sub(values[input], offsets[input]);
         }
@@ -257,11 +279,9 @@ void real_to_floats(const Step& step, const Tile& tile, int iterations) {
         }
         PIXMILL_UNROLL
         for (int output = 0; output < Rows::kOutputs; ++output) {
-            if (halves) {
-                store_halves(results[output], pointers.to[output] + 2 * sample);
-            } else {
-                store(results[output], pointers.to[output] + 4 * sample);
-            }
+            uint8_t* const to = pointers.to[output] + (halves ? 2 : 4) * sample;
+            prefetch_ahead<1>(to);
+            halves ? store_halves(results[output], to) : store(results[output], to);
         }
     }
 }
@@ -291,6 +311,10 @@ Kernel real_from(const RealMatrix& settings) {
 }
 
 Kernel choose_real(const RealMatrix& settings) {
+    if constexpr (kFuses) {
+        if (settings.pixel_lanes == 3) return real_to_codes<Shape::three_to_three, Lanes::codes, 3>;
+        if (settings.pixel_lanes == 4) return real_to_codes<Shape::three_to_three, Lanes::codes, 4>;
+    }
     switch (settings.shape) {
     case Shape::one_to_one: return real_from<Shape::one_to_one>(settings);
     case Shape::three_to_one: return real_from<Shape::three_to_one>(settings);

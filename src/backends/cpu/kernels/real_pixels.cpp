@@ -6,40 +6,13 @@
 #include <hwy/foreach_target.h>
 
 #include "backends/cpu/kernels/dispatch.hpp"
-#include "backends/cpu/kernels/order-inl.hpp"
+#include "backends/cpu/kernels/interleaved-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
 
 using Way = RealPixels::Way;
-
-// A vector for each lane of a pixel. With three, the fourth is idle.
-template <class V>
-using Four = std::array<V, 4>;
-
-template <int kLanes, class D>
-HWY_INLINE Four<hn::Vec<D>> load_interleaved(D d, const uint8_t* from) {
-    const auto* const lanes = reinterpret_cast<const hn::TFromD<D>*>(from);
-    Four<hn::Vec<D>> v{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-    prefetch_ahead<kLanes>(from);
-    if constexpr (kLanes == 3) hn::LoadInterleaved3(d, lanes, v[0], v[1], v[2]);
-    if constexpr (kLanes == 4) hn::LoadInterleaved4(d, lanes, v[0], v[1], v[2], v[3]);
-    return v;
-}
-
-template <int kLanes, class D>
-HWY_INLINE void store_interleaved(D d, const Four<hn::Vec<D>>& v, uint8_t* to) {
-    auto* const lanes = reinterpret_cast<hn::TFromD<D>*>(to);
-    prefetch_ahead<kLanes>(to);
-    if constexpr (kLanes == 4) {
-        hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, lanes);
-    } else if constexpr (sizeof(*lanes) == 2) {
-        store_three<2, true>({as_bytes(v[0]), as_bytes(v[1]), as_bytes(v[2])}, to);
-    } else {
-        hn::StoreInterleaved3(v[0], v[1], v[2], d, lanes);
-    }
-}
 
 // The arithmetic of one lane. The halves of an iteration are as narrow_blocks joins them where both ends are words, and
 // otherwise in order.

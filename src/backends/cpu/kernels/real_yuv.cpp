@@ -1,4 +1,4 @@
-// Planes of floating-point RGB to subsampled YUV. It never uses MulAdd, which rounds once on some targets.
+// Planes or pixels of floats to subsampled YUV. It never uses MulAdd, which rounds once on some targets.
 #include "backends/cpu/kernels/highway_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -6,7 +6,7 @@
 #include <hwy/foreach_target.h>
 
 #include "backends/cpu/kernels/dispatch.hpp"
-#include "backends/cpu/kernels/order-inl.hpp"
+#include "backends/cpu/kernels/interleaved-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
@@ -84,7 +84,7 @@ HWY_INLINE F32 add_row(F32 sum, F32 value, int row) {
     return hn::Add(sum, kRows == 3 && row == 1 ? hn::Add(value, value) : value);
 }
 
-template <Lanes kFrom, int kRows>
+template <Lanes kFrom, int kRows, bool kPixels>
 void run(const Step& step, const Tile& tile, int iterations) {
     constexpr int kFirstLumaRow = kRows == 3 ? 1 : 0;
     constexpr ptrdiff_t kLanes = kVectorBytes / 4;
@@ -93,12 +93,16 @@ void run(const Step& step, const Tile& tile, int iterations) {
     const Two<MatrixLine> chroma{MatrixLine(settings.rows[1]), MatrixLine(settings.rows[2])};
     const Writer writer(settings, step, tile, kRows - kFirstLumaRow);
     const bool is_cosited = settings.across == Across::down_cosited;
+    const BlockTable pixel_order = settings.pixel_order.value_or(BlockTable{});
+    const U8 order = in_each_block(pixel_order);
+    constexpr ptrdiff_t kPixelBytes = kPixels ? 16 : 4;
     std::array<const uint8_t*, size_t{3} * kRows> from;
     std::array<I16, 3> before;
     PIXMILL_UNROLL
     for (int input = 0; input < 3 * kRows; ++input) {
         from[input] = tile.at(step.inputs[input]);
-        const F32 left = load_finite<kFrom>(from[input] - (is_cosited && !tile.starts_row ? sizeof(float) : 0));
+        const F32 left = load_finite<kFrom>(from[input] + pixel_order[input % 3 * size_t{4}] -
+                                            (is_cosited && !tile.starts_row ? kPixelBytes : 0));
         I16& sum = before[input % 3];
         sum = hn::BitCast(kI16, input < 3 ? left : add_row<kRows>(hn::BitCast(kF32, sum), left, input / 3));
     }
@@ -115,11 +119,15 @@ void run(const Step& step, const Tile& tile, int iterations) {
                 PIXMILL_UNROLL
                 for (int part = 0; part < 2; ++part) {
                     Colours colours;
+                    const ptrdiff_t at = kPixelBytes * (start + kLanes * part);
+                    const Four<U32> lanes = kPixels ? load_wide_pixels(from[3 * row] + at, order) : Four<U32>{};
                     PIXMILL_UNROLL
                     for (int colour = 0; colour < 3; ++colour) {
-                        const uint8_t* const floats = from[3 * row + colour] + 4 * (start + kLanes * part);
-                        if (kFrom == Lanes::floats && kLanes * part * 4 % kLineBytes == 0) prefetch_ahead<1>(floats);
-                        colours[colour] = load_finite<kFrom>(floats);
+                        const uint8_t* const floats = from[3 * row + colour] + at;
+                        if (!kPixels && kFrom == Lanes::floats && kLanes * part * 4 % kLineBytes == 0)
+                            prefetch_ahead<1>(floats);
+                        colours[colour] =
+                            kPixels ? make_finite(hn::BitCast(kF32, lanes[colour])) : load_finite<kFrom>(floats);
                         columns[part][colour] = add_row<kRows>(columns[part][colour], colours[colour], row);
                     }
                     luma_sums[part] = luma(colours);
@@ -143,13 +151,14 @@ void run(const Step& step, const Tile& tile, int iterations) {
     }
 }
 
-template <Lanes kFrom>
+template <Lanes kFrom, bool kPixels = false>
 Kernel with_rows(int rows) {
-    return rows == 1 ? run<kFrom, 1> : rows == 2 ? run<kFrom, 2> : run<kFrom, 3>;
+    return rows == 1 ? run<kFrom, 1, kPixels> : rows == 2 ? run<kFrom, 2, kPixels> : run<kFrom, 3, kPixels>;
 }
 
 Kernel choose(const RealYuv& settings) {
     if constexpr (kFuses) {
+        if (settings.pixel_order) return with_rows<Lanes::floats, true>(settings.source_rows);
         return settings.from == Lanes::finite ? with_rows<Lanes::finite>(settings.source_rows)
                                               : with_rows<Lanes::floats>(settings.source_rows);
     }

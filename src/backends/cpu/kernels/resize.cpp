@@ -10,6 +10,7 @@
 #include "backends/cpu/kernels/block_sums-inl.hpp"
 #include "backends/cpu/kernels/dispatch.hpp"
 #include "backends/cpu/kernels/order-inl.hpp"
+#include "backends/cpu/kernels/picks-inl.hpp"
 #include "backends/cpu/resize_kernels.hpp"
 #include "plan/resampling.hpp"
 
@@ -392,35 +393,6 @@ HWY_NOINLINE void halve_taps(const Halving& halving, const HalvedRows& from, uin
 void halve(const Halving& halving, const HalvedRows& rows, uint8_t* to) {
     constexpr std::array kByTaps{halve_taps<2, 1>, halve_taps<2, 2>, halve_taps<4, 1>, halve_taps<4, 2>};
     kByTaps[halving.rows - 2 + halving.pairs - 1](halving, rows, to);
-}
-
-// A count of 0 stands for any.
-template <int kWindows>
-HWY_NOINLINE void pick_from_windows(const Picks& picks, const uint8_t* from, const uint8_t* next_row, uint8_t* to) {
-    const hn::Full128<uint8_t> block;
-    const ptrdiff_t windows = kWindows == 0 ? picks.windows : kWindows;
-    const BlockTable* table = picks.tables.data();
-    const auto picked = [&](int32_t start) PIXMILL_LAMBDA {
-        for (ptrdiff_t at = 0; kWindows != 1 && at < 16 * windows; at += kLineBytes)
-            hwy::Prefetch(next_row + start + at);
-        auto bytes = hn::TableLookupBytesOr0(load(block, from + start), load(block, table++));
-        for (ptrdiff_t window = 1; window < windows; ++window)
-            bytes =
-                hn::Or(bytes, hn::TableLookupBytesOr0(load(block, from + start + 16 * window), load(block, table++)));
-        return bytes;
-    };
-    uint8_t* const last = to + picks.bytes - 16;
-    const int32_t* start = picks.starts.data();
-    PIXMILL_TWICE
-    for (; to < last; to += 16) store(picked(*start++), to);
-    store(picked(*start), last);
-}
-
-void pick(const Picks& picks, const uint8_t* from, const uint8_t* next_row, uint8_t* to) {
-    constexpr std::array kByWindows{pick_from_windows<0>, pick_from_windows<1>, pick_from_windows<2>,
-                                    pick_from_windows<3>, pick_from_windows<4>, pick_from_windows<5>,
-                                    pick_from_windows<6>, pick_from_windows<7>};
-    kByWindows[picks.windows < std::ssize(kByWindows) ? picks.windows : 0](picks, from, next_row, to);
 }
 
 void to_opacity(const uint8_t* alpha, float scale, float bias, ptrdiff_t count, uint8_t* to) {

@@ -27,21 +27,26 @@ public:
         masks_ = hn::Load(kU16, term.masks.data());
     }
 
-    HWY_INLINE void prefetch() const { prefetch_ahead<1>(from_); }
-    HWY_INLINE U8 first() { return kWork == BitWork::each ? align(pick_(next())) : pick_(next()); }
-    HWY_INLINE U8 join(U8 rest) { return kWork == BitWork::each ? hn::Or(rest, first()) : pick_.into(rest, next()); }
+    // These are for the iteration that is `at` bytes further on.
+    [[nodiscard]] HWY_INLINE const uint8_t* address(ptrdiff_t at = 0) const { return from_ + at; }
+    [[nodiscard]] HWY_INLINE U8 first(ptrdiff_t at = 0) const {
+        return kWork == BitWork::each ? align(pick_(windows(at))) : pick_(windows(at));
+    }
+    [[nodiscard]] HWY_INLINE U8 join(U8 rest, ptrdiff_t at = 0) const {
+        return kWork == BitWork::each ? hn::Or(rest, first(at)) : pick_.into(rest, windows(at));
+    }
+
+    HWY_INLINE void advance() { from_ += advance_; }
 
     [[nodiscard]] HWY_INLINE U8 align(U8 bytes) const {
         return hn::BitCast(kU8, hn::And(rotate(hn::BitCast(kU16, bytes), rotations_), masks_));
     }
 
 private:
-    HWY_INLINE U8 next() {
-        const U8 windows = kWindows == Windows::apart  ? load_windows(from_, from_ + second_)
-                           : kWindows == Windows::same ? load_into_each_window(from_)
-                                                       : load(kU8, from_);
-        from_ += advance_;
-        return windows;
+    [[nodiscard]] HWY_INLINE U8 windows(ptrdiff_t at) const {
+        return kWindows == Windows::apart  ? load_windows(from_ + at, from_ + second_ + at)
+               : kWindows == Windows::same ? load_into_each_window(from_ + at)
+                                           : load(kU8, from_ + at);
     }
 
     Picker pick_;
@@ -88,13 +93,15 @@ HWY_INLINE void pass(const Step& step, const Tile& tile, Iterations iterations, 
     uint8_t* to = tile.at(step.outputs[0]) + iterations.first * advance + vector * kVectorBytes;
     PIXMILL_TWICE
     for (int iteration = iterations.count; iteration > 0; --iteration, to += advance) {
-        terms[0].prefetch();
+        prefetch_ahead<1>(terms[0].address());
         prefetch_ahead<1>(to);
         U8 bytes = terms[0].first();
         PIXMILL_UNROLL
         for (int index = 1; index < kTerms; ++index) bytes = terms[index].join(bytes);
         if constexpr (kWork == BitWork::once) bytes = leader.align(bytes);
         store(hn::Or(bytes, kAdds ? load(kU8, to) : constant), to);
+        PIXMILL_UNROLL
+        for (auto& term : terms) term.advance();
     }
 }
 
@@ -105,43 +112,33 @@ void gather_few(const Step& step, const Tile& tile, int iterations) {
     });
 }
 
-// Pixels of three bytes or words take three vectors an iteration. These are common enough to be made in one pass.
-template <Windows kWindows, int kTerms>
+// Pixels of three bytes or words, and blocks of three or six samples, take three vectors an iteration. These are common
+// enough to be made in one pass.
+template <BitWork kWork, Windows kWindows, int kTerms>
 void gather_three(const Step& step, const Tile& tile, int iterations) {
     const auto& gather = step.as<Gather>();
-    std::array<Picker, size_t{3} * kTerms> picks;
-    std::array<std::array<const uint8_t*, 2>, picks.size()> windows;
+    std::array<Term<kWork, kWindows>, size_t{3} * kTerms> terms;
     PIXMILL_UNROLL
-    for (size_t index = 0; index < picks.size(); ++index) {
-        const GatherTerm& term = gather.terms[index];
-        picks[index].set(term.indices.data());
-        windows[index] = {tile.at(step.inputs[term.stream]) + term.starts[0],
-                          tile.at(step.inputs[term.stream]) + term.starts[1]};
-    }
+    for (size_t index = 0; index < terms.size(); ++index) terms[index].start(gather.terms[index], step, tile, 0);
     const ptrdiff_t advance = step.inputs[0].advance;
     uint8_t* to = tile.at(step.outputs[0]);
     for (ptrdiff_t at = 0; at < iterations * advance; at += advance, to += 3 * kVectorBytes) {
-        prefetch_ahead<4>(windows[0][0] + at);
+        prefetch_ahead<4>(terms[0].address(at));
         prefetch_ahead<3>(to);
         PIXMILL_UNROLL
         for (size_t vector = 0; vector < 3; ++vector) {
-            U8 bytes;
+            const auto* const own = &terms[vector * kTerms];
+            U8 bytes = own->first(at);
             PIXMILL_UNROLL
-            for (size_t term = 0; term < kTerms; ++term) {
-                const size_t index = vector * kTerms + term;
-                const U8 from = kWindows == Windows::same
-                                    ? load_into_each_window(windows[index][0] + at)
-                                    : load_windows(windows[index][0] + at, windows[index][1] + at);
-                bytes = term == 0 ? picks[index](from) : picks[index].into(bytes, from);
-            }
-            store(bytes, to + vector * kVectorBytes);
+            for (size_t term = 1; term < kTerms; ++term) bytes = own[term].join(bytes, at);
+            store(kWork == BitWork::once ? own->align(bytes) : bytes, to + vector * kVectorBytes);
         }
     }
 }
 
 bool fits_one_pass(const Gather& gather) {
     const auto keeps_pace = [&](const Operand& stream) { return stream.advance == gather.streams[0].advance; };
-    return gather.vectors == 3 && gather.work == BitWork::none && std::ranges::all_of(gather.streams, keeps_pace) &&
+    return gather.vectors == 3 && std::ranges::all_of(gather.streams, keeps_pace) &&
            std::ranges::count(gather.constant, 0) == std::ssize(gather.constant);
 }
 
@@ -166,9 +163,19 @@ void fill(const Step& step, const Tile& tile, int iterations) {
     });
 }
 
-#if HWY_TARGET != HWY_AVX3_DL
-// Its own inverse.
+// Of the quarters of each window. Its own inverse.
 HWY_INLINE std::array<U8, 4> transposed(const std::array<U8, 4>& vectors) {
+#if HWY_TARGET == HWY_AVX3_DL
+    const auto unzip = [](U8 a, U8 b) HWY_ATTR {
+        return std::array{U8{_mm512_maskz_shuffle_i64x2(0xFF, a.raw, b.raw, 0x88)},
+                          U8{_mm512_maskz_shuffle_i64x2(0xFF, a.raw, b.raw, 0xDD)}};
+    };
+    auto front = unzip(vectors[0], vectors[1]);
+    auto back = unzip(vectors[2], vectors[3]);
+    auto even = unzip(front[0], back[0]);
+    auto odd = unzip(front[1], back[1]);
+    return {even[0], odd[0], even[1], odd[1]};
+#else
     const hn::ScalableTag<uint64_t> u64;
     const auto zip = [](auto d, U8 a, U8 b) HWY_ATTR {
         return std::array{hn::BitCast(kU8, hn::InterleaveLower(d, hn::BitCast(d, a), hn::BitCast(d, b))),
@@ -179,6 +186,7 @@ HWY_INLINE std::array<U8, 4> transposed(const std::array<U8, 4>& vectors) {
     auto lower = zip(u64, front[0], back[0]);
     auto upper = zip(u64, front[1], back[1]);
     return {lower[0], lower[1], upper[0], upper[1]};
+#endif
 }
 
 // Where there are three components, the third stands in for the fourth.
@@ -197,10 +205,12 @@ void transpose(const Step& step, const Tile& tile, int iterations) {
     const auto& planes = kSplits ? step.outputs : step.inputs;
     std::array components{tile.at(planes[0]), tile.at(planes[1]), tile.at(planes[2]), tile.at(planes.back())};
     const bool has_fourth = planes.size() == 4;
-    uint8_t* pixels = tile.at(kSplits ? step.inputs[0] : step.outputs[0]) + settings.term.starts[0];
+    uint8_t* pixels = tile.at(kSplits ? step.inputs[0] : step.outputs[0]) + settings.pixels.low;
     const ptrdiff_t advance = settings.window_advance;
-    for (ptrdiff_t at = 0; at < iterations * kVectorBytes; at += kVectorBytes, pixels += kVectorBytes / 4 * advance) {
+    for (ptrdiff_t at = 0; at < iterations * kVectorBytes; at += kVectorBytes, pixels += 4 * kWindowCount * advance) {
         prefetch_ahead<4>(pixels);
+        PIXMILL_UNROLL
+        for (const uint8_t* component : components) prefetch_ahead<1>(component + at);
         std::array<U8, 4> vectors;
         PIXMILL_UNROLL
         for (int index = 0; index < 4; ++index) {
@@ -217,13 +227,12 @@ void transpose(const Step& step, const Tile& tile, int iterations) {
             for (U8& vector : vectors) vector = hn::Or(arrange(vector), constant);
             // In ascending order, since a window may run into the next.
             PIXMILL_UNROLL
-            for (int index = 0; index < kVectorBytes / 4; ++index) {
+            for (int index = 0; index < 4 * kWindowCount; ++index) {
                 store_window(vectors[index % 4], index / 4, pixels + index * advance);
             }
         }
     }
 }
-#endif
 
 void squeeze(const Step& step, const Tile& tile, int iterations) {
     const auto& settings = step.as<Squeeze>();
@@ -293,10 +302,16 @@ Kernel choose_stretch(const Stretch& settings) {
 constexpr Windows if_two(Windows windows) { return HWY_TARGET == HWY_AVX2 ? windows : Windows::apart; }
 
 template <BitWork kWork, int kTerms>
-Kernel with_windows(Windows windows) {
-    if (windows == Windows::same) return gather_few<kWork, if_two(Windows::same), kTerms>;
+Kernel with_windows(const Gather& gather) {
+    const bool is_same = gather.windows == Windows::same;
+    if constexpr (kFuses && kWork != BitWork::each && kTerms <= 3) {
+        if (fits_one_pass(gather))
+            return is_same ? gather_three<kWork, if_two(Windows::same), kTerms>
+                           : gather_three<kWork, Windows::apart, kTerms>;
+    }
+    if (is_same) return gather_few<kWork, if_two(Windows::same), kTerms>;
     if constexpr (kTerms == 1) {
-        if (windows == Windows::adjacent) return gather_few<kWork, if_two(Windows::adjacent), 1>;
+        if (gather.windows == Windows::adjacent) return gather_few<kWork, if_two(Windows::adjacent), 1>;
     }
     return gather_few<kWork, Windows::apart, kTerms>;
 }
@@ -305,26 +320,15 @@ template <BitWork kWork>
 Kernel with_terms(const Gather& gather) {
     switch (gather.terms_per_vector) {
     case 0: return fill;
-    case 1: return with_windows<std::min(kWork, BitWork::once), 1>(gather.windows);
-    case 2: return with_windows<kWork, 2>(gather.windows);
-    case 3: return with_windows<kWork, 3>(gather.windows);
-    case 4: return with_windows<kWork, 4>(gather.windows);
+    case 1: return with_windows<std::min(kWork, BitWork::once), 1>(gather);
+    case 2: return with_windows<kWork, 2>(gather);
+    case 3: return with_windows<kWork, 3>(gather);
+    case 4: return with_windows<kWork, 4>(gather);
     default: return gather_many<kWork>;
     }
 }
 
-template <int kTerms>
-Kernel three_with_windows(Windows windows) {
-    return windows == Windows::same ? gather_three<if_two(Windows::same), kTerms>
-                                    : gather_three<Windows::apart, kTerms>;
-}
-
 Kernel choose_gather(const Gather& gather) {
-    if (kFuses && fits_one_pass(gather)) {
-        if (gather.terms_per_vector == 1) return three_with_windows<1>(gather.windows);
-        if (gather.terms_per_vector == 2) return three_with_windows<2>(gather.windows);
-        if (gather.terms_per_vector == 3) return three_with_windows<3>(gather.windows);
-    }
     switch (gather.work) {
     case BitWork::none: return with_terms<BitWork::none>(gather);
     case BitWork::once: return with_terms<BitWork::once>(gather);
@@ -332,13 +336,9 @@ Kernel choose_gather(const Gather& gather) {
     }
 }
 
-Kernel choose_transpose([[maybe_unused]] const Transpose& settings) {
-#if HWY_TARGET == HWY_AVX3_DL
-    return nullptr;
-#else
+Kernel choose_transpose(const Transpose& settings) {
     if (settings.splits) return settings.has_bit_work ? transpose<true, true> : transpose<true, false>;
     return settings.has_bit_work ? transpose<false, true> : transpose<false, false>;
-#endif
 }
 
 }  // namespace

@@ -12,6 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
 
+constexpr int kWindowCount = HWY_TARGET == HWY_AVX2 ? 2 : 1;  // In a vector.
+
 HWY_INLINE U8 load_into_each_window(const uint8_t* from) {
 #if HWY_TARGET == HWY_AVX2
     return hn::LoadDup128(kU8, from);
@@ -23,7 +25,7 @@ HWY_INLINE U8 load_into_each_window(const uint8_t* from) {
 // The first three quarters of each window, side by side. What follows them is overwritten.
 HWY_INLINE void store_three_quarters(U8 bytes, uint8_t* to) {
     store_window(bytes, 0, to);
-    if constexpr (HWY_TARGET == HWY_AVX2) store_window(bytes, 1, to + 12);
+    if constexpr (kWindowCount == 2) store_window(bytes, 1, to + 12);
 }
 
 // Picks bytes within each window.

@@ -57,12 +57,12 @@ void add_unpackers(const Format& format, const Resampling& resampling, const Tar
 }
 
 // Where at least half of the columns have no weight, as in a large reduction that is not antialiased.
-void pick_sparse_taps(const AxisTable& across, int columns, Group& group) {
+void pick_sparse_taps(const AxisTable& across, int columns, const Target& target, Group& group) {
     const auto [left, right] = across.reach(0, across.size());
     const int64_t used = int64_t{across.size()} * across.taps;
     if (2 * used > right - left || used * group.lanes > kMostPickedLanes) return;
     const int pixel_bytes = group.lanes * group.lane_bytes;
-    group.picks = make_picks(across, pixel_bytes, columns * pixel_bytes, kMostTapWindows);
+    group.picks = make_picks(across, pixel_bytes, columns * pixel_bytes, kMostTapWindows, target);
     if (group.picks) group.picked = table_of_picks(across);
 }
 
@@ -111,7 +111,7 @@ Groups make_groups(const Side& source, const Resampling& resampling, const Targe
             const AxisTable& across = resampling.table(first, kAcross);
             // A strip of a transposed picture has only a part of each row.
             if (readable(first) && !resampling.transposes)
-                pick_sparse_taps(across, format.components[first.component].columns(source.width), group);
+                pick_sparse_taps(across, format.components[first.component].columns(source.width), target, group);
             group.paired = pair_up(group.picked ? *group.picked : across, group.lanes, target);
         }
         const bool moves_pixels = resampling.method == Method::move && readable(first);
@@ -119,7 +119,7 @@ Groups make_groups(const Side& source, const Resampling& resampling, const Targe
         if (moves_pixels && !resampling.transposes) {
             const Plane& stored = format.planes[format.components[first.component].plane];
             group.picks = make_picks(resampling.table(first, kAcross), stored.block_bytes,
-                                     stored.row_bytes(source.width), kMostMovedWindows);
+                                     stored.row_bytes(source.width), kMostMovedWindows, target);
         }
         for (const int plane : group.planes)
             all.results[plane] = place_of(format, resampling, resampling.planes[plane], is_whole,

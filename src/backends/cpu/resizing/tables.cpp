@@ -3,6 +3,37 @@
 #include <algorithm>
 
 namespace pixmill::cpu {
+namespace {
+
+constexpr int kLeastWindow = sizeof(BlockTable);
+
+// `sources` has the place in the row of each byte of the result.
+std::optional<Picks> pick_in_windows(std::span<const int> sources, int window, int row_bytes, int most_windows) {
+    Picks picks{.window_bytes = window, .bytes = static_cast<int>(sources.size())};
+    if (picks.bytes < window) return std::nullopt;
+    const int results = divide_up(picks.bytes, window);
+    const auto sources_of = [&](int result) {
+        return sources.subspan(std::min(result * window, picks.bytes - window), window);
+    };
+    for (int result = 0; result < results; ++result) {
+        const auto [lowest, highest] = std::ranges::minmax(sources_of(result));
+        picks.windows = std::max(picks.windows, (highest - lowest) / window + 1);
+        picks.starts.push_back(lowest);
+    }
+    const int reach = picks.windows * window;
+    if (picks.windows > most_windows || reach > row_bytes) return std::nullopt;
+    picks.tables.assign(size_t{1} * results * reach, kNoByte);
+    for (int result = 0; result < results; ++result) {
+        const int start = picks.starts[result] = std::min(picks.starts[result], row_bytes - reach);
+        for (int at = 0; at < window; ++at) {
+            const int place = sources_of(result)[at] - start;
+            picks.tables[result * reach + place / window * window + at] = static_cast<uint8_t>(place % window);
+        }
+    }
+    return picks;
+}
+
+}  // namespace
 
 PairedTable pair_up(const AxisTable& table, int lanes, const Target& target) {
     const auto [left, right] = table.reach(0, table.size());
@@ -34,35 +65,18 @@ PairedTable pair_up(const AxisTable& table, int lanes, const Target& target) {
     return paired;
 }
 
-std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes, int most_windows) {
-    constexpr int kBlock = sizeof(BlockTable);
-    Picks picks{.bytes = table.size() * table.taps * pixel_bytes};
+std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes, int most_windows,
+                                const Target& target) {
     std::vector<int> sources;
-    sources.reserve(picks.bytes);
+    sources.reserve(size_t{1} * table.size() * table.taps * pixel_bytes);
     for (const int first : table.firsts) {
         for (int byte = 0; byte < table.taps * pixel_bytes; ++byte) sources.push_back(first * pixel_bytes + byte);
     }
-    const int blocks = picks.bytes < kBlock ? 0 : divide_up(picks.bytes, kBlock);
-    const auto sources_of = [&](int block) {
-        return std::span(sources).subspan(std::min(block * kBlock, picks.bytes - kBlock), kBlock);
-    };
-    for (int block = 0; block < blocks; ++block) {
-        const auto [lowest, highest] = std::ranges::minmax(sources_of(block));
-        picks.windows = std::max(picks.windows, (highest - lowest) / kBlock + 1);
-        picks.starts.push_back(lowest);
+    if (target.window_bytes > kLeastWindow) {
+        // Such a window makes four times the bytes in about twice the time.
+        if (auto wide = pick_in_windows(sources, target.window_bytes, row_bytes, 2 * most_windows)) return wide;
     }
-    if (blocks == 0 || picks.windows > most_windows || picks.windows * kBlock > row_bytes) return std::nullopt;
-    BlockTable none{};
-    none.fill(kNoByte);
-    picks.tables.assign(static_cast<size_t>(blocks) * picks.windows, none);
-    for (int block = 0; block < blocks; ++block) {
-        const int start = picks.starts[block] = std::min(picks.starts[block], row_bytes - picks.windows * kBlock);
-        for (int at = 0; at < kBlock; ++at) {
-            const int place = sources_of(block)[at] - start;
-            picks.tables[block * picks.windows + place / kBlock][at] = static_cast<uint8_t>(place % kBlock);
-        }
-    }
-    return picks;
+    return pick_in_windows(sources, kLeastWindow, row_bytes, most_windows);
 }
 
 AxisTable table_of_picks(AxisTable table) {

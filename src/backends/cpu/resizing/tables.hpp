@@ -22,7 +22,8 @@ struct PairedTable {
 PairedTable pair_up(const AxisTable& table, int lanes, const Target& target);
 
 // Every entry's taps, side by side. Empty where they need too many windows, or either row is too short.
-std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes, int most_windows);
+std::optional<Picks> make_picks(const AxisTable& table, int pixel_bytes, int row_bytes, int most_windows,
+                                const Target& target);
 
 // The table for a row of such picks.
 AxisTable table_of_picks(AxisTable table);
