@@ -84,7 +84,7 @@ std::vector<Directed> directed_cases() {
         {"squeeze", "rgb12msble", "r12b"},
         {"squeeze", "yuv420p", "r12aja"},
         {"split", "r210", "yuv444p12le"},
-        {"split", "vuya_4444_32f", "yuv420p10le"},
+        {"split", "vuya_4444_32f", "y210le"},
         {"merge", "gbrap12le", "rgba64be"},
         {"merge", "nv12", "rgbf32le"},
         {"rescale", "p010le", "nv12", sdi},

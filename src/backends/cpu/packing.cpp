@@ -30,7 +30,7 @@ bool try_copy(Builder& builder, const GatherRequest& request, const std::vector<
     return true;
 }
 
-// Narrower pixels are gathered as quickly.
+// Pixels of three bytes are gathered as quickly.
 constexpr int kLeastMergedBytes = 4;
 
 bool try_merge(Builder& builder, const GatherRequest& request, std::vector<Operand> streams, int place) {

@@ -45,11 +45,21 @@ constexpr int unzip_source(int at) {
     return at * kWays + kLane;
 }
 
-// Of the pixels that kWays vectors of kCount lanes make, vector kVector.
-template <int kWays, int kVector, int kCount>
+constexpr int in_order(int pixel) { return pixel; }
+
+// Of the pixels that kWays vectors of kCount lanes make, vector kVector. A pixel comes from lane kLaneOf(pixel).
+template <int kWays, int kVector, int kCount, auto kLaneOf = in_order>
 constexpr int zip_source(int at) {
     const int place = kVector * kCount + at;
-    return place % kWays * kCount + place / kWays;
+    return place % kWays * kCount + kLaneOf(place / kWays);
+}
+
+template <auto kLaneOf, class V>
+HWY_INLINE void store_three_from(V first, V second, V third, uint8_t* to) {
+    constexpr int kCount = kVectorBytes / sizeof(hn::TFromV<V>);
+    store(pick_lanes<zip_source<3, 0, kCount, kLaneOf>>(first, second, third), to);
+    store(pick_lanes<zip_source<3, 1, kCount, kLaneOf>>(first, second, third), to + kVectorBytes);
+    store(pick_lanes<zip_source<3, 2, kCount, kLaneOf>>(first, second, third), to + 2 * kVectorBytes);
 }
 
 template <class V>
@@ -119,10 +129,7 @@ HWY_INLINE void store_interleaved([[maybe_unused]] D d, const Four<hn::Vec<D>>& 
     prefetch_ahead<kLanes>(to);
 #if PIXMILL_AVX512
     if constexpr (kLanes == 3) {
-        constexpr int kCount = kVectorBytes / sizeof(hn::TFromD<D>);
-        store(pick_lanes<zip_source<3, 0, kCount>>(v[0], v[1], v[2]), to);
-        store(pick_lanes<zip_source<3, 1, kCount>>(v[0], v[1], v[2]), to + kVectorBytes);
-        store(pick_lanes<zip_source<3, 2, kCount>>(v[0], v[1], v[2]), to + 2 * kVectorBytes);
+        store_three_from<in_order>(v[0], v[1], v[2], to);
     } else {
         const auto even = zip_lanes(v[0], v[2]);
         const auto odd = zip_lanes(v[1], v[3]);

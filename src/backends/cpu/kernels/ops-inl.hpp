@@ -396,7 +396,7 @@ private:
 // hide the last-level cache, and does little for stores.
 template <int kVectors>
 HWY_INLINE void prefetch_ahead(const uint8_t* address) {
-    constexpr ptrdiff_t kDistance = 1024;
+    constexpr ptrdiff_t kDistance = kVectors == 1 ? 1024 : 3072;  // The denser stream needs more lines in flight.
     PIXMILL_UNROLL
     for (ptrdiff_t at = 0; at < kVectors * kVectorBytes; at += kLineBytes) hwy::Prefetch(address + kDistance + at);
 }

@@ -6,6 +6,7 @@
 #include <hwy/foreach_target.h>
 
 #include "backends/cpu/kernels/dispatch.hpp"
+#include "backends/cpu/kernels/interleaved-inl.hpp"
 #include "backends/cpu/kernels/reader-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,6 +24,11 @@ using Colours = std::array<Two<F32>, 3>;
 // With four blocks, the lanes are spread first, so that half an iteration is a run of pixels. Otherwise it may be 8
 // pixels of every 16, whose blocks are stored apart.
 constexpr bool kSpreads = kBlocks > 2;
+
+// Where to_codes then leaves a pixel of that run.
+[[maybe_unused]] constexpr int spread_lane(int pixel) {
+    return pixel / 4 % 4 * 8 + pixel % 2 * 4 + pixel / 16 * 2 + pixel / 2 % 2;
+}
 
 // With RealRgb::filters_floats, each call writes a run with any number of blocks, as its half 0.
 template <bool kFiltersFloats>
@@ -59,17 +65,19 @@ public:
             return store_words(hn::Or(codes[0], hn::ShiftLeft<10>(codes[1])),
                                hn::Or3(hn::ShiftRight<6>(codes[1]), hn::ShiftLeft<4>(codes[2]), top_bits_));
         }
+        if (layout_ == RgbLayout::three) prefetch_ahead<3>(to_[0] + 6 * pixel + 3 * half * kVectorBytes);
+#if PIXMILL_AVX512
+        if (layout_ == RgbLayout::three)
+            return store_three_from<spread_lane>(codes[0], codes[1], codes[2], to_[0] + 6 * start);
+#endif
         std::array<U8, 3> words;
         PIXMILL_UNROLL
         for (int colour = 0; colour < 3; ++colour) {
             words[colour] = shuffle(as_bytes(codes[colour]), in_each_block<kZip<2>>());
             if constexpr (kSpreads) words[colour] = collect<2>(words[colour]);
         }
-        if (layout_ == RgbLayout::three) {
-            prefetch_ahead<3>(to_[0] + 6 * pixel + 3 * half * kVectorBytes);
-            store_three<2, true>(words, to_[0] + 6 * start, 6 * kBlockPixels);
-            return;
-        }
+        if (!kSpreads && layout_ == RgbLayout::three)
+            return store_three<2, true>(words, to_[0] + 6 * start, 6 * kBlockPixels);
         PIXMILL_UNROLL
         for (int colour = 0; colour < 3; ++colour) store_half(std::array{words[colour]}, to_[colour] + 2 * start);
     }
