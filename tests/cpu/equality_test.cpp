@@ -147,6 +147,16 @@ std::vector<Directed> directed_cases() {
         all.push_back({"planes to pixels", "gbrap12le", pixels});
     }
     all.push_back({"pixels to gray", "rgb48le", "gray10le", sdi});
+    for (const char* pixels : {"bgr24", "bgra", "argb", "0bgr"}) {
+        for (const char* planes : {"rgbpf16le", "gbrapf32le"}) {
+            all.push_back({"bytes to planes", pixels, planes, scaled});
+            all.push_back({"planes to bytes", planes, pixels, plane_count(planes) == 3 ? sdi : Options{}});
+        }
+    }
+    all.push_back({"bytes to planes", "vuya", "yuva444pf32le"});
+    all.push_back({"planes to bytes", "yuv444pf32le", "vyu444", sdi});
+    all.push_back({"(real)", "gray", "grayf32le"});
+    all.push_back({"(real)", "gbrp", "rgbpf16le", scaled});
     // No expansion gives clipped codes, so they take floats.
     for (const char* pixels : {"bgr48le", "rgba64le"}) all.push_back({"planes to pixels", "gbrp10le", pixels, sdi});
     for (const char* pixels : {"bgra", "rgb24"}) {

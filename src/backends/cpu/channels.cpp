@@ -304,7 +304,13 @@ Value Channels::real_matrix(const Group& group, int row) {
 
     std::vector<Value> values;
     values.reserve(group.inputs.size());
-    for (const int index : group.inputs) values.push_back(inputs_.sum(stage_.inputs[index], row, {}, group.bundle));
+    for (const int index : group.inputs) {
+        const Input& input = stage_.inputs[index];
+        const bool reads_bytes = to.is_float() && group.bundle.size() == 1 && !input.resamples() &&
+                                 is_plain(*stage_.source.format, input.component, Lanes::bytes);
+        values.push_back(reads_bytes ? inputs_.stored_bytes(input.component, row)
+                                     : inputs_.sum(input, row, {}, group.bundle));
+    }
     if (values[0].lanes == Lanes::halves && group.channels.size() == 1 && only_widens(leader, to))
         return inputs_.widen(values[0]);
     const auto differs = [&](const Value& value) { return value.lanes != values[0].lanes; };

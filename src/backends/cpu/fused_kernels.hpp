@@ -174,6 +174,19 @@ struct RealPixels {
     bool operator==(const RealPixels&) const = default;
 };
 
+// Arithmetic::real between pixels of three or four bytes and planes of halves or floats. The planes are the operands,
+// and `lanes` are in their order. On the way to pixels there is one for each byte, in stored order.
+struct BytePixels {
+    bool to_planes = false;
+    int pixel_bytes = 3;
+    Lanes planes = Lanes::floats;
+    std::array<RealPixels::Lane, 4> lanes{};
+    std::array<uint8_t, 4> picks{};  // On the way to planes, the byte of a pixel that each is made from.
+    bool clamps = false;
+
+    bool operator==(const BytePixels&) const = default;
+};
+
 // From an aligned sample to a code: ((sample - black) * factor >> 16) + bias >> 16 - depth. Each step saturates.
 struct Quantizer {
     static constexpr int kOne = 1 << 16;
@@ -249,6 +262,7 @@ Kernel find_kernel(const Target& target, const RgbToYuv& settings);
 Kernel find_kernel(const Target& target, const PackedToYuv& settings);
 Kernel find_kernel(const Target& target, const RealYuv& settings);
 Kernel find_kernel(const Target& target, const RealPixels& settings);
+Kernel find_kernel(const Target& target, const BytePixels& settings);
 Kernel find_kernel(const Target& target, const Resample& settings);
 Kernel find_kernel(const Target& target, const Interleave& settings);
 Kernel find_kernel(const Target& target, const Regroup& settings);

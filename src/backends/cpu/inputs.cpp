@@ -195,6 +195,11 @@ Value Inputs::unpack(const Bundle& bundle, int row, int repeat) {
     return builder_.add(std::move(step), kind, lanes);
 }
 
+Value Inputs::stored_bytes(int component, int row) {
+    const Component& samples = stage_.source.format->components[component];
+    return {.place = builder_.source_place(samples.plane, row), .lanes = Lanes::bytes, .sample_pixels = samples.step_x};
+}
+
 Value Inputs::read(const Bundle& bundle, int row, int repeat) {
     const Value value = unpack(bundle, row, repeat);
     const Format& format = *stage_.source.format;

@@ -42,6 +42,9 @@ public:
     // The stored bits.
     Value unpack(const Bundle& bundle, int row, int repeat = 1);
 
+    // A plain plane of bytes, where it is.
+    Value stored_bytes(int component, int row);
+
     Value end(const Value& value, const FinalScaling& scaling);
     Value widen(const Value& value);
 

@@ -68,7 +68,7 @@ struct Squeeze {
 
 // What a buffer holds.
 enum class Lanes {
-    bytes,   // Only on their way from one frame to the other.
+    bytes,   // Only as a frame has them, or on their way from one to the other.
     codes,   // 16-bit integers.
     halves,  // As stored, like the next: not yet made finite.
     floats,

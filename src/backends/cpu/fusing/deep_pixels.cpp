@@ -1,4 +1,4 @@
-// The fused steps that scale or weigh pixels of words or floats as they take them apart or put them together.
+// The fused steps that scale or weigh pixels in floats as they take them apart or put them together.
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -24,18 +24,23 @@ bool is_real_of(const Stage& stage, int index, const std::vector<int>& component
            std::ranges::equal(channel.terms, components, {}, component);
 }
 
-void set_lane(const Stage& stage, const Channel& channel, const Term& term, int lane, RealPixels& settings) {
+// `shift` is where the kernel finds the sample in its lane.
+RealPixels::Lane lane_for(const Stage& stage, const Channel& channel, const Term& term, int shift) {
     const Format& from = *stage.source.format;
     const Input& input = stage.inputs[term.input];
-    const int shift = offset_of(from, input.component) % 16;
     constexpr float kInfinity = std::numeric_limits<float>::infinity();
-    const bool has_limits = channel.clamps || settings.to == Lanes::codes;
-    settings.lanes[lane] = {static_cast<uint16_t>(from.is_float() ? 0 : from.largest_code(input.component) << shift),
-                            static_cast<float>(input.offset << shift),
-                            std::ldexp(term.real, input.lift - shift),
-                            channel.real_bias,
-                            has_limits ? channel.low : -kInfinity,
-                            has_limits ? channel.high : kInfinity};
+    const bool has_limits = channel.clamps || !stage.destination.format->is_float();
+    return {static_cast<uint16_t>(from.is_float() ? 0 : from.largest_code(input.component) << shift),
+            static_cast<float>(input.offset << shift),
+            std::ldexp(term.real, input.lift - shift),
+            channel.real_bias,
+            has_limits ? channel.low : -kInfinity,
+            has_limits ? channel.high : kInfinity};
+}
+
+void set_lane(const Stage& stage, const Channel& channel, const Term& term, int lane, RealPixels& settings) {
+    const Format& from = *stage.source.format;
+    settings.lanes[lane] = lane_for(stage, channel, term, offset_of(from, stage.inputs[term.input].component) % 16);
     const bool is_limited = settings.to == Lanes::codes ? channel.low > 0 : std::isfinite(channel.low);
     settings.clamps = settings.clamps || (channel.clamps && is_limited);
     settings.flushes = channel.flushes && from.is_float();
@@ -103,6 +108,55 @@ std::optional<Samples> Fuser::real_pixels(int channel, int row) {
     const int depth = to.components[channel].depth;
     return Samples{
         {.place = place}, layout_of(to, channel), depth, 0, depth % 16 == 0 || to.planes[0].filler == Plane{}.filler};
+}
+
+std::optional<Samples> Fuser::bytes_to_planes(int channel, int row) {
+    const Format& from = *stage_.source.format;
+    const Format& to = *stage_.destination.format;
+    if (!has_byte_pixels(from) || !to.is_float() || to.plane_count == 1) return std::nullopt;
+    BytePixels settings{.to_planes = true, .pixel_bytes = from.planes[0].block_bytes, .planes = stored_lanes(to)};
+    const int count = is_real_of(stage_, kAlpha, {kAlpha}) ? kComponents : kColours;
+    for (int index = 0; index < count; ++index) {
+        const Channel& made = stage_.channels[index];
+        if (channel >= count || !is_real_of(stage_, index, {index})) return std::nullopt;
+        settings.lanes[index] = lane_for(stage_, made, made.terms[0], 0);
+        settings.picks[index] = static_cast<uint8_t>(byte_of(from, index));
+        settings.clamps = settings.clamps || (made.clamps && std::isfinite(made.low));
+    }
+    Step step = builder_.start("bytes to planes", settings,
+                               {fused_operand(source_place(0, row), iteration_ * settings.pixel_bytes)});
+    step.iteration_pixels = iteration_;
+    step.outputs.assign(count, fused_operand(0, iteration_ * lane_bytes(settings.planes)));
+    return samples_in({.place = builder_.add(std::move(step)) + channel, .lanes = settings.planes}, 0, to, channel);
+}
+
+std::optional<Samples> Fuser::planes_to_bytes(int channel, int row) {
+    const Format& from = *stage_.source.format;
+    const Format& to = *stage_.destination.format;
+    if (!has_byte_pixels(to) || !from.is_float()) return std::nullopt;
+    BytePixels settings{.pixel_bytes = to.planes[0].block_bytes,
+                        .planes = stage_.source_is_finite ? Lanes::finite : stored_lanes(from)};
+    // A constant byte is the bias of a lane that reads any plane, with a factor of 0.
+    std::vector<int> components(settings.pixel_bytes);
+    const auto constants = constant_block(stage_, 0);
+    for (int byte = 0; byte < settings.pixel_bytes; ++byte)
+        settings.lanes[byte] = {.bias = static_cast<float>(constants[byte]), .high = UINT8_MAX};
+    for (int index = 0; index < kComponents; ++index) {
+        const Channel& made = stage_.channels[index];
+        if (index == kAlpha && made.arithmetic == Arithmetic::constant) continue;
+        if (!is_real_of(stage_, index, {index}) || !is_plain(from, index, stored_lanes(from))) return std::nullopt;
+        settings.lanes[byte_of(to, index)] = lane_for(stage_, made, made.terms[0], 0);
+        components[byte_of(to, index)] = index;
+    }
+    std::vector<Operand> operands(components.size());
+    std::ranges::transform(components, operands.begin(), [&](int component) {
+        return fused_operand(source_place(component, row), iteration_ * lane_bytes(settings.planes));
+    });
+    Step step = builder_.start("planes to bytes", settings, std::move(operands));
+    step.iteration_pixels = iteration_;
+    step.outputs = {fused_operand(0, iteration_ * settings.pixel_bytes)};
+    return Samples{
+        {.place = builder_.add(std::move(step))}, layout_of(to, channel), to.components[channel].depth, 0, true};
 }
 
 }  // namespace pixmill::cpu

@@ -15,6 +15,8 @@ std::optional<Samples> Fuser::make(int channel, int row) {
     const bool from_rgb = stage_.source.format->model == Model::rgb;
     const bool to_rgb = stage_.destination.format->model == Model::rgb;
     std::optional<Samples> samples = real_pixels(channel, row);
+    if (!samples) samples = bytes_to_planes(channel, row);
+    if (!samples) samples = planes_to_bytes(channel, row);
     if (samples) return samples;
     if (is_yuv_to_rgb(stage_)) {
         samples =

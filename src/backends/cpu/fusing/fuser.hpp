@@ -35,6 +35,8 @@ private:
 
     // In deep_pixels.cpp.
     std::optional<Samples> real_pixels(int channel, int row);
+    std::optional<Samples> bytes_to_planes(int channel, int row);
+    std::optional<Samples> planes_to_bytes(int channel, int row);
 
     // In planes.cpp.
     std::optional<Samples> resample(int channel, int row);

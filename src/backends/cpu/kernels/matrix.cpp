@@ -254,14 +254,13 @@ void real_to_floats(const Step& step, const Tile& tile, int iterations) {
     PIXMILL_UNROLL
     for (int input = 0; input < Rows::kInputs; ++input) offsets[input] = repeat(settings.offsets[input]);
     const bool clamps = settings.clamps;
-    const bool flushes = kFrom != Lanes::codes && settings.flushes;
+    const bool flushes = kFrom > Lanes::codes && settings.flushes;
     const bool halves = settings.to == Lanes::halves;
     const F32 smallest = hn::Set(kF32, kFlushBelow);
-    for (ptrdiff_t sample = 0; sample < iterations * (2 * kFloatLanes); sample += kFloatLanes) {
+    const auto make_vector = [&](ptrdiff_t sample) PIXMILL_LAMBDA {
         typename Rows::Inputs values;
         PIXMILL_UNROLL
         for (int input = 0; input < Rows::kInputs; ++input) {
-            prefetch_ahead<1>(pointers.from[input] + sample * lane_bytes(kFrom));
             values[input] = load_finite<kFrom>(pointers.from[input] + sample * lane_bytes(kFrom));
             if constexpr (kFrom != Lanes::floats) values[input] = hn::Sub(values[input], offsets[input]);
         }
@@ -280,10 +279,18 @@ void real_to_floats(const Step& step, const Tile& tile, int iterations) {
         PIXMILL_UNROLL
         for (int output = 0; output < Rows::kOutputs; ++output) {
             uint8_t* const to = pointers.to[output] + (halves ? 2 : 4) * sample;
-            prefetch_ahead<1>(to);
             halves ? store_halves(results[output], to) : store(results[output], to);
         }
-    }
+    };
+    // Planes that are only scaled do so little that the branches would show.
+    specialised_if(kFuses && kShape == Shape::one_to_one && !clamps && !halves, [&]() PIXMILL_LAMBDA {
+        for (ptrdiff_t sample = 0; sample < iterations * (2 * kFloatLanes); sample += 2 * kFloatLanes) {
+            halves ? pointers.template prefetch<lane_bytes(kFrom), 2>(sample)
+                   : pointers.template prefetch<lane_bytes(kFrom), 4>(sample);
+            make_vector(sample);
+            make_vector(sample + kFloatLanes);
+        }
+    });
 }
 
 Kernel choose_fixed(const FixedMatrix& settings) {
@@ -311,6 +318,7 @@ Kernel real_from(const RealMatrix& settings) {
 }
 
 Kernel choose_real(const RealMatrix& settings) {
+    if (settings.from == Lanes::bytes) return real_to_floats<Shape::one_to_one, Lanes::bytes>;
     if constexpr (kFuses) {
         if (settings.pixel_lanes == 3) return real_to_codes<Shape::three_to_three, Lanes::codes, 3>;
         if (settings.pixel_lanes == 4) return real_to_codes<Shape::three_to_three, Lanes::codes, 4>;

@@ -357,7 +357,9 @@ HWY_INLINE void store_halves(F32 value, uint8_t* to) {
 // One vector of floats.
 template <Lanes kFrom>
 HWY_INLINE F32 load_finite(const uint8_t* from) {
-    if constexpr (kFrom == Lanes::codes) {
+    if constexpr (kFrom == Lanes::bytes) {
+        return hn::ConvertTo(kF32, hn::PromoteTo(kI32, load(hn::Rebind<uint8_t, decltype(kI32)>(), from)));
+    } else if constexpr (kFrom == Lanes::codes) {
         return hn::ConvertTo(kF32, load_codes(from));
     } else if constexpr (kFrom == Lanes::halves) {
         return load_finite_halves(from);

@@ -136,7 +136,7 @@ void keep(const Step& step, const Tile& tile, int iterations) {
         }
     };
     if (rows.is_plain(Down::one)) return writer.scaler.specialise(loop);
-    loop();
+    specialised_if(kFrom == 2 && !rows.filters() && !writer.scaler.scales(), loop);
 }
 
 template <int kFrom, int kTo>
