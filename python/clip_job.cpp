@@ -7,6 +7,7 @@
 #include "clips/geometry_notices.hpp"
 #include "clips/light_notices.hpp"
 #include "clips/output_plan.hpp"
+#include "clips/sequence.hpp"
 #include "messages/text.hpp"
 #include "pixmill/options.hpp"
 
@@ -43,6 +44,11 @@ Job::Job(const std::string& source, const std::string& destination, const Reques
         set_option(reading.image, writing.image, options, name, value);
     }
     reading.start = request.start;
+    reading.offset = request.offset;
+    reading.frame_bytes = request.frame_bytes;
+    reading.start_number = request.start_number;
+    writing.start_number = request.out_start_number;
+    if (!writing.start_number && Sequence::parse(destination)) writing.start_number = request.start_number;
     reading.target_depth = target_depth(writing);
     if (request.rate) writing.rate = Ratio{(*request.rate)[0], (*request.rate)[1]};
     if (request.top_first) writing.field_order = *request.top_first ? Scan::top_first : Scan::bottom_first;
@@ -62,6 +68,7 @@ Job::Job(const std::string& source, const std::string& destination, const Reques
     const Converter converter(from, output.image, options);
     complete_output(output, stored, converter);
     targets = output_paths(destination, output);
+    file_per_frame = output.container == Container::png || Sequence::parse(destination, output.container);
     std::ranges::copy(geometry_notices(stored, writing.image, output, options, converter),
                       std::back_inserter(input.notices));
     std::ranges::copy(light_notices(stored, writing.image, output, options, converter),

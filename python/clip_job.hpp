@@ -20,6 +20,10 @@ struct Request {
     std::array<int, 2> size{};
     std::array<int, 2> to_size{};  // 0 for a side that follows from the picture's shape.
     int64_t start = 0;
+    int64_t offset = 0;
+    int64_t frame_bytes = 0;
+    std::optional<int64_t> start_number;
+    std::optional<int64_t> out_start_number;
     std::optional<int64_t> frames;
     std::optional<std::array<int, 2>> rate;
     std::optional<bool> top_first;
@@ -34,6 +38,7 @@ struct Job {
     std::string to_format;  // As it was named, since an alias such as yuvj420p implies tags.
     Texts tags;             // Of both sides, as the options for a worker's converter.
     bool interlaced = false;
+    bool file_per_frame = false;
     std::vector<std::string> targets;
 
     Job(const std::string& source, const std::string& destination, const Request& request);

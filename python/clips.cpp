@@ -42,16 +42,16 @@ std::vector<std::string> texts_of(const Notices& notices) {
 // Visits all of a ClipInfo but its extensions, for pickling. A field that is added and not named here will not compile.
 template <class Visit>
 void for_each_field(ClipInfo& clip, const Visit& visit) {
-    auto& [container, image, padding, metadata, frames, target_depth] = clip;
+    auto& [container, image, padding, metadata, frames, target_depth, start_number] = clip;
     auto& [rate, scan, field_order_known, cicp, hdr, extensions] = metadata;
     auto& [max_cll, max_fall, chromaticities, max_luminance, min_luminance] = hdr;
     auto& [format, width, height, matrix, range, siting, aspect, transfer, primaries, alpha, peak] = image;
     const auto visit_all = [&](auto&... fields) { (visit(fields), ...); };
     visit_all(format, width, height, matrix, range, siting, transfer, primaries, alpha, peak);
     visit_all(max_cll, max_fall, chromaticities, max_luminance, min_luminance);
-    visit_all(container, padding.strides, padding.rows, frames, target_depth, rate.numerator, rate.denominator,
-              aspect.numerator, aspect.denominator, scan, field_order_known, cicp.primaries, cicp.transfer,
-              cicp.matrix);
+    visit_all(container, padding.strides, padding.rows, frames, target_depth, start_number, rate.numerator,
+              rate.denominator, aspect.numerator, aspect.denominator, scan, field_order_known, cicp.primaries,
+              cicp.transfer, cicp.matrix);
 }
 
 template <class Field>
@@ -112,7 +112,6 @@ void bind_clip(nb::module_& module) {
         .def("format", [](const ClipInfo& clip) { return clip.image.format; })
         .def("size", [](const ClipInfo& clip) { return nb::make_tuple(clip.image.width, clip.image.height); })
         .def("frame_bytes", [](const ClipInfo& clip) { return checked_frame_bytes(clip.image, clip.padding); })
-        .def("is_png", [](const ClipInfo& clip) { return clip.container == Container::png; })
         .def("stray_bits",
              [](const ClipInfo& clip, const Buffer& frame) { return StrayBits(clip).check(bytes_of(frame).data()); })
         .def(
@@ -149,6 +148,10 @@ void bind_job(nb::module_& module) {
         .def_rw("size", &Request::size)
         .def_rw("to_size", &Request::to_size)
         .def_rw("start", &Request::start)
+        .def_rw("offset", &Request::offset)
+        .def_rw("frame_bytes", &Request::frame_bytes)
+        .def_rw("start_number", &Request::start_number)
+        .def_rw("out_start_number", &Request::out_start_number)
         .def_rw("frames", &Request::frames)
         .def_rw("rate", &Request::rate)
         .def_rw("top_first", &Request::top_first)
@@ -165,6 +168,7 @@ void bind_job(nb::module_& module) {
         .def("to_format", [](const Job& job) { return job.to_format; })
         .def("tags", [](const Job& job) { return job.tags; })
         .def("interlaced", [](const Job& job) { return job.interlaced; })
+        .def("file_per_frame", [](const Job& job) { return job.file_per_frame; })
         .def("notices", [](const Job& job) { return texts_of(job.input.notices); })
         .def("locations", locations_of)
         .def("targets",
@@ -189,7 +193,7 @@ NB_MODULE(_clips, module) {
     module.def("rename", [](const nb::bytes& from, const nb::bytes& to, bool replace) {
         return pixmill::apps::system::rename_file(from_bytes(from), from_bytes(to), replace);
     });
-    module.def("stale_pictures", [](const nb::bytes& path, int64_t frames) {
-        return texts_of(stale_pictures(from_bytes(path), frames));
+    module.def("stale_pictures", [](const nb::bytes& path, const ClipInfo& clip, int64_t frames) {
+        return texts_of(stale_pictures(from_bytes(path), clip, frames));
     });
 }

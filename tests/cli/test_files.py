@@ -259,4 +259,4 @@ def test_misleading_output_name():
         assert "gets raw frames" in run(f"convert - out.{extension} {COPY} --quiet", b"abcd").stderr
     for name in ("out", "out.", "out.yuv", "out.rgb", "out.v210", "out.bin"):
         assert run(f"convert - {name} {COPY} --quiet", b"abcd").stderr == ""
-    assert "one file" in run(f"convert - f%03d.raw {COPY} --quiet", b"abcd").stderr
+    assert "one file" in run(f"convert - f%03d.y4m {COPY} --quiet", b"abcd").stderr

@@ -39,7 +39,7 @@ def test_only_a_safe_flag_is_suggested(typed, meant):
         "convert NAME out.raw {copy}",
         "convert in.raw NAME/out.raw {copy}",
         "convert in.raw NAME.mp4 {copy}",
-        "convert in.raw NAME%d.raw {copy}",
+        "convert in.raw NAME%d.y4m {copy}",
         "convert in.raw NAME.png {copy}",
         "convert in.raw NAME.taken {copy}",
         "convert NAME.taken NAME.taken {copy} --force",

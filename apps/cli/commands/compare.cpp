@@ -67,6 +67,7 @@ Sources open_both(const CompareSettings& settings) {
     InputSettings for_raw = settings.input;
     InputSettings for_others;
     for_others.start = settings.input.start;
+    for_others.start_number = settings.input.start_number;
     for (size_t side = 0; side < 2; ++side) {
         if (inputs[side].container() == Container::raw) continue;
         sources[side] = inputs[side].open(for_others);
@@ -200,7 +201,7 @@ Command compare_command() {
             "compared. --from and --size describe whichever input is raw; without them it is taken to be like the "
             "other.",
         .groups = {{"Arguments",
-                    {path_argument("A", "A file, numbered PNG files, or - for standard input.", settings->paths[0]),
+                    {path_argument("A", "A file, numbered files, or - for standard input.", settings->paths[0]),
                      path_argument("B", "Another.", settings->paths[1])}},
                    {"Flags", input_flags(settings->input, settings->frames) + Flags{json_flag(settings->json)}}},
         .examples = {{"See what an encoder lost", "pixmill compare original.y4m decoded.y4m"},

@@ -61,12 +61,16 @@ void warn_of_picture_shape(std::string_view flag, PixelAspect typed, int width, 
 int convert(const ConvertSettings& settings) {
     InputSettings reading = settings.input;
     reading.target_depth = target_depth(settings.output);
-    const auto source = Input(settings.input_path, reading.raw).open(reading);
+    Input opened(settings.input_path, reading.raw);
+    const auto source = opened.open(reading);
     ClipInfo input = source->clip();
     if (input.frames) *input.frames -= reading.start;
 
     Options options = settings.options;
     JobSettings writing = settings.output;
+    // Where neither side is numbered, the output's notices say that the flag does nothing.
+    if (!writing.start_number && (Sequence::parse(writing.path) || !opened.is_numbered()))
+        writing.start_number = reading.start_number;
     if (settings.bobs) {
         options.field = first_field(settings, input);
         writing.field_order.reset();
@@ -145,12 +149,15 @@ Command convert_command() {
         .groups =
             {
                 {"Arguments",
-                 {path_argument("IN", "A file, numbered PNG files as in frame%04d.png, or - for standard input.",
+                 {path_argument("IN", "A file, numbered files as in frame%04d.png, or - for standard input.",
                                 settings->input_path),
                   path_argument("OUT", "The same, with - for standard output.", settings->output.path)}},
                 {"Input",
                  input_flags(settings->input, settings->output.frames) + tag_flags("in", settings->input.image)},
-                {"Output", output_flags(settings->output)},
+                {"Output", output_flags(settings->output) +
+                               Flags{start_number_flag("--out-start-number",
+                                                       "The number of the first numbered output file alone.",
+                                                       settings->output.start_number)}},
                 {"Geometry",
                  shape_flags(*settings) +
                      Flags{switch_flag(

@@ -5,7 +5,7 @@
 #include "commands/commands.hpp"
 #include "commands/parallel.hpp"
 #include "commands/patterns.hpp"
-#include "flags/conversion_flags.hpp"
+#include "flags/input_flags.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
 #include "pipeline/job.hpp"
@@ -128,7 +128,7 @@ Command generate_command() {
             {
                 {"Arguments",
                  {pattern_argument(*settings),
-                  path_argument("OUT", "A file, numbered PNG files as in frame%04d.png, or - for standard output.",
+                  path_argument("OUT", "A file, numbered files as in frame%04d.png, or - for standard output.",
                                 output.path)}},
                 {"Picture",
                  Flags{required(size_flag("1920x1080, or a name such as 720p, 1080p or uhd.", output.image,
@@ -137,7 +137,9 @@ Command generate_command() {
                        count_flag("--seed", "Picks the noise. Default: 0.", 0, settings->seed),
                        switch_flag("--interlaced", "Code the frames as two fields.", settings->options.interlaced)} +
                      rounding_flags(settings->options)},
-                {"Output", output_flags(output)},
+                {"Output", output_flags(output) + Flags{start_number_flag(
+                                                      "--start-number", "The first numbered file's number. Default: 1.",
+                                                      output.start_number)}},
                 {"Running", backend_flags(settings->options) + report_flags(output)},
             },
         .examples = {{"Make a second of colour bars",

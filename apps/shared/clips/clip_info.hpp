@@ -42,6 +42,7 @@ struct ClipInfo {
     Metadata metadata{};
     std::optional<int64_t> frames{};  // As far as a file's length tells.
     int target_depth = 0;             // As in InputSettings.
+    int64_t start_number = 1;         // Of a numbered output's first file.
 };
 
 // "1920x1080 nv12"

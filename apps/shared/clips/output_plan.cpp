@@ -92,9 +92,14 @@ void add_name_warnings(const OutputSettings& settings, const ClipInfo& input, Co
                                                  "them to ffmpeg",
                                                  name, extension)});
     }
-    if (container != Container::png && Sequence::parse(settings.path)) {
+    if (container == Container::y4m && Sequence::parse(settings.path)) {
         notices.push_back(
-            {Notice::warning, text("all frames go to one file named {}, since only PNG files are numbered", name)});
+            {Notice::warning, text("all frames go to one file named {}, since Y4M files are not numbered", name)});
+    }
+    if (settings.start_number && !Sequence::parse(settings.path, container)) {
+        notices.push_back({Notice::warning, text("{} is one file, so it has no use for a start number; a name like "
+                                                 "frame%04d.png is numbered",
+                                                 name)});
     }
     if (!settings.container && container == Container::raw && system::names_open_file(settings.path) &&
         can_stay_y4m(settings, input)) {
@@ -178,6 +183,8 @@ ClipInfo plan_output(const OutputSettings& given, const ClipInfo& input, const O
         throw UsageError(text("{} is for raw output; Y4M and PNG have no padding",
                               setting(settings.padding.strides.empty() ? "out-rows" : "out-stride")));
     }
+
+    output.start_number = settings.start_number.value_or(Sequence::kFirstWritten);
 
     Metadata& metadata = output.metadata;
     metadata.scan = output_scan(input, options);

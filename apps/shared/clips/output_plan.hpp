@@ -19,6 +19,7 @@ struct OutputSettings {
     std::optional<Scan> field_order{};
     int64_t frames = kAllFrames;
     bool force = false;
+    std::optional<int64_t> start_number{};
 };
 
 // The bits per sample of the format that was asked for, for InputSettings; 0 if none was.

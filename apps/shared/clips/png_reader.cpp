@@ -1,3 +1,4 @@
+#include "clips/numbered_input.hpp"
 #include "clips/png.hpp"
 #include "clips/readers.hpp"
 #include "messages/errors.hpp"
@@ -101,25 +102,12 @@ private:
 class PngSequence final : public PngSource {
 public:
     PngSequence(const std::string& pattern, const InputSettings& settings)
-        : sequence_(*Sequence::parse(pattern)), start_(settings.start) {
-        const std::vector<int64_t> numbers = sequence_.existing();
-        if (numbers.empty()) {
-            throw Failure(text("no file matches {}, as {} would", escaped(pattern), escaped(sequence_.path(1))),
-                          std::errc::no_such_file_or_directory);
-        }
-        first_ = numbers.front();
-        for (const int64_t number : numbers) {
-            files_.push_back(system::status_of(sequence_.path(number)).id);
-            if (number - first_ == count_) ++count_;
-        }
-        if (count_ < std::ssize(numbers)) {
-            gap_ = text("{} is missing, although the sequence goes on with {}",
-                        escaped(sequence_.path(first_ + count_)), escaped(sequence_.path(numbers[count_])));
-        }
-        ByteReader bytes(sequence_.path(first_));
+        : numbered_(pattern, settings.start_number), start_(settings.start) {
+        files_ = numbered_.ids();
+        ByteReader bytes(numbered_.path(0));
         const png::Decoder picture(bytes);
         describe_pictures(picture, picture.kind() | widest_kind(), settings, bytes.name());
-        clip_.frames = count_;
+        clip_.frames = numbered_.count();
     }
 
     bool read(InputFrame& frame) override {
@@ -132,28 +120,27 @@ public:
 
     bool skip() override {
         if (!advance()) return false;
-        if (done_ <= start_) return true;
+        if (numbered_.done() <= start_) return true;
         ByteReader bytes(location_.path);
         check_range(png::Decoder(bytes), bytes.name());
         return true;
     }
 
-    bool has_more() override { return done_ < count_ || !gap_.empty(); }
+    bool has_more() override { return numbered_.has_more(); }
 
 private:
     bool advance() {
-        if (done_ == count_ && !gap_.empty()) throw Failure(gap_, std::errc::no_such_file_or_directory);
-        if (done_ == count_) return false;
-        location_.path = sequence_.path(first_ + done_++);
-        return true;
+        const auto path = numbered_.next();
+        if (path) location_.path = *path;
+        return path.has_value();
     }
 
     // Optimisers store each picture in the least that it needs, so a black first frame may be gray.
     [[nodiscard]] png::Kind widest_kind() const {
         png::Kind widest;
         try {
-            for (int64_t index = 1; index < count_; ++index) {
-                ByteReader bytes(sequence_.path(first_ + index));
+            for (int64_t index = 1; index < numbered_.count(); ++index) {
+                ByteReader bytes(numbered_.path(index));
                 widest = widest | png::Decoder(bytes).kind();
             }
         } catch (const Failure&) {
@@ -162,12 +149,8 @@ private:
         return widest;
     }
 
-    Sequence sequence_;
+    NumberedInput numbered_;
     int64_t start_;  // Pictures before this one are not looked at again.
-    int64_t first_ = 0;
-    int64_t count_ = 0;
-    int64_t done_ = 0;
-    std::string gap_;
 };
 
 }  // namespace

@@ -41,14 +41,14 @@ void read_frame_at(const ClipInfo& clip, const FrameLocation& location, std::spa
 
 std::vector<std::string> output_paths(const std::string& path, const ClipInfo& clip) {
     const int64_t frames = clip.frames.value_or(0);
-    const auto sequence = clip.container == Container::png ? Sequence::parse(path) : std::nullopt;
+    const auto sequence = Sequence::parse(path, clip.container);
     if (!sequence) {
         if (clip.container == Container::png) check_one_frame(frames);
         return {system::link_target(path)};
     }
     std::vector<std::string> paths;
     paths.reserve(frames);
-    for (int64_t index = 0; index < frames; ++index) paths.push_back(sequence->path(Sequence::kFirstWritten + index));
+    for (int64_t index = 0; index < frames; ++index) paths.push_back(sequence->path(clip.start_number + index));
     return paths;
 }
 
@@ -81,9 +81,13 @@ void IndexedWriter::close() {
 }
 
 void write_picture(const std::string& path, const ClipInfo& clip, std::span<const std::byte> frame) {
-    check_frame_size(frame.size(), checked_frame_bytes(clip.image));
+    check_frame_size(frame.size(), checked_frame_bytes(clip.image, clip.padding));
     system::File file = system::File::create(path);
-    png::write(file, clip, frame);
+    if (clip.container == Container::png) {
+        png::write(file, clip, frame);
+    } else {
+        file.write(frame);
+    }
     file.sync();
     file.close();
 }

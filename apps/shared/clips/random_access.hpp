@@ -18,7 +18,7 @@ ClipIndex index_clip(const std::string& path, const InputSettings& settings, int
 // `frame` has checked_frame_bytes(clip.image, clip.padding) bytes.
 void read_frame_at(const ClipInfo& clip, const FrameLocation& location, std::span<std::byte> frame);
 
-// The files that an output of clip.frames frames consists of: one, or one a frame for numbered PNG files.
+// The files that an output of clip.frames frames consists of: one, or one a frame for numbered files.
 std::vector<std::string> output_paths(const std::string& path, const ClipInfo& clip);
 
 // Makes a new raw or Y4M file with its header and room for clip.frames frames.
@@ -41,7 +41,7 @@ private:
     size_t frame_bytes_;
 };
 
-// Makes a new PNG file, and waits until it is on the disk.
+// Makes a new file of one frame, and waits until it is on the disk.
 void write_picture(const std::string& path, const ClipInfo& clip, std::span<const std::byte> frame);
 
 }  // namespace pixmill::apps

@@ -23,6 +23,8 @@ Image merge_with_header(const Image& header, const InputSettings& settings, cons
     }
     if (!settings.padding.strides.empty()) throw contradicted(setting("in-stride"));
     if (!settings.padding.rows.empty()) throw contradicted(setting("in-rows"));
+    if (settings.offset != 0) throw contradicted(setting("offset"));
+    if (settings.frame_bytes != 0) throw contradicted(setting("frame-bytes"));
 
     const bool name_gives_range = named.range != format_info(header.format).range;  // As yuvj420p does.
     if (image.matrix == Matrix::unspecified) image.matrix = header.matrix;

@@ -7,6 +7,7 @@
 namespace pixmill::apps {
 
 std::unique_ptr<Source> read_raw(std::unique_ptr<ByteReader> bytes, const InputSettings& settings);
+std::unique_ptr<Source> read_raw_sequence(const std::string& pattern, const InputSettings& settings);
 std::unique_ptr<Source> read_y4m(std::unique_ptr<ByteReader> bytes, const InputSettings& settings);
 
 // One picture, or several back to back.

@@ -30,6 +30,13 @@ std::optional<Sequence> Sequence::parse(std::string_view pattern) {
     return numbered ? std::optional(sequence) : std::nullopt;
 }
 
+std::optional<Sequence> Sequence::parse(std::string_view pattern, Container container) {
+    auto sequence = container == Container::y4m ? std::nullopt : parse(pattern);
+    if (!sequence || container != Container::raw) return sequence;
+    const std::string next = lower_case(sequence->after_.substr(0, 1));
+    return next >= "a" && next <= "z" ? std::nullopt : sequence;
+}
+
 std::string Sequence::path(int64_t number) const {
     return text("{}{}{:0{}}{}", folder_, before_, number, digits_, after_);
 }

@@ -7,14 +7,21 @@
 #include <string_view>
 #include <vector>
 
+#include "clips/clip_info.hpp"
+
 namespace pixmill::apps {
 
 class Sequence {
 public:
     static constexpr int64_t kFirstWritten = 1;  // As FFmpeg numbers them.
+    static constexpr int64_t kLargestStart = 999'999'999'999'999'999;
 
     // Nothing unless the file's name, not a folder's, holds exactly one %d or %0Nd. There, %% is a percent sign.
     static std::optional<Sequence> parse(std::string_view pattern);
+
+    // The same for the name of a file in this container. Y4M is never numbered. Raw files have names of every sort, so
+    // there a letter after the d makes it part of a word, as in 50%done.yuv and my%20dump.raw.
+    static std::optional<Sequence> parse(std::string_view pattern, Container container);
 
     [[nodiscard]] std::string path(int64_t number) const;
 

@@ -59,11 +59,11 @@ std::string frame_header(const ClipInfo& clip) {
     return clip.container == Container::y4m ? text("{}\n", y4m::kFrameMarker) : "";
 }
 
-Notices stale_pictures(const std::string& path, int64_t frames) {
-    const auto sequence = Sequence::parse(path);
+Notices stale_pictures(const std::string& path, const ClipInfo& clip, int64_t frames) {
+    const auto sequence = Sequence::parse(path, clip.container);
     if (!sequence) return {};
     for (const int64_t number : sequence->existing()) {
-        if (number >= Sequence::kFirstWritten && number < Sequence::kFirstWritten + frames) continue;
+        if (number >= clip.start_number && number - clip.start_number < frames) continue;
         return {{Notice::warning, text("{} is from before, and a reader of {} would take it for part of this clip",
                                        escaped(sequence->path(number)), escaped(path))}};
     }
@@ -76,14 +76,14 @@ Sink::Sink(std::string path, ClipInfo clip, bool force, std::vector<system::File
       force_(force),
       inputs_(std::move(inputs)),
       frame_bytes_(checked_frame_bytes(clip_.image, clip_.padding)),
-      sequence_(clip_.container == Container::png ? Sequence::parse(path_) : std::nullopt) {
+      sequence_(Sequence::parse(path_, clip_.container)) {
     if (!sequence_) {
         open(path_);
         return;
     }
     deferral_.emplace();
     for (const int64_t number : sequence_->existing()) {
-        const int64_t index = number - Sequence::kFirstWritten;
+        const int64_t index = number - clip_.start_number;
         if (index >= 0 && (!clip_.frames || index < *clip_.frames))
             check_target(sequence_->path(number), inputs_, force_);
     }
@@ -105,7 +105,7 @@ void Sink::open(const std::string& path) {
 }
 
 void Sink::write(FrameBuffer& frame) {
-    if (sequence_) open(sequence_->path(Sequence::kFirstWritten + frames_));
+    if (sequence_) open(sequence_->path(clip_.start_number + frames_));
     const std::string lines = (frames_ == 0 ? file_header(clip_) : "") + frame_header(clip_);
     file().write(std::as_bytes(std::span(lines)));
     if (clip_.container == Container::png) {
@@ -133,7 +133,7 @@ void Sink::close() {
 
 Notices Sink::finish() {
     close();
-    return sequence_ && frames_ > 0 ? stale_pictures(path_, frames_) : Notices{};
+    return sequence_ && frames_ > 0 ? stale_pictures(path_, clip_, frames_) : Notices{};
 }
 
 // Returns the name that the temporary file gets. It never fails, so that the first cause is the one reported.

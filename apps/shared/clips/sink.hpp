@@ -22,7 +22,7 @@ std::string file_header(const ClipInfo& clip);
 std::string frame_header(const ClipInfo& clip);
 
 // Warns if the numbered files that `path` names include others than the `frames` just written.
-Notices stale_pictures(const std::string& path, int64_t frames);
+Notices stale_pictures(const std::string& path, const ClipInfo& clip, int64_t frames);
 
 class Sink {
 public:

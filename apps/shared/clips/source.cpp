@@ -9,11 +9,6 @@
 namespace pixmill::apps {
 namespace {
 
-bool names_sequence(const std::string& path) {
-    return extension_of(path) == "png" && Sequence::parse(path) &&
-           system::status_of(path).kind == system::Kind::missing;
-}
-
 // Looks no further than it must, since a pipe may hold one tiny frame and stay open.
 bool starts_with(ByteReader& bytes, std::string_view signature) {
     for (size_t count = 1; count <= signature.size(); ++count) {
@@ -25,8 +20,10 @@ bool starts_with(ByteReader& bytes, std::string_view signature) {
 }  // namespace
 
 Input::Input(std::string path, bool raw) : path_(std::move(path)) {
-    if (!raw && names_sequence(path_)) {
-        container_ = Container::png;
+    const Container named = !raw && extension_of(path_) == "png" ? Container::png : Container::raw;
+    numbered_ = Sequence::parse(path_, named) && system::status_of(path_).kind == system::Kind::missing;
+    if (numbered_) {
+        container_ = named;
         return;
     }
     bytes_ = std::make_unique<ByteReader>(path_);
@@ -37,10 +34,14 @@ Input::Input(std::string path, bool raw) : path_(std::move(path)) {
 
 std::unique_ptr<Source> Input::open(const InputSettings& settings) {
     const std::string name = bytes_ ? bytes_->name() : escaped(path_);
-    std::unique_ptr<Source> source = !bytes_                        ? read_png_sequence(path_, settings)
-                                     : container_ == Container::png ? read_png(std::move(bytes_), settings)
-                                     : container_ == Container::y4m ? read_y4m(std::move(bytes_), settings)
-                                                                    : read_raw(std::move(bytes_), settings);
+    std::unique_ptr<Source> source;
+    if (container_ == Container::png) {
+        source = numbered_ ? read_png_sequence(path_, settings) : read_png(std::move(bytes_), settings);
+    } else if (container_ == Container::y4m) {
+        source = read_y4m(std::move(bytes_), settings);
+    } else {
+        source = numbered_ ? read_raw_sequence(path_, settings) : read_raw(std::move(bytes_), settings);
+    }
     int64_t skipped = 0;
     while (skipped < settings.start && source->skip()) ++skipped;
     if (source->has_more()) return source;

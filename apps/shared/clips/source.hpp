@@ -64,6 +64,9 @@ struct InputSettings {
     bool interlaced = false;
     bool raw = false;
     int64_t start = 0;
+    int64_t offset = 0;       // The bytes before a raw file's first frame.
+    int64_t frame_bytes = 0;  // From the start of one raw frame to that of the next; 0 if nothing lies between them.
+    std::optional<int64_t> start_number{};  // The first numbered file to read, if not the lowest.
     int target_depth = 0;  // The output's bits per sample, or 0. A PNG's sBIT acts only where the file has more.
 };
 
@@ -73,6 +76,7 @@ public:
     Input(std::string path, bool raw);
 
     [[nodiscard]] Container container() const { return container_; }
+    [[nodiscard]] bool is_numbered() const { return numbered_; }
 
     // The source stands at settings.start. Can be called once.
     std::unique_ptr<Source> open(const InputSettings& settings);
@@ -81,6 +85,7 @@ private:
     std::string path_;
     std::unique_ptr<ByteReader> bytes_;  // Null for a numbered sequence.
     Container container_ = Container::raw;
+    bool numbered_ = false;
 };
 
 // Whether the path names a pipe or a device.

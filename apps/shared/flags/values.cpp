@@ -86,6 +86,16 @@ int64_t parse_integer(std::string_view typed, int64_t least, int64_t most) {
                               : text("a whole number of {} or more", least));
 }
 
+int64_t parse_byte_count(std::string_view typed, int64_t least) {
+    const std::string number = lower_case(trimmed(typed));
+    const bool hex = number.starts_with("0x");
+    const char* last = number.data() + number.size();
+    int64_t value = 0;
+    const auto [end, error] = std::from_chars(number.data() + (hex ? 2 : 0), last, value, hex ? 16 : 10);
+    if (error == std::errc{} && end == last && value >= least) return value;
+    reject(typed, text("a count of {} or more bytes, such as 4096 or 0x1000", least));
+}
+
 Size parse_size(std::string_view typed) {
     const auto size = read_size(typed);
     if (!size || size->width == 0 || size->height == 0) reject(typed, "a size such as 1920x1080, 720p, 1080p or uhd");

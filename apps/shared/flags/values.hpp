@@ -14,6 +14,9 @@ namespace pixmill::apps {
 
 int64_t parse_integer(std::string_view typed, int64_t least, int64_t most);
 
+// 4096, or 0x1000 as a hex editor shows it.
+int64_t parse_byte_count(std::string_view typed, int64_t least);
+
 // 1920x1080, 1920X1080, 1920*1080, 1920:1080, 1080p, uhd
 Size parse_size(std::string_view typed);
 

@@ -148,6 +148,10 @@ def convert(
     size: Size | None = None,
     start: int = 0,
     frames: int | None = None,
+    offset: int = 0,
+    frame_bytes: int | None = None,
+    start_number: int | None = None,
+    out_start_number: int | None = None,
     fps: int | str | Fraction | None = None,
     field_order: Literal["top", "bottom"] | None = None,
     force: bool = False,
@@ -163,11 +167,15 @@ def convert(
     """
     if start < 0 or any(count is not None and count < 1 for count in (frames, frames_per_task)):
         raise ValueError("start must be at least 0, and frames and frames_per_task at least 1")
+    if not all(0 <= (count or 0) < 10**18 for count in (offset, frame_bytes, start_number, out_start_number)):
+        raise ValueError("offset, frame_bytes, start_number and out_start_number must be at least 0, and below 10**18")
     if field_order not in (None, "top", "bottom"):
         raise ValueError(f"field_order is 'top' or 'bottom', not {field_order!r}")
     settings = check_options(options)
     request = _request(from_format, to_format, size, settings)
     request.start, request.frames = start, frames
+    request.offset, request.frame_bytes = offset, frame_bytes or 0
+    request.start_number, request.out_start_number = start_number, out_start_number
     request.rate = None if fps is None else _rate(fps)
     request.top_first = field_order == "top" if field_order else None
     target = bytes(Path(destination).absolute())
@@ -192,12 +200,12 @@ def convert(
     folder = targets[0].parent / f".pixmill-{secrets.token_hex(8)}"
     folder.mkdir()
     try:
-        output, staged = stage(conversion.output, folder, targets)
+        output, staged = stage(job, folder, targets)
         report, notices = _run(client, conversion, locations, output, frames_per_task, progress)
     except BaseException:
         discard(folder)
         raise
     publish(list(zip(staged, targets, strict=True)), bool(force))
     discard(folder)
-    _warn(notices + (_clips.stale_pictures(target, len(targets)) if conversion.output.is_png() else []))
+    _warn(notices + _clips.stale_pictures(target, conversion.output, len(targets)))
     return report

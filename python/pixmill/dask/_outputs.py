@@ -32,12 +32,14 @@ class FileOutput:
 
 
 @dataclass(frozen=True)
-class PngOutput:
+class PictureOutput:
+    """A file for each frame."""
+
     clip: _clips.Clip
     folder: Path
 
     def staged(self, frame: int) -> Path:
-        return self.folder / f"{frame}.png"
+        return self.folder / f"{frame}.whole"
 
     def write(self, first: int, frames: Iterable[Any]) -> None:
         for index, frame in enumerate(frames, first):
@@ -47,13 +49,14 @@ class PngOutput:
             own.replace(self.staged(index))
 
 
-Output = FileOutput | PngOutput
+Output = FileOutput | PictureOutput
 
 
-def stage(clip: _clips.Clip, folder: Path, targets: Sequence[Path]) -> tuple[Output, list[Path]]:
+def stage(job: _clips.Job, folder: Path, targets: Sequence[Path]) -> tuple[Output, list[Path]]:
     """What the workers write to, and the file in `folder` for each of the targets."""
-    if clip.is_png():
-        pictures = PngOutput(clip, folder)
+    clip = job.output()
+    if job.file_per_frame():
+        pictures = PictureOutput(clip, folder)
         return pictures, [pictures.staged(index) for index in range(len(targets))]
     staged = folder / targets[0].name
     clip.create(bytes(staged))
