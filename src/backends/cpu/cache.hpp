@@ -9,6 +9,9 @@ namespace pixmill::cpu {
 struct CacheSizes {
     int64_t second_level = 0;
     int64_t last_level = 0;
+
+    // Cores are given so large a second level where the last is far away, as in Intel's servers.
+    [[nodiscard]] bool has_slow_last_level() const { return second_level > 1 << 20; }
 };
 
 const CacheSizes& cache_sizes();

@@ -49,8 +49,7 @@ Thresholds machine_thresholds() {
     const auto [second_level, last_level] = cache_sizes();
     // Other data takes some of the last level. A server's is larger than the limit, but shared with many other cores.
     Thresholds thresholds{.streaming = std::clamp<int64_t>(last_level * 27 / 32, 4 << 20, 28'000'000)};
-    // Cores with a smaller second level have a quick third, from which one sweep through the frame reads best.
-    if (second_level > 1 << 20) thresholds.band = second_level / 4;
+    if (cache_sizes().has_slow_last_level()) thresholds.band = second_level / 4;
     return thresholds;
 }
 

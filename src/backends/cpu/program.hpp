@@ -41,6 +41,8 @@ struct Tile {
     int top;  // The picture row that the program counts its rows from.
     bool starts_row;
     bool ends_row;  // Exactly, with the last iteration of every step.
+    // Whether loops that do little but copy should prefetch. From a quick last level, the hardware alone is quicker.
+    bool copies_prefetch;
 
     template <class T = uint8_t>
     [[nodiscard]] T* at(const Operand& operand) const {
@@ -139,6 +141,7 @@ struct Program {
     int first_row = 0;    // Tiles cover the rows from top + first_row, where top is a multiple of tile_rows.
     int tile_pixels = 0;  // Of the widest tile that goes through scratch.
     bool has_intermediates = false;
+    bool copies_prefetch = true;         // As in Tile.
     std::vector<Column> direct_columns;  // For Stores::direct, while all of a tile's rows are wanted.
     std::vector<Column> staged_columns;  // Otherwise. Scratch can hold every row of these.
     std::optional<JoinedRows> joined;

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "backends/cpu/cache.hpp"
 #include "backends/cpu/columns.hpp"
 
 namespace pixmill::cpu {
@@ -194,6 +195,7 @@ Program lay_out_tiles(Program program) {
     }
     program.tile_pixels = widths.copied;
     program.has_intermediates = !buffers.empty();
+    program.copies_prefetch = program.steps.size() > 1 || cache_sizes().has_slow_last_level();
     program.direct_columns = cut_row(program, widths, true);
     program.joined = join_rows(program, widths);
     widths.direct = widths.copied;

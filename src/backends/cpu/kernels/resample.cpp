@@ -99,7 +99,6 @@ public:
         const U16 first = scaler(samples[0]);
         const U16 second = scaler(samples[1]);
         uint8_t* const to = to_ + kBytes * sample;
-        prefetch_ahead<kBytes>(to);
         if constexpr (kBytes == 1) {
             const U8 bytes = shuffle(top_bytes(first, second), order_);
             store(kZips ? bytes : collect<2>(bytes), to);
@@ -109,6 +108,8 @@ public:
             store_all(kZips ? zip<Sample>(codes[0], codes[1]) : Two<U8>{as_bytes(codes[0]), as_bytes(codes[1])}, to);
         }
     }
+
+    HWY_INLINE void prefetch(ptrdiff_t sample) const { prefetch_ahead<kBytes>(to_ + kBytes * sample); }
 
     Scaler scaler;
 
@@ -125,9 +126,13 @@ template <int kFrom, int kTo>
 void keep(const Step& step, const Tile& tile, int iterations) {
     Rows<kFrom> rows(step.as<Resample>(), step, tile);
     Writer<kTo> writer(step.as<Resample>(), step, tile);
+    const bool prefetches = tile.copies_prefetch;
     const auto loop = [&]() PIXMILL_LAMBDA {
         for (ptrdiff_t sample = 0; sample < iterations * kVectorBytes; sample += kVectorBytes) {
-            rows.prefetch(sample);
+            if (prefetches) {
+                rows.prefetch(sample);
+                writer.prefetch(sample);
+            }
             if (kFrom > kTo && !rows.filters()) {
                 writer.template write<true>(sample, rows.alternating(sample));
             } else {
@@ -155,6 +160,7 @@ void halve(const Step& step, const Tile& tile, int iterations) {
     };
     const auto loop = [&]() PIXMILL_LAMBDA {
         for (ptrdiff_t sample = 0; sample < iterations * kVectorBytes; sample += kVectorBytes) {
+            writer.prefetch(sample);
             writer.template write<false>(sample, {halved(sample), halved(sample + kWords)});
         }
     };
@@ -171,6 +177,7 @@ void double_up(const Step& step, const Tile& tile, int iterations) {
     Doubler<1, sizeof(Sample)> doubler(tile, iterations, step.as<Resample>().across == Across::up_centred, read);
     specialised_if(!writer.scaler.scales(), [&]() PIXMILL_LAMBDA {
         for (ptrdiff_t sample = 0; sample < iterations * doubler.kSamples; sample += doubler.kSamples) {
+            writer.prefetch(2 * kWidth * sample);
             writer.template write<true, Sample>(2 * kWidth * sample, doubler.next(sample, read)[0]);
         }
     });

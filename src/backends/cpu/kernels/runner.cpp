@@ -74,6 +74,7 @@ public:
     Band(const Program& program, const FrameView& source, const FrameView& destination, RowRange rows, Stores stores)
         : program_(program), source_(source), destination_(destination), rows_(rows), stores_(stores) {
         tile_.places[kScratchPlace] = scratch_.data();
+        tile_.copies_prefetch = program.copies_prefetch;
     }
 
     void run() {

@@ -91,18 +91,23 @@ HWY_INLINE void pass(const Step& step, const Tile& tile, Iterations iterations, 
     const U8 constant = load(kU8, &gather.constant[vector * kVectorBytes]);
     const ptrdiff_t advance = step.outputs[0].advance;
     uint8_t* to = tile.at(step.outputs[0]) + iterations.first * advance + vector * kVectorBytes;
-    PIXMILL_TWICE
-    for (int iteration = iterations.count; iteration > 0; --iteration, to += advance) {
-        prefetch_ahead<1>(terms[0].address());
-        prefetch_ahead<1>(to);
-        U8 bytes = terms[0].first();
-        PIXMILL_UNROLL
-        for (int index = 1; index < kTerms; ++index) bytes = terms[index].join(bytes);
-        if constexpr (kWork == BitWork::once) bytes = leader.align(bytes);
-        store(hn::Or(bytes, kAdds ? load(kU8, to) : constant), to);
-        PIXMILL_UNROLL
-        for (auto& term : terms) term.advance();
-    }
+    const bool prefetches = kTerms > 1 || tile.copies_prefetch;
+    specialised_if(prefetches, [&]() PIXMILL_LAMBDA {
+        PIXMILL_TWICE
+        for (int iteration = iterations.count; iteration > 0; --iteration, to += advance) {
+            if (prefetches) {
+                prefetch_ahead<1>(terms[0].address());
+                prefetch_ahead<1>(to);
+            }
+            U8 bytes = terms[0].first();
+            PIXMILL_UNROLL
+            for (int index = 1; index < kTerms; ++index) bytes = terms[index].join(bytes);
+            if constexpr (kWork == BitWork::once) bytes = leader.align(bytes);
+            store(hn::Or(bytes, kAdds ? load(kU8, to) : constant), to);
+            PIXMILL_UNROLL
+            for (auto& term : terms) term.advance();
+        }
+    });
 }
 
 template <BitWork kWork, Windows kWindows, int kTerms>
@@ -121,10 +126,13 @@ void gather_three(const Step& step, const Tile& tile, int iterations) {
     PIXMILL_UNROLL
     for (size_t index = 0; index < terms.size(); ++index) terms[index].start(gather.terms[index], step, tile, 0);
     const ptrdiff_t advance = step.inputs[0].advance;
+    const bool prefetches = tile.copies_prefetch;
     uint8_t* to = tile.at(step.outputs[0]);
     for (ptrdiff_t at = 0; at < iterations * advance; at += advance, to += 3 * kVectorBytes) {
-        prefetch_ahead<4>(terms[0].address(at));
-        prefetch_ahead<3>(to);
+        if (prefetches) {
+            prefetch_ahead<4>(terms[0].address(at));
+            prefetch_ahead<3>(to);
+        }
         PIXMILL_UNROLL
         for (size_t vector = 0; vector < 3; ++vector) {
             const auto* const own = &terms[vector * kTerms];
