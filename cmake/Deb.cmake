@@ -19,6 +19,11 @@ if(needs_highway)
   string(APPEND CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS ", libhwy-dev") # For linking the static library.
 endif()
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+get_property(tiff_package GLOBAL PROPERTY PIXMILL_TIFF_PACKAGE)
+if(tiff_package) # It is loaded on first use, so dpkg-shlibdeps does not see it.
+  set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_DEPENDS ${tiff_package})
+  set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS ${tiff_package})
+endif()
 
 if(TARGET gstpixmill)
   list(APPEND CPACK_COMPONENTS_ALL gstreamer)

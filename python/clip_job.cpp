@@ -5,6 +5,7 @@
 
 #include "clips/colour_tags.hpp"
 #include "clips/geometry_notices.hpp"
+#include "clips/image_file.hpp"
 #include "clips/light_notices.hpp"
 #include "clips/output_plan.hpp"
 #include "clips/sequence.hpp"
@@ -68,7 +69,7 @@ Job::Job(const std::string& source, const std::string& destination, const Reques
     const Converter converter(from, output.image, options);
     complete_output(output, stored, converter);
     targets = output_paths(destination, output);
-    file_per_frame = output.container == Container::png || Sequence::parse(destination, output.container);
+    file_per_frame = image_file_type(output.container) != nullptr || Sequence::parse(destination, output.container);
     std::ranges::copy(geometry_notices(stored, writing.image, output, options, converter),
                       std::back_inserter(input.notices));
     std::ranges::copy(light_notices(stored, writing.image, output, options, converter),

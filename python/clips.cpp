@@ -1,5 +1,5 @@
-// pixmill._clips: raw, Y4M and PNG files, by the code that the pixmill program uses. Paths are bytes, as from
-// os.fsencode. It is a module of its own, so that the rest of the package needs no libpng.
+// pixmill._clips: raw, Y4M and image files, by the code that the pixmill program uses. Paths are bytes, as from
+// os.fsencode. It is a module of its own, so that the rest of the package needs no image library.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>

@@ -1,6 +1,7 @@
 # What the programs and the Python module share. All of it uses the library's public interface alone.
 find_package(fmt REQUIRED)
 find_package(PNG REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/ImageLibraries.cmake)
 
 # The pixels are the library's work, so the programs are optimised only lightly.
 function(pixmill_build_quickly target)
@@ -9,6 +10,7 @@ endfunction()
 
 # Clips in files and pipes. It prints nothing, and only system/ knows the operating system.
 file(GLOB clip_sources CONFIGURE_DEPENDS clips/*.cpp)
+list(FILTER clip_sources EXCLUDE REGEX "/(tiff|exr)[a-z_]*\\.cpp$")
 add_library(pixmill_clips STATIC ${clip_sources} messages/text.cpp system/files.cpp)
 if(WIN32)
   # On their own, so that the macros of windows.h reach no other file.
@@ -23,6 +25,8 @@ target_include_directories(pixmill_clips PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 get_target_property(fmt_headers fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(pixmill_clips SYSTEM PUBLIC ${fmt_headers})
 target_link_libraries(pixmill_clips PUBLIC pixmill::pixmill PRIVATE PNG::PNG)
+pixmill_add_tiff(pixmill_clips clips/tiff.cpp clips/tiff_handle.cpp clips/tiff_tags.cpp)
+pixmill_add_openexr(pixmill_clips clips/exr.cpp)
 pixmill_build_quickly(pixmill_clips)
 
 if(NOT PIXMILL_BUILD_CLI)

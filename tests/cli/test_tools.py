@@ -113,11 +113,12 @@ def test_the_advice_for_other_files_works():
         assert len(follow_advice(name, "nv12")) == 64 * 96, name
 
 
-def test_the_advice_for_exr_keeps_values_above_white():
+def test_exr_or_the_advice_for_it_keeps_values_above_white():
     need("ffmpeg", "ffprobe")
     planes = write("light.raw", pack("f", [4.5, 0.25, -1, 100, 2, 0.5]))
     shell(f"{FFMPEG} -f rawvideo -pix_fmt gbrpf32le -video_size 2x1 -i light.raw light.exr")
-    assert follow_advice("light.exr", "gbrpf32le") == planes
+    done = run("convert light.exr - --to gbrpf32le", status=None)
+    assert (follow_advice("light.exr", "gbrpf32le") if "without OpenEXR" in done.stderr else done.stdout) == planes
 
 
 def encodes_losslessly(encoder, name):

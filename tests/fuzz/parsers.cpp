@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "clips/dpx.hpp"
 #include "clips/readers.hpp"
 #include "clips/y4m.hpp"
 #include "flags/values.hpp"
@@ -42,17 +43,63 @@ void check_header_round_trip(const ClipInfo& clip) {
         require(again.metadata.hdr == clip.metadata.hdr && again.image.alpha == clip.image.alpha);
 }
 
-void fuzz_y4m(std::string_view bytes) {
-    static const int file = memfd_create("y4m", 0);
+std::unique_ptr<ByteReader> file_of(std::string_view bytes) {
+    static const int file = memfd_create("input", 0);
     require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+    return std::make_unique<ByteReader>(text("/proc/self/fd/{}", file));
+}
+
+void fuzz_y4m(std::string_view bytes) {
     may_refuse<Failure>([&] {
-        const auto source = read_y4m(std::make_unique<ByteReader>(text("/proc/self/fd/{}", file)), {});
+        const auto source = read_y4m(file_of(bytes), {});
         check_header_round_trip(source->clip());
         const size_t length = frame_bytes(source->clip().image);
         for (InputFrame frame; source->read(frame);) {
             require(bytes.find({reinterpret_cast<const char*>(frame.data), length}) != std::string_view::npos);
         }
     });
+}
+
+struct Picture {
+    ClipInfo clip;
+    std::vector<std::byte> pixels;
+};
+
+Picture read_dpx(ByteReader& bytes) {
+    const auto decoder = dpx::open(bytes);
+    const ClipInfo clip{Container::dpx, decoder->header().image, {}, decoder->header().metadata};
+    require(frame_bytes(clip.image) <= 2 * static_cast<size_t>(*bytes.remaining()));
+    Picture picture{clip, std::vector<std::byte>(frame_bytes(clip.image))};
+    decoder->read(clip, picture.pixels);
+    return picture;
+}
+
+// Most of a header is text that nothing reads, so the input stands for the other parts alone, and then the pixels.
+std::string with_unread_fields(std::string_view bytes) {
+    constexpr auto kParts = std::to_array<std::array<size_t, 2>>(
+        {{0, 20}, {660, 4}, {768, 48}, {1628, 8}, {1724, 4}, {1940, 28}, {2048, std::string::npos}});
+    std::string file;
+    for (const auto& [offset, length] : kParts) {
+        if (bytes.empty()) break;
+        file.resize(offset);
+        file += bytes.substr(0, length);
+        bytes.remove_prefix(std::min(length, bytes.size()));
+    }
+    return file;
+}
+
+// A picture that is read comes back the same from our own writer.
+void fuzz_dpx(std::string_view bytes) {
+    std::optional<Picture> first;
+    may_refuse<Failure>([&] { first = read_dpx(*file_of(with_unread_fields(bytes))); });
+    if (!first || format_info(first->clip.image.format).model == PIXMILL_MODEL_YUV) return;
+    const std::string path = file_of({})->path();
+    system::File file = system::File::open_to_write(path);
+    dpx::write(file, first->clip, first->pixels);
+    ByteReader written(path);
+    const Picture again = read_dpx(written);
+    require(describe(again.clip.image) == describe(first->clip.image) && again.pixels == first->pixels);
+    require(again.clip.metadata.cicp == first->clip.metadata.cicp && written.remaining() == 0);
 }
 
 void fuzz_sizes(std::string_view typed) {
@@ -125,8 +172,8 @@ void fuzz_cube(std::string_view cube) {
 auto chosen_parser() {
     const char* setting = std::getenv("PIXMILL_FUZZ");
     const std::string choice = setting != nullptr ? setting : "";
-    return std::array{fuzz_y4m, fuzz_sizes, fuzz_names, fuzz_colours,
-                      fuzz_cube}[parse_choice(choice, {"y4m", "sizes", "names", "colours", "cube"})];
+    return std::array{fuzz_y4m, fuzz_sizes, fuzz_names, fuzz_colours, fuzz_cube, fuzz_dpx}[parse_choice(
+        choice, {"y4m", "sizes", "names", "colours", "cube", "dpx"})];
 }
 
 }  // namespace

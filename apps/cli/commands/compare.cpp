@@ -69,7 +69,7 @@ Sources open_both(const CompareSettings& settings) {
     for_others.start = settings.input.start;
     for_others.start_number = settings.input.start_number;
     for (size_t side = 0; side < 2; ++side) {
-        if (inputs[side].container() == Container::raw) continue;
+        if (inputs[side].is_raw(settings.input)) continue;
         sources[side] = inputs[side].open(for_others);
         const Image& found = sources[side]->clip().image;
         if (for_raw.image.format.empty()) for_raw.image.format = found.format;

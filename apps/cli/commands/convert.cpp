@@ -141,8 +141,9 @@ Command convert_command() {
         .name = "convert",
         .summary = "Convert frames to another pixel format, size or colour space",
         .description =
-            "Y4M and PNG input are known by their first bytes; anything else is raw frames and needs --from and "
-            "--size. The output is Y4M or PNG if its name ends so, Y4M on standard output if the input was Y4M and "
+            "Y4M, PNG, DPX, TIFF and EXR input are known by their first bytes; anything else is raw frames and needs "
+            "--from and "
+            "--size. The output is one of those if its name ends so, Y4M on standard output if the input was Y4M and "
             "the format fits, and otherwise raw.\n"
             "A file appears under its name only when it is whole. If the input ends in a partial frame, or a recording "
             "from a pipe is interrupted, the whole frames are kept in OUT.partial.",

@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "clips/colour_tags.hpp"
+#include "clips/image_file.hpp"
 #include "commands/commands.hpp"
 #include "commands/parallel.hpp"
 #include "commands/patterns.hpp"
@@ -24,12 +25,14 @@ struct GenerateSettings {
 // Endless. For a plain colour its frames hold nothing, since the library fills the output.
 class PatternSource final : public Source {
 public:
-    explicit PatternSource(const GenerateSettings& settings)
+    PatternSource(const GenerateSettings& settings, const ClipInfo& output)
         : settings_(settings), scene_{{settings.output.image.width, settings.output.image.height}, 0, settings.seed} {
         if (settings.pattern == nullptr) return;
         clip_.image = {kPatternFormat, scene_.size.width, scene_.size.height};
-        // Without a transfer the values are taken as they are, which X, Y and Z cannot be.
-        if (holds_xyz(settings.output.image.format)) clip_.image.transfer = TransferCurve::srgb;
+        // Without a transfer the values are taken as they are, which X, Y and Z or an EXR's light cannot be.
+        const ImageFileType* type = image_file_type(output.container);
+        if (holds_xyz(output.image.format) || (type != nullptr && type->linear))
+            clip_.image.transfer = TransferCurve::srgb;
         frame_bytes_ = checked_frame_bytes(clip_.image);
     }
 
@@ -66,7 +69,7 @@ private:
 };
 
 int generate(const GenerateSettings& settings) {
-    // A PNG with no --to gets 8 bits.
+    // An image file with no --to gets 8 bits, or halves.
     ClipInfo like;
     like.image = {settings.colour.alpha == 1 ? "rgb24" : "rgba", settings.output.image.width,
                   settings.output.image.height};
@@ -79,7 +82,7 @@ int generate(const GenerateSettings& settings) {
     output.image.aspect = {1, 1};
     checked_frame_bytes(output.image, output.padding);
 
-    PatternSource source(settings);
+    PatternSource source(settings, output);
     const Image& drawn = source.clip().image;
     const bool plain = settings.pattern == nullptr;
     const auto make = [&](const Options& options) {

@@ -43,7 +43,8 @@ int print_manual(const Commands& commands) {
     for (const Command& command : commands) print("{}\n", roff(usage(command)));
     print(".fi\n.SH DESCRIPTION\n{}\n",
           roff("pixmill converts uncompressed frames from any pixel format to any other, with the same bytes on "
-               "every back end. It reads and writes raw frames, Y4M and PNG, in files and pipes. In the same pass it "
+               "every back end. It reads and writes raw frames, Y4M, PNG, DPX, TIFF and EXR, in files and pipes. In "
+               "the same pass it "
                "resizes, turns and letterboxes and, where asked, converts transfer function and primaries, tone-maps, "
                "applies a LUT and premultiplies alpha.\n"
                "Standard output gets only frames or a command's answer. Notes and progress go to standard error."));

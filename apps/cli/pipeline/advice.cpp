@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clips/colour_tags.hpp"
+#include "clips/image_file.hpp"
 #include "clips/layout_hints.hpp"
 #include "clips/y4m.hpp"
 #include "messages/text.hpp"
@@ -146,7 +147,7 @@ std::string ffmpeg_light_flags(const ClipInfo& output) {
 
 std::string ffmpeg_advice(const ClipInfo& input, const ClipInfo& output) {
     const Image& image = output.image;
-    if (output.container == Container::png) return {};
+    if (image_file_type(output.container) != nullptr) return {};
     const bool raw = output.container == Container::raw;
     const bool identity = image.matrix == Matrix::identity;
     const std::string layout_flags = raw ? ffmpeg_layout_flags(output) : "";

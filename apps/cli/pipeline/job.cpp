@@ -1,6 +1,7 @@
 #include "pipeline/job.hpp"
 
 #include "clips/geometry_notices.hpp"
+#include "clips/image_file.hpp"
 #include "clips/light_notices.hpp"
 #include "flags/conversion_flags.hpp"
 #include "messages/print.hpp"
@@ -42,15 +43,18 @@ void print_stats(const StageTimes& times, const Stats& stats, size_t output_byte
 }  // namespace
 
 Flags output_flags(OutputSettings& settings) {
-    return Flags{format_flag("--to",
-                             "The output's pixel format. PNG needs none, and a picture whose size, shape or light "
-                             "changes keeps its own.",
-                             settings.image.format)} +
+    return Flags{format_flag(
+               "--to",
+               "The output's pixel format. An image file needs none, and a picture whose size, shape or light "
+               "changes keeps its own.",
+               settings.image.format)} +
            tag_flags("out", settings.image) + padding_flags("out", settings.padding) +
            Flags{
-               choice_flag("--container", "How the output is stored, whatever its name.", {"raw", "y4m", "png"},
+               choice_flag("--container", "How the output is stored, whatever its name.",
+                           {"raw", "y4m", "png", "dpx", "tiff", "exr"},
                            [&settings](size_t index) { settings.container = static_cast<Container>(index); }),
-               {"--fps", "N[/D]", "The frame rate in a Y4M output's header. Default: the input's, else 25.",
+               {"--fps", "N[/D]",
+                "The frame rate in a Y4M, DPX or EXR output's header. Default: the input's, else 25 in Y4M.",
                 [&settings](const std::string& typed) { settings.rate = parse_rate(typed); }},
                choice_flag("--field-order",
                            "The first field in an interlaced Y4M output's header. Default: the input's, else top.",
@@ -81,7 +85,7 @@ void run_job(Source& source, const Conversion& conversion, ClipInfo output, cons
     }
     const Converter& converter = converters.front();
 
-    if (single && settings.frames != kAllFrames) check_one_frame(settings.frames);
+    if (single && settings.frames != kAllFrames) check_one_frame(output.container, settings.frames);
     complete_output(output, source.clip(), converter);
     Sink sink(settings.path, output, settings.force, source.files());
     show(source.notices(), settings.quiet);
@@ -105,9 +109,9 @@ void run_job(Source& source, const Conversion& conversion, ClipInfo output, cons
     if (const std::string warning = source.length_warning(); !warning.empty()) note("warning: " + warning);
     if (single && settings.frames == kAllFrames && source.has_more()) {
         note(
-            text("warning: {} holds only the first frame; --start N picks another, and a name like frame%04d.png "
+            text("warning: {} holds only the first frame; --start N picks another, and a name like frame%04d.{} "
                  "takes them all",
-                 escaped(settings.path)));
+                 escaped(settings.path), image_file_type(output.container)->extensions.front()));
     }
     if (settings.stats) print_stats(times, total_stats(converters), sink.frame_bytes());
 }

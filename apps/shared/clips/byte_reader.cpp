@@ -59,6 +59,29 @@ std::string_view ByteReader::peek_line(size_t most) {
     return end == std::string_view::npos ? line : line.substr(0, end + 1);
 }
 
+int64_t ByteReader::available(int64_t most) {
+    if (most <= std::ssize(ahead())) return most;
+    if (seekable_) return std::min(most, *remaining());
+    if (most > kMostBytesAhead) {
+        throw Failure(text("{} is damaged or too large: its picture reaches to byte {}, and the limit for a pipe is {}",
+                           name(), most, kMostBytesAhead));
+    }
+    return std::ssize(peek(most));
+}
+
+size_t ByteReader::peek_at(int64_t offset, std::span<std::byte> bytes) {
+    const int64_t end = available(offset + std::ssize(bytes));
+    if (end <= offset) return 0;
+    bytes = bytes.first(end - offset);
+    if (end <= std::ssize(ahead())) return ahead().copy(reinterpret_cast<char*>(bytes.data()), bytes.size(), offset);
+    const int64_t position = file_.position();
+    file_.seek(position - std::ssize(ahead()) + offset);
+    size_t done = 0;
+    for (size_t count = 1; count > 0 && done < bytes.size(); done += count) count = read_some(bytes.subspan(done));
+    file_.seek(position);
+    return done;
+}
+
 size_t ByteReader::read(std::span<std::byte> bytes) {
     if (bytes.size() < kChunkBytes) peek(bytes.size());
     size_t done = std::min(bytes.size(), ahead().size());

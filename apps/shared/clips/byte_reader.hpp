@@ -13,6 +13,9 @@ namespace pixmill::apps {
 // gives a Failure there.
 class ByteReader {
 public:
+    // Of a pipe, whose bytes must be kept to look past them: the largest frame, and room for its file's headers.
+    static constexpr int64_t kMostBytesAhead = int64_t{2112} << 20;
+
     explicit ByteReader(const std::string& path);
 
     [[nodiscard]] const std::string& path() const { return path_; }
@@ -26,6 +29,10 @@ public:
     // These two consume nothing, and their results last until the next call.
     std::string_view peek(size_t count);
     std::string_view peek_line(size_t most);  // Ends with its line feed, if there is one within `most` bytes.
+
+    // For files whose parts point at each other. These count from the next byte, and consume nothing either.
+    int64_t available(int64_t most);
+    size_t peek_at(int64_t offset, std::span<std::byte> bytes);
 
     size_t read(std::span<std::byte> bytes);
     size_t skip(size_t count);

@@ -34,6 +34,8 @@ constexpr auto kTransferCodes = std::to_array<CodePoint<TransferCurve>>({
     {16, TransferCurve::pq},
     {17, TransferCurve::st428},
     {18, TransferCurve::hlg},
+    {Cicp::kGamma26, TransferCurve::gamma26},
+    {Cicp::kScrgb, TransferCurve::scrgb},
 });
 
 constexpr auto kPrimariesCodes = std::to_array<CodePoint<ColourPrimaries>>({
@@ -45,6 +47,8 @@ constexpr auto kPrimariesCodes = std::to_array<CodePoint<ColourPrimaries>>({
     {10, ColourPrimaries::xyz},
     {11, ColourPrimaries::dci_p3},
     {12, ColourPrimaries::p3d65},
+    {Cicp::kAp0, ColourPrimaries::ap0},
+    {Cicp::kAp1, ColourPrimaries::ap1},
 });
 
 constexpr auto kDisplayCodes = std::to_array<CodePoint<Chromaticities>>({
@@ -69,6 +73,11 @@ int code_in(const std::array<CodePoint<Meaning>, Count>& table, const Meaning& m
 }
 
 }  // namespace
+
+Cicp standard_codes(const Cicp& cicp) {
+    const auto standard = [](int code) { return code > Cicp::kLargest ? Cicp::kUnspecified : code; };
+    return {standard(cicp.primaries), standard(cicp.transfer), cicp.matrix};
+}
 
 Matrix matrix_of_code(int code) { return meaning_in(kMatrixCodes, code); }
 TransferCurve transfer_of_code(int code) { return meaning_in(kTransferCodes, code); }

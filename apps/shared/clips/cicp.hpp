@@ -10,6 +10,15 @@ struct Cicp {
     static constexpr int kUnspecified = 2;
     static constexpr int kLargest = 255;
 
+    // Codes past the largest are pixmill's own, for what DPX, TIFF and EXR can say and H.273 cannot. No file holds
+    // them.
+    static constexpr int kGamma26 = 256;
+    static constexpr int kScrgb = 257;
+    static constexpr int kPrintingDensity = 258;
+    static constexpr int kLogarithmic = 259;
+    static constexpr int kAp0 = 256;
+    static constexpr int kAp1 = 257;
+
     int primaries = kUnspecified;
     int transfer = kUnspecified;
     int matrix = kUnspecified;
@@ -34,6 +43,9 @@ struct HdrMetadata {
     [[nodiscard]] bool has_display() const { return max_luminance != 0 || chromaticities != Chromaticities{}; }
     bool operator==(const HdrMetadata&) const = default;
 };
+
+// With unspecified in place of pixmill's own codes.
+Cicp standard_codes(const Cicp& cicp);
 
 // Each gives unspecified for what the other side lacks.
 Matrix matrix_of_code(int code);

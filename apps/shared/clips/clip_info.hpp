@@ -14,7 +14,7 @@ namespace pixmill::apps {
 // Enough for 15360x8640 in four floats. A larger frame is refused before any memory is taken for it.
 constexpr int64_t kMostFrameBytes = int64_t{2} << 30;
 
-enum class Container { raw, y4m, png };
+enum class Container { raw, y4m, png, dpx, tiff, exr };
 enum class Scan { progressive, top_first, bottom_first };
 
 // What a header says besides the image, and that is passed on to the output. A ratio of 0:0 is unknown.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clips/image_file.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
 
@@ -65,6 +66,25 @@ void record(Tag tag, Tag (*meaning_of)(int), int& code) {
     if (is_set(tag) && meaning_of(code) != tag) code = code_of(tag);
 }
 
+bool is_linear_file(const ClipInfo& clip) {
+    const ImageFileType* type = image_file_type(clip.container);
+    return type != nullptr && type->linear;
+}
+
+// Integers would band in linear light. The library does the same for a format that is linear by its name.
+void leave_linear_light(Image& asked, const ClipInfo& input) {
+    if (!is_linear_file(input) || is_set(input.image.transfer) || kind_of(asked.format).floating) return;
+    const Image named = with_named_tags(asked);
+    if (is_set(named.transfer)) return;
+    asked.transfer = is_yuv_format(asked.format) ? TransferCurve::bt709 : TransferCurve::srgb;
+    asked.alpha = first_set(named.alpha, AlphaMode::straight);
+}
+
+bool holds_untagged_floats(const ClipInfo& clip) {
+    return kind_of(clip.image.format).floating && !is_yuv_format(clip.image.format) &&
+           !is_set(described_image(clip).transfer) && clip.metadata.cicp.transfer == Cicp::kUnspecified;
+}
+
 }  // namespace
 
 bool is_hdr(TransferCurve transfer) {
@@ -105,10 +125,12 @@ std::string lacking_tag(const ClipInfo& input) {
     const Image image = described_image(input);
     const Cicp& read = input.metadata.cicp;
     const auto lacks = [](std::string_view tag, int code) {
+        const std::string what = code == Cicp::kPrintingDensity ? "DPX's printing density"
+                                 : code == Cicp::kLogarithmic   ? "DPX's logarithmic transfer"
+                                                                : text("H.273's {} {}", tag, code);
         return text(
-            "the input is tagged with H.273's {} {}, which pixmill lacks, so its light cannot be converted; {} "
-            "overrides the tag",
-            tag, code, setting(text("in-{}", tag)));
+            "the input is tagged with {}, which pixmill lacks, so its light cannot be converted; {} overrides the tag",
+            what, setting(text("in-{}", tag)));
     };
     if (!is_set(image.transfer) && read.transfer != Cicp::kUnspecified)
         return lacks("transfer", read.transfer) + text(", and {} applies a camera's own curve", setting("lut"));
@@ -136,7 +158,12 @@ Image converter_source(const ClipInfo& input, const Image& destination, const Op
 void plan_tags(ClipInfo& output, const ClipInfo& input, const Options& options) {
     Image& asked = output.image;
     Metadata& metadata = output.metadata;
-    if (output.container == Container::png) asked.alpha = first_set(asked.alpha, AlphaMode::straight);
+    if (const ImageFileType* type = image_file_type(output.container)) {
+        asked.alpha = first_set(asked.alpha, type->alpha);
+        if (type->linear && !holds_untagged_floats(input))
+            asked.transfer = first_set(asked.transfer, TransferCurve::linear);
+    }
+    if (!options.lut) leave_linear_light(asked, input);
     metadata.cicp.matrix = planned_matrix_code(input, asked);
     if (!options.lut) return;
     const Image read = described_image(input);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "clips/colour_tags.hpp"
+#include "clips/image_file.hpp"
 #include "messages/text.hpp"
 
 namespace pixmill::apps {
@@ -58,19 +59,20 @@ public:
         const double stretch = stretch_on_screen();
         if (options_.fit != Fit::stretch || !is_visible(stretch)) return {};
         const PixelAspect written = output_.image.aspect;
-        const bool is_labelled = output_.container == Container::y4m && written.numerator != 0;
+        const bool is_labelled =
+            output_.container != Container::raw && !has_square_pixels(output_.container) && written.numerator != 0;
         const std::string by_height = setting("resize", text("x{}", output_.image.height));
         const std::string keep = one_of({setting("fit", "contain"), setting("fit", "cover"), by_height});
         if (asked_.aspect.numerator == 0 && !is_visible(scale(0) / scale(1))) {
-            if (output_.container != Container::png) return {};
-            return text("the pixel aspect is {}, but PNG is shown with square pixels; {} makes them so",
-                        aspect_text(written), by_height);
+            if (!has_square_pixels(output_.container)) return {};
+            return text("the pixel aspect is {}, but {} is shown with square pixels; {} makes them so",
+                        aspect_text(written), image_file_type(output_.container)->name, by_height);
         }
         if (asked_.aspect.numerator == 0 && is_labelled) {
             return text("the picture is stretched, and labelled with the pixel aspect {}; {} keeps pixels square",
                         aspect_text(written), keep);
         }
-        const bool is_assumed = input_.image.aspect.numerator == 0 && input_.container != Container::png;
+        const bool is_assumed = input_.image.aspect.numerator == 0 && !has_square_pixels(input_.container);
         return text("{}the picture becomes {:.0f}% {} for its height; {} keeps its shape",
                     is_assumed ? "if the input's pixels are square, " : "", 100 * std::abs(stretch - 1),
                     stretch > 1 ? "wider" : "narrower", keep);

@@ -1,6 +1,7 @@
 #include "clips/light_notices.hpp"
 
 #include "clips/colour_tags.hpp"
+#include "clips/image_file.hpp"
 #include "messages/text.hpp"
 
 namespace pixmill::apps {
@@ -20,11 +21,25 @@ void add_png_notices(const ClipInfo& output, Notices& notices) {
     } else if (image.primaries == ColourPrimaries::bt2020) {
         looks("wide-gamut colour (bt2020)", "pale", setting("out-primaries", "bt709"));
     }
-    if (image.alpha == AlphaMode::premultiplied) {
-        notices.push_back({Notice::warning,
-                           "PNG's alpha is straight, so readers will darken these premultiplied "
-                           "colours again"});
-    }
+}
+
+void add_alpha_warning(const ImageFileType& type, AlphaMode alpha, Notices& notices) {
+    if (type.alpha == AlphaMode::unspecified || alpha == AlphaMode::unspecified || alpha == type.alpha) return;
+    const std::string_view harm = alpha == AlphaMode::premultiplied ? "darken these premultiplied colours again"
+                                                                    : "show these straight colours too bright";
+    notices.push_back(
+        {Notice::warning, text("{}'s alpha is {}, so readers will {}", type.name, name(type.alpha), harm)});
+}
+
+// Floats that were taken from an EXR have lost the tag that says so.
+std::string assumed_straight(const ClipInfo& input, const ClipInfo& output) {
+    const ImageFileType* type = image_file_type(output.container);
+    if (type == nullptr || type->alpha != AlphaMode::premultiplied || output.image.alpha != type->alpha) return {};
+    const PixelKind kind = kind_of(input.image.format);
+    if (input.container != Container::raw || !kind.floating || !kind.alpha) return {};
+    if (described_image(input).alpha != AlphaMode::unspecified) return {};
+    return text("the colours are multiplied by alpha for {}; {} says that they already are", type->name,
+                setting("in-alpha", "premultiplied"));
 }
 
 // FFmpeg's Y4M and raw frames carry no tags, so this is how HDR most often stays washed out.
@@ -62,7 +77,7 @@ Notices light_notices(const ClipInfo& input, const Image& asked, const ClipInfo&
     const bool keeps_light = converter.info().converts_light == 0 && !options.lut;
     Notices notices;
     for (const std::string& line : {keeps_light ? untagged_input(input, asked) : "", remaining_hdr(asked, output),
-                                    idle_background(input, options)}) {
+                                    idle_background(input, options), assumed_straight(input, output)}) {
         if (!line.empty()) notices.push_back({Notice::note, line});
     }
     return notices;
@@ -71,14 +86,20 @@ Notices light_notices(const ClipInfo& input, const Image& asked, const ClipInfo&
 Notices tag_notices(const ClipInfo& output) {
     Notices notices;
     if (output.container == Container::raw) return notices;
-    const auto check = [&](std::string_view kind, auto tag) {
-        if (!is_set(tag) || code_of(tag) != Cicp::kUnspecified) return;
-        notices.push_back({Notice::warning, text("the output's tags have no code for {}, so reading it back needs {}",
-                                                 name(tag), setting(kind, name(tag)))});
+    const ImageFileType* type = image_file_type(output.container);
+    const Cicp& cicp = output.metadata.cicp;
+    const Cicp kept = type != nullptr ? type->kept_tags(cicp) : standard_codes(cicp);
+    const auto check = [&](std::string_view kind, int Cicp::*field, auto tag) {
+        if (cicp.*field == Cicp::kUnspecified || kept.*field != Cicp::kUnspecified) return;
+        const std::string lost =
+            is_set(tag) ? text("{}, so reading it back needs {}", name(tag), setting(text("in-{}", kind), name(tag)))
+                        : text("the input's {}", kind);
+        notices.push_back({Notice::warning, "the output's tags have no code for " + lost});
     };
-    check("in-transfer", output.image.transfer);
-    check("in-primaries", output.image.primaries);
+    check("transfer", &Cicp::transfer, transfer_of_code(cicp.transfer));
+    check("primaries", &Cicp::primaries, primaries_of_code(cicp.primaries));
     if (output.container == Container::png) add_png_notices(output, notices);
+    if (type != nullptr) add_alpha_warning(*type, described_image(output).alpha, notices);
     return notices;
 }
 

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "clips/colour_tags.hpp"
+#include "clips/image_file.hpp"
 #include "clips/layout_hints.hpp"
 #include "clips/light_notices.hpp"
-#include "clips/png.hpp"
 #include "clips/sequence.hpp"
 #include "clips/signatures.hpp"
 #include "clips/y4m.hpp"
@@ -27,7 +27,7 @@ Container choose_container(const OutputSettings& settings, const ClipInfo& input
     if (settings.container) return *settings.container;
     const std::string extension = extension_of(settings.path);
     if (extension == "y4m") return Container::y4m;
-    if (extension == "png") return Container::png;
+    if (const ImageFileType* type = image_file_type_named(settings.path)) return type->container;
     return settings.path == "-" && can_stay_y4m(settings, input) ? Container::y4m : Container::raw;
 }
 
@@ -46,36 +46,39 @@ bool changes_colours(const Image& destination, const Options& options) {
 // --to is surely a mistake.
 OutputSettings with_default_format(OutputSettings settings, const ClipInfo& input, const Options& options) {
     Image& image = settings.image;
-    if (!image.format.empty() || choose_container(settings, input) == Container::png) return settings;
+    if (!image.format.empty() || image_file_type(choose_container(settings, input)) != nullptr) return settings;
     if (!moves_pixels(image, options) && !changes_colours(image, options)) return settings;
     image.format = input.image.format;
     if (image.range == Range::unspecified) image.range = input.image.range;
     return settings;
 }
 
-png::Kind usual_png_kind(const Image& destination, const ClipInfo& input, const Options& options) {
-    png::Kind kind = png::kind_for(input.image.format);
+PixelKind usual_kind(const Image& destination, const ClipInfo& input, const Options& options) {
+    PixelKind kind = kind_of(input.image.format);
     const Colour border = may_have_border(options) ? options.border.value_or(Colour{}) : Colour{};
     kind.colour |= options.lut != nullptr || border.red != border.green || border.blue != border.green;
     kind.alpha = (kind.alpha && !options.background) || border.alpha < 1;
-    kind.deep |= is_hdr(destination.transfer) || destination.transfer == TransferCurve::st428;  // 8 bits would band.
+    if (is_hdr(destination.transfer) || destination.transfer == TransferCurve::st428)
+        kind.bits = std::max(kind.bits, 10);  // 8 bits would band.
     return kind;
 }
 
-std::string png_format(const std::string& asked) {
-    if (png::holds(asked)) return png::kind_for(asked).format();
-    throw UsageError(text("PNG cannot hold {}; leave {} out, or give gray, gray16, rgb24, rgba, rgb48 or rgba64", asked,
-                          setting("to")));
+std::string stored_format(const ImageFileType& type, const std::string& asked) {
+    if (std::string stored = type.stored_format(asked); !stored.empty()) return stored;
+    throw UsageError(
+        text("{} cannot hold {}; leave {} out, or give {}", type.name, asked, setting("to"), type.formats));
 }
 
 std::string choose_format(const Image& destination, Container container, const ClipInfo& input,
                           const Options& options) {
     const std::string& asked = destination.format;
-    if (container == Container::png)
-        return asked.empty() ? usual_png_kind(destination, input, options).format() : png_format(asked);
+    if (const ImageFileType* type = image_file_type(container))
+        return asked.empty() ? type->nearest_format(usual_kind(destination, input, options))
+                             : stored_format(*type, asked);
     if (asked.empty()) {
-        throw UsageError(text("{} is needed, except for PNG output (OUT.png); `pixmill formats` lists the formats",
-                              setting("to", "FORMAT")));
+        throw UsageError(
+            text("{} is needed, except for an image file such as OUT.png; `pixmill formats` lists the formats",
+                 setting("to", "FORMAT")));
     }
     if (container == Container::y4m && !y4m::holds(asked)) {
         throw UsageError(text("Y4M cannot hold {}, only planar YUV and gray; use {}, or write raw frames", asked,
@@ -156,12 +159,12 @@ Scan output_scan(const ClipInfo& input, const Options& options) {
     return scan == Scan::top_first ? Scan::bottom_first : Scan::top_first;
 }
 
-// The converter takes unknown pixels for square. That is no fact to pass on, except of PNG, which defines them so.
+// The converter takes unknown pixels for square. That is no fact to pass on, except of a file that defines them so.
 PixelAspect output_aspect(const ClipInfo& input, const Converter& converter) {
     const PixelAspect made = converter.destination().aspect;
     const PixelAspect given = input.image.aspect;
     if (given.numerator == 0) {
-        return input.container == Container::png && made.numerator != made.denominator ? made : PixelAspect{};
+        return has_square_pixels(input.container) && made.numerator != made.denominator ? made : PixelAspect{};
     }
     // Where the shape is kept, so are the terms, which the converter would reduce and perhaps round.
     const PicturePlacement placement = converter.placement();
@@ -178,9 +181,11 @@ int target_depth(const OutputSettings& settings) {
 ClipInfo plan_output(const OutputSettings& given, const ClipInfo& input, const Options& options) {
     const OutputSettings settings = with_default_format(given, input, options);
     ClipInfo output{choose_container(settings, input), settings.image, settings.padding, input.metadata};
+    if (const ImageFileType* type = image_file_type(output.container))
+        require_library(*type, settings.path == "-" ? "the output" : escaped(settings.path));
     output.image.format = choose_format(settings.image, output.container, input, options);
     if (output.container != Container::raw && !settings.padding.empty()) {
-        throw UsageError(text("{} is for raw output; Y4M and PNG have no padding",
+        throw UsageError(text("{} is for raw output; Y4M and image files have no padding",
                               setting(settings.padding.strides.empty() ? "out-rows" : "out-stride")));
     }
 

@@ -1,6 +1,5 @@
 #include "clips/random_access.hpp"
 
-#include "clips/png.hpp"
 #include "clips/readers.hpp"
 #include "clips/sink.hpp"
 #include "messages/errors.hpp"
@@ -33,7 +32,7 @@ void read_frame_at(const ClipInfo& clip, const FrameLocation& location, std::spa
     check_frame_size(frame.size(), checked_frame_bytes(clip.image, clip.padding));
     ByteReader bytes(location.path);
     bytes.skip(location.offset);
-    if (clip.container == Container::png) return read_picture(bytes, clip, frame);
+    if (image_file_type(clip.container) != nullptr) return read_picture(bytes, clip, frame);
     if (bytes.read(frame) < frame.size()) {
         throw Failure(text("{} has become shorter, and ends in the frame at byte {}", bytes.name(), location.offset));
     }
@@ -43,7 +42,7 @@ std::vector<std::string> output_paths(const std::string& path, const ClipInfo& c
     const int64_t frames = clip.frames.value_or(0);
     const auto sequence = Sequence::parse(path, clip.container);
     if (!sequence) {
-        if (clip.container == Container::png) check_one_frame(frames);
+        if (image_file_type(clip.container) != nullptr) check_one_frame(clip.container, frames);
         return {system::link_target(path)};
     }
     std::vector<std::string> paths;
@@ -83,8 +82,9 @@ void IndexedWriter::close() {
 void write_picture(const std::string& path, const ClipInfo& clip, std::span<const std::byte> frame) {
     check_frame_size(frame.size(), checked_frame_bytes(clip.image, clip.padding));
     system::File file = system::File::create(path);
-    if (clip.container == Container::png) {
-        png::write(file, clip, frame);
+    if (const ImageFileType* type = image_file_type(clip.container)) {
+        require_library(*type, file.name());  // The clip may come from another machine.
+        type->write(file, clip, frame);
     } else {
         file.write(frame);
     }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "clips/layout_hints.hpp"
 #include "clips/numbered_input.hpp"
 #include "clips/readers.hpp"
@@ -10,17 +12,18 @@ namespace {
 
 [[noreturn]] void ask_for_settings(const ByteReader& bytes, const InputSettings& settings) {
     const Image& image = settings.image;
-    const std::string extension = extension_of(bytes.path());
-    if (image.format.empty() && image.width == 0 && (extension == "y4m" || extension == "png")) {
-        throw Failure(text("{} does not start as a {} file does; if it is raw frames, give {} and {}", bytes.name(),
-                           extension == "png" ? "PNG" : "Y4M", setting("from"), setting("size")));
+    const ImageFileType* named = image_file_type_named(bytes.path());
+    if (image.format.empty() && image.width == 0 && (named != nullptr || extension_of(bytes.path()) == "y4m")) {
+        throw Failure(text("{} does not start as {} does; if it is raw frames, give {} and {}", bytes.name(),
+                           named != nullptr ? a_file_of(*named) : "a Y4M file", setting("from"), setting("size")));
     }
     std::vector<std::string> missing;
     if (image.format.empty()) missing.push_back(setting("from", "FORMAT"));
     if (image.width == 0) missing.push_back(setting("size", "WxH"));
     const auto length = bytes.remaining();
-    throw UsageError(text("{} is neither Y4M nor PNG, so it is read as raw frames, which need {}{}", bytes.name(),
-                          join(missing, " and "), length ? layout_hints(*length, image, settings.interlaced) : ""));
+    throw UsageError(text("{} is neither Y4M nor an image file, so it is read as raw frames, which need {}{}",
+                          bytes.name(), join(missing, " and "),
+                          length ? layout_hints(*length, image, settings.interlaced) : ""));
 }
 
 // The bytes between two frames may be the header of the second, so the last frame need not be followed by them.
@@ -98,7 +101,14 @@ private:
     void check_signature(bool described) {
         const size_t waited_for =
             described && !length_ ? std::min<size_t>(frame_bytes_, kSignatureBytes) : kSignatureBytes;
-        const auto other = recognise_other_type(bytes_->peek(waited_for), bytes_->path());
+        const std::string_view start = bytes_->peek(waited_for);
+        auto other = recognise_other_type(start, bytes_->path());
+        for (const ImageFileType& type : image_file_types()) {
+            const auto matches = [&](std::string_view signature) { return start.starts_with(signature); };
+            if (type.open == nullptr || std::ranges::none_of(type.signatures, matches)) continue;
+            other = {a_file_of(type), text("pixmill reads it without {} and {}; numbered files must end in .{}",
+                                           setting("from"), setting("size"), type.extensions.front())};
+        }
         if (!other) return;
         if (!described || !fits(length_.value_or(0))) {
             throw Failure(text("{} is {}, not raw frames. {}", bytes_->name(), other->kind, other->advice));

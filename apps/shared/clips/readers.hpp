@@ -1,6 +1,7 @@
 // The source for each container, as Input::open picks them.
 #pragma once
 
+#include "clips/image_file.hpp"
 #include "clips/sequence.hpp"
 #include "clips/source.hpp"
 
@@ -11,8 +12,10 @@ std::unique_ptr<Source> read_raw_sequence(const std::string& pattern, const Inpu
 std::unique_ptr<Source> read_y4m(std::unique_ptr<ByteReader> bytes, const InputSettings& settings);
 
 // One picture, or several back to back.
-std::unique_ptr<Source> read_png(std::unique_ptr<ByteReader> bytes, const InputSettings& settings);
-std::unique_ptr<Source> read_png_sequence(const std::string& pattern, const InputSettings& settings);
+std::unique_ptr<Source> read_images(const ImageFileType& type, std::unique_ptr<ByteReader> bytes,
+                                    const InputSettings& settings);
+std::unique_ptr<Source> read_image_sequence(const ImageFileType& type, const std::string& pattern,
+                                            const InputSettings& settings);
 
 // Decodes the next picture as a frame of the clip that it belongs to.
 void read_picture(ByteReader& bytes, const ClipInfo& clip, std::span<std::byte> frame);

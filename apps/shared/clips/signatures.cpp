@@ -35,10 +35,9 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\xff\xd8\xff", "a JPEG file", Remedy::decode_picture},
     {0, "GIF8", "a GIF file", Remedy::decode_picture},
     {8, "WEBP", "a WebP file", Remedy::decode_picture},
+    // For a build without libtiff or OpenEXR.
     {0, "II*\0"sv, "a TIFF file", Remedy::decode_picture},
     {0, "MM\0*"sv, "a TIFF file", Remedy::decode_picture},
-    {0, "SDPX", "a DPX file", Remedy::decode_picture},
-    {0, "XPDS", "a DPX file", Remedy::decode_picture},
     {0, "\x76\x2f\x31\x01", "an OpenEXR file", Remedy::decode_floats},
     {0, "\x1f\x8b\x08", "a gzip file", Remedy::unpack, "gzip"},
     {0, "\xfd\x37zXZ", "an xz file", Remedy::unpack, "xz"},
@@ -90,8 +89,8 @@ bool is_other_types_extension(std::string_view extension) {
     constexpr std::string_view kExtensions =
         "264 265 3gp asf av1 avi flv h264 h265 hevc ivf m2ts m2v m4v mjpeg mjpg mkv mov mp4 mpeg mpg mts mxf nut obu "
         "ogg ogv ts vob webm wmv "
-        "apng avif bmp dds dng dpx exr gif hdr heic heif ico j2k jp2 jpeg jpg jxl pam pbm pdf pfm pgm pnm ppm psd qoi "
-        "tga tif tiff webp";
+        "apng avif bmp dds dng gif hdr heic heif ico j2k jp2 jpeg jpg jxl pam pbm pdf pfm pgm pnm ppm psd qoi "
+        "tga webp";
     const auto all = split(kExtensions, ' ');
     return std::ranges::find(all, extension) != all.end();
 }

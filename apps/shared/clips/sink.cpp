@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clips/png.hpp"
+#include "clips/image_file.hpp"
 #include "clips/y4m.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
@@ -28,11 +28,14 @@ std::string with_suffix(const std::string& path, const std::string& suffix) {
 }  // namespace
 
 bool holds_one_frame(const std::string& path, Container container) {
-    return container == Container::png && !Sequence::parse(path) && !is_written_directly(path);
+    return image_file_type(container) != nullptr && !Sequence::parse(path) && !is_written_directly(path);
 }
 
-void check_one_frame(int64_t frames) {
-    if (frames > 1) throw UsageError("a PNG file holds one frame; for more, number the name, as in frame%04d.png");
+void check_one_frame(Container container, int64_t frames) {
+    if (frames <= 1) return;
+    const ImageFileType& type = *image_file_type(container);
+    throw UsageError(text("{} holds one frame; for more, number the name, as in frame%04d.{}", a_file_of(type),
+                          type.extensions.front()));
 }
 
 void check_target(const std::string& path, const std::vector<system::FileId>& inputs, bool force) {
@@ -108,8 +111,8 @@ void Sink::write(FrameBuffer& frame) {
     if (sequence_) open(sequence_->path(clip_.start_number + frames_));
     const std::string lines = (frames_ == 0 ? file_header(clip_) : "") + frame_header(clip_);
     file().write(std::as_bytes(std::span(lines)));
-    if (clip_.container == Container::png) {
-        png::write(file(), clip_, frame.bytes(frame_bytes_));
+    if (const ImageFileType* type = image_file_type(clip_.container)) {
+        type->write(file(), clip_, frame.bytes(frame_bytes_));
     } else {
         frame.drain_to(file());
     }

@@ -12,7 +12,7 @@ namespace pixmill::apps {
 
 // Whether the output is one file with room for one picture only, and the refusal of more frames for such a file.
 bool holds_one_frame(const std::string& path, Container container);
-void check_one_frame(int64_t frames);
+void check_one_frame(Container container, int64_t frames);
 
 // Refuses a path that is one of `inputs` or a folder, or a file that exists when `force` is not set.
 void check_target(const std::string& path, const std::vector<system::FileId>& inputs, bool force);

@@ -10,7 +10,7 @@
 
 namespace pixmill::apps {
 
-// Where a frame's pixels, or its PNG picture, start.
+// Where a frame's pixels, or its picture in an image file, start.
 struct FrameLocation {
     std::string path;
     int64_t offset = 0;
@@ -77,6 +77,9 @@ public:
 
     [[nodiscard]] Container container() const { return container_; }
     [[nodiscard]] bool is_numbered() const { return numbered_; }
+
+    // Pixels can match a short signature, so one gives way to settings that describe raw frames of the input's length.
+    [[nodiscard]] bool is_raw(const InputSettings& settings) const;
 
     // The source stands at settings.start. Can be called once.
     std::unique_ptr<Source> open(const InputSettings& settings);

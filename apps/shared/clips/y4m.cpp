@@ -230,7 +230,7 @@ std::string required_tags(const Image& image, const Metadata& metadata, Range ra
     const char scan = metadata.scan == Scan::progressive ? 'p' : metadata.scan == Scan::bottom_first ? 'b' : 't';
     std::string end = "C" + find_colourspace(image.format, image.siting)->tag;
     if (range != Range::unspecified) end += range == Range::full ? " XCOLORRANGE=FULL" : " XCOLORRANGE=LIMITED";
-    const Cicp& cicp = metadata.cicp;
+    const Cicp cicp = standard_codes(metadata.cicp);
     if (cicp != Cicp{}) end += text(" XCICP={},{},{}", cicp.primaries, cicp.transfer, cicp.matrix);
 
     // Only ratios with very large terms can make the line too long, and halving both terms barely changes those.

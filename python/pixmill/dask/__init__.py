@@ -1,4 +1,4 @@
-"""Converts a long raw or Y4M file, or numbered PNG files, by ranges of frames on a Dask cluster."""
+"""Converts a long raw or Y4M file, or numbered raw or image files, by ranges of frames on a Dask cluster."""
 
 from importlib.util import find_spec
 

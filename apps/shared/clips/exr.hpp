@@ -1,0 +1,19 @@
+// EXR pictures, through OpenEXR. Only nearest_format exists in a build without it.
+#pragma once
+
+#include "clips/image_file.hpp"
+
+namespace pixmill::apps::exr {
+
+// Halves, unless the pixels are 32-bit floats already. No format holds gray halves.
+inline std::string nearest_format(PixelKind kind) {
+    if (!kind.colour && !kind.alpha) return "grayf32le";
+    return std::string(kind.alpha ? "rgba" : "rgb") + (kind.bits > 16 ? "f32le" : "f16le");
+}
+
+// The picture is the first part's display window, with zeros where it has no data.
+std::unique_ptr<ImageDecoder> open(ByteReader& bytes);
+
+void write(system::File& file, const ClipInfo& clip, std::span<const std::byte> pixels);
+
+}  // namespace pixmill::apps::exr

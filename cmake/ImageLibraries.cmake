@@ -1,0 +1,46 @@
+# Adds TIFF and EXR files to a target, each if its library is wanted and found.
+option(PIXMILL_WITH_TIFF "Read and write TIFF, where libtiff 4.5 is present" ON)
+option(PIXMILL_WITH_OPENEXR "Read and write EXR, where OpenEXR 3 is present" ON)
+
+function(pixmill_add_tiff target)
+  if(PIXMILL_WITH_TIFF)
+    find_package(TIFF 4.5 QUIET) # The first release with error handlers for each file.
+  endif()
+  if(NOT PIXMILL_WITH_TIFF OR NOT TIFF_FOUND)
+    message(STATUS "pixmill: building without TIFF files")
+    return()
+  endif()
+  target_sources(${target} PRIVATE ${ARGN})
+  target_compile_definitions(${target} PRIVATE PIXMILL_HAS_TIFF)
+
+  # libtiff.so leads to libtiff.so.6.0.0, whose soname is libtiff.so.6.
+  set(library "")
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND EXISTS "${TIFF_LIBRARY}")
+    file(REAL_PATH ${TIFF_LIBRARY} library)
+  endif()
+  # The loader finds a soname only in the system's folders, so a libtiff from elsewhere is linked.
+  cmake_path(GET library PARENT_PATH folder)
+  if(library MATCHES "/(libtiff\\.so\\.[0-9]+)[.0-9]*$" AND folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    target_compile_definitions(${target} PRIVATE PIXMILL_TIFF_SONAME="${CMAKE_MATCH_1}")
+    target_include_directories(${target} SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS})
+    target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+    string(REPLACE ".so." "" package ${CMAKE_MATCH_1})
+    set_property(GLOBAL PROPERTY PIXMILL_TIFF_PACKAGE ${package}) # For the .deb, as no linker records it.
+  else()
+    target_link_libraries(${target} PRIVATE TIFF::TIFF)
+  endif()
+endfunction()
+
+function(pixmill_add_openexr target)
+  if(PIXMILL_WITH_OPENEXR)
+    find_package(OpenEXR 3 CONFIG QUIET)
+  endif()
+  if(NOT PIXMILL_WITH_OPENEXR OR NOT OpenEXR_FOUND)
+    message(STATUS "pixmill: building without EXR files")
+    return()
+  endif()
+  target_sources(${target} PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_compile_definitions(${target} PRIVATE PIXMILL_HAS_OPENEXR)
+  target_link_libraries(${target} PRIVATE OpenEXR::OpenEXR)
+endfunction()
