@@ -128,6 +128,10 @@ def test_lines(fields, pixels, expected):
     assert decoded("in.dpx", "gray") == decoded("-", "gray", data=file) == expected
 
 
+def test_unpadded_pictures_in_a_pipe():
+    assert decoded("-", "gray", data=dpx(b"abcd", descriptor=6, bits=8, width=2, height=2) * 2) == b"abcd" * 2
+
+
 def test_a_trailer_hides_no_picture_of_a_pipe():
     stream = b"".join(dpx(pixel + bytes(15), descriptor=6, bits=8, length=2064) for pixel in (b"a", b"b"))
     assert decoded("-", "gray", data=stream) == b"ab"

@@ -5,6 +5,7 @@ import re
 import shlex
 
 import pytest
+from image_files import need_support
 from program import ROOT, need, pack, read, run, shell, unpack, write, y4m
 
 # These build or install the project, which has happened by now.
@@ -17,12 +18,15 @@ def commands_of(page):
     return [line for line in lines if line and not line.startswith("#") and not BUILDING.match(line)]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/cli.md", "docs/geometry.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/cli.md", "docs/files.md", "docs/geometry.md"])
 def test_commands_run(page, tmp_path):
     """A page's commands run in order in one folder, so each may use the files of those before it."""
     commands = commands_of(page)
     assert any("pixmill" in line for line in commands)
     need(*{tool for line in commands for tool in re.findall(r"\b(ffmpeg|x26[45]|gst-launch-1\.0) ", line)})
+    if page == "docs/files.md":
+        need_support("tiff")
+        need_support("exr")
     (tmp_path / "build/bin").mkdir(parents=True)
     shell('ln -s "$(command -v pixmill)" build/bin/pixmill')
     for line in commands:

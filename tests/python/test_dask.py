@@ -187,6 +187,30 @@ def test_png_input_as_the_program_reads_it(agree, pictures):
     assert agree("in%03d.png", ".raw", to_format="rgba64").frames == len(pictures)
 
 
+@pytest.mark.parametrize("kind", ["dpx", "tif", "exr"])
+def test_image_files_as_the_program_has_them(agree, program, folder, kind):
+    options = {**RAW, "frames": 3, "start_number": 7}
+    try:
+        pixmill.dask.convert("in.raw", f"ours%d.{kind}", **options)
+    except ValueError as error:
+        if "built without" in str(error):
+            pytest.skip(str(error))
+        raise
+    program("convert", "in.raw", f"theirs%d.{kind}", *flags(options))
+    for number in (7, 8, 9):
+        assert (folder / f"ours{number}.{kind}").read_bytes() == (folder / f"theirs{number}.{kind}").read_bytes()
+    assert agree(f"ours%d.{kind}", ".y4m", to_format="yuv444p", start_number=8).frames == 2
+
+
+def test_raw_frames_with_gaps_to_numbered_files(client, folder):
+    (folder / "dump").write_bytes(b"..abcd..efgh")
+    gray = {"from_format": "gray", "to_format": "gray", "size": (2, 2)}
+    pixmill.dask.convert("dump", "f%d.raw", offset=2, frame_bytes=6, out_start_number=0, **gray)
+    assert [(folder / f"f{number}.raw").read_bytes() for number in (0, 1)] == [b"abcd", b"efgh"]
+    pixmill.dask.convert("f%d.raw", "out.raw", **gray)
+    assert (folder / "out.raw").read_bytes() == b"abcdefgh"
+
+
 @pytest.mark.parametrize("options", [{}, {"to_format": "rgb48be"}, {"to_format": "gray16"}, {"to_format": "rgba"}])
 def test_png_output_has_the_programs_bytes(client, program, folder, options):
     pixmill.dask.convert("in.raw", "ours%d.png", **RAW, **options)

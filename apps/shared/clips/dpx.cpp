@@ -127,7 +127,8 @@ public:
             };
             for_each_sample(file_, planes, y, put);
         }
-        skip_trailer(file_.file_bytes - (bytes_.consumed() - start));
+        const int64_t trailer = file_.file_bytes - (bytes_.consumed() - start);
+        if (trailer > 0 && !starts_picture(0)) bytes_.skip(trailer);
     }
 
 private:
@@ -137,7 +138,7 @@ private:
         return parse_header(bytes.peek(std::min<int64_t>(generic.data_offset, kHeaderBytes)), bytes.name());
     }
 
-    // Some writers leave out the padding of lines, or state padding that is not there. Only a length that fits exactly
+    // Some writers leave out the padding of lines, or state padding that is not there. Only an end that fits exactly
     // shows that, since the file might also have been cut.
     [[nodiscard]] int64_t find_stride() const {
         const Image& image = file_.picture.image;
@@ -145,17 +146,18 @@ private:
         const int64_t tight = bytes_in_line(file_);
         const int64_t stated = whole_words(tight) + file_.line_padding;
         const int64_t length = bytes_.available(end_with(stated));
-        for (const int64_t stride : {stated, whole_words(tight), tight}) {
-            if (length == end_with(stride)) return stride;
+        for (const int64_t stride : {tight, whole_words(tight), stated}) {
+            const int64_t end = end_with(stride);
+            if (length == end || (length > end && starts_picture(end))) return stride;
         }
         throw Failure(text("{} is a damaged DPX: it has {} bytes, but {}x{} pixels need {}", bytes_.name(), length,
                            image.width, image.height, end_with(stated)));
     }
 
-    void skip_trailer(int64_t stated_bytes) {
-        if (stated_bytes <= 0) return;
-        const std::string_view next = bytes_.peek(4);
-        if (next != "SDPX" && next != "XPDS") bytes_.skip(stated_bytes);
+    [[nodiscard]] bool starts_picture(int64_t offset) const {
+        std::string start(4, '\0');
+        bytes_.peek_at(offset, std::as_writable_bytes(std::span(start)));
+        return has_signature(start);
     }
 
     ByteReader& bytes_;

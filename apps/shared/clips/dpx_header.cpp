@@ -160,7 +160,7 @@ Header parse_header(std::string_view bytes, const std::string& name) {
     const auto unread = [&](const std::string& what) {
         return Failure(text("{} is a DPX with {}, which pixmill does not read", name, what));
     };
-    if (!bytes.starts_with("SDPX") && !bytes.starts_with("XPDS")) throw damaged("its signature is wrong");
+    if (!has_signature(bytes)) throw damaged("its signature is wrong");
     if (bytes.size() < kGenericHeaderBytes) throw damaged(text("it ends in its header, after {} bytes", bytes.size()));
     Header header{.big_endian = bytes.starts_with("SDPX")};
     Fields fields{bytes, header.big_endian};

@@ -31,6 +31,8 @@ struct Header {
     ImageHeader picture{};
 };
 
+inline bool has_signature(std::string_view bytes) { return bytes.starts_with("SDPX") || bytes.starts_with("XPDS"); }
+
 // `bytes` is the first kHeaderBytes of the file, or all of a shorter one. Throws Failure.
 Header parse_header(std::string_view bytes, const std::string& name);
 

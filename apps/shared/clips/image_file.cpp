@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "clips/sequence.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
 
@@ -19,26 +18,8 @@ PixelKind kind_of(const std::string& format) {
     return {info.model != PIXMILL_MODEL_GRAY, info.depths[3] > 0, info.depths[0], floating};
 }
 
-const ImageFileType* image_file_type(Container container) {
-    const auto found = std::ranges::find(image_file_types(), container, &ImageFileType::container);
-    return found == image_file_types().end() ? nullptr : &*found;
-}
-
-const ImageFileType* image_file_type_named(std::string_view path) {
-    const std::string extension = extension_of(path);
-    for (const ImageFileType& type : image_file_types()) {
-        if (std::ranges::find(type.extensions, extension) != type.extensions.end()) return &type;
-    }
-    return nullptr;
-}
-
 std::string a_file_of(const ImageFileType& type) {
     return text("{} {} file", type.name.starts_with('E') ? "an" : "a", type.name);
-}
-
-bool has_square_pixels(Container container) {
-    const ImageFileType* type = image_file_type(container);
-    return type != nullptr && type->square_pixels;
 }
 
 void require_library(const ImageFileType& type, const std::string& name, const std::string& remedy) {

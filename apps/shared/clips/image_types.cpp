@@ -1,9 +1,12 @@
 // The table of image file types, with the formats and tags that each can hold.
+#include <algorithm>
+
 #include "clips/colour_tags.hpp"
 #include "clips/dpx.hpp"
 #include "clips/exr.hpp"
 #include "clips/image_file.hpp"
 #include "clips/png.hpp"
+#include "clips/sequence.hpp"
 #include "clips/tiff.hpp"
 
 namespace pixmill::apps {
@@ -105,6 +108,24 @@ const std::vector<ImageFileType>& image_file_types() {
         },
     };
     return types;
+}
+
+const ImageFileType* image_file_type(Container container) {
+    const auto found = std::ranges::find(image_file_types(), container, &ImageFileType::container);
+    return found == image_file_types().end() ? nullptr : &*found;
+}
+
+const ImageFileType* image_file_type_named(std::string_view path) {
+    const std::string extension = extension_of(path);
+    for (const ImageFileType& type : image_file_types()) {
+        if (std::ranges::find(type.extensions, extension) != type.extensions.end()) return &type;
+    }
+    return nullptr;
+}
+
+bool has_square_pixels(Container container) {
+    const ImageFileType* type = image_file_type(container);
+    return type != nullptr && type->square_pixels;
 }
 
 }  // namespace pixmill::apps
