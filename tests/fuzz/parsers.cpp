@@ -95,6 +95,7 @@ void fuzz_dpx(std::string_view bytes) {
     if (!first || format_info(first->clip.image.format).model == PIXMILL_MODEL_YUV) return;
     const std::string path = file_of({})->path();
     system::File file = system::File::open_to_write(path);
+    file.seek(0);  // It shares its position with every earlier one.
     dpx::write(file, first->clip, first->pixels);
     ByteReader written(path);
     const Picture again = read_dpx(written);
