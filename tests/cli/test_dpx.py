@@ -53,7 +53,9 @@ def test_against_ffmpeg_both_ways():
         assert read(f"ours-{name}.dpx")[:4] == (b"XPDS" if name.endswith("le") and name != "gray10le" else b"SDPX")
     inputs = [f"-f rawvideo -pix_fmt {name} -s {SIZE} -i {name}.raw" for name in written]
     inputs += [f"-i ours-{name}.dpx" for name in frames]
-    outputs = [f"theirs-{name}.dpx" for name in written] + [f"-f rawvideo -pix_fmt {name} {name}.out" for name in frames]
+    outputs = [f"theirs-{name}.dpx" for name in written] + [
+        f"-f rawvideo -pix_fmt {name} {name}.out" for name in frames
+    ]
     ffmpeg(" ".join(inputs + [f"-map {index} {output}" for index, output in enumerate(outputs)]))
     assert {name: read(f"{name}.out") for name in frames} == frames
     assert {name: decoded(f"theirs-{name}.dpx", name) for name in written} == {name: frames[name] for name in written}
@@ -92,7 +94,9 @@ def test_ycbcr():
     magick("-size 6x2 xc:rgb(200,100,50) -colorspace Rec709YCbCr -depth 16 444.dpx")
     assert read("444.dpx")[800] == 102
     assert list(decoded("444.dpx", "rgb24", "--in-range full")) == [200, 100, 50] * 12
-    write("422.dpx", dpx(struct.pack(">II", 1 << 22 | 2 << 12 | 3 << 2, 4 << 22), descriptor=100, width=2, colorimetric=7))
+    write(
+        "422.dpx", dpx(struct.pack(">II", 1 << 22 | 2 << 12 | 3 << 2, 4 << 22), descriptor=100, width=2, colorimetric=7)
+    )
     assert unpack("H", decoded("422.dpx", "yuv422p10le")) == [2, 4, 1, 3]
     assert "XCICP=5,2,5" in y4m_header("422.dpx")
 
@@ -102,7 +106,12 @@ def test_ycbcr():
     ("fields", "code", "words", "expected"),
     [
         ({"packing": 2}, "I", [1 << 20 | 2 << 10 | 3], [1, 2, 3]),
-        ({"packing": 0, "width": 2}, "I", [1 | 2 << 10 | 3 << 20 | 3 << 30, 255 | 5 << 8 | 6 << 18], [1, 1023, 2, 5, 3, 6]),
+        (
+            {"packing": 0, "width": 2},
+            "I",
+            [1 | 2 << 10 | 3 << 20 | 3 << 30, 255 | 5 << 8 | 6 << 18],
+            [1, 1023, 2, 5, 3, 6],
+        ),
         ({"bits": 12, "packing": 2}, "H", [1, 2, 4095, 0], [1, 2, 4095]),
         ({"bits": 12, "packing": 0}, "I", [0xBC456123, 0xA], [0x123, 0x456, 0xABC]),
     ],
@@ -146,7 +155,9 @@ def test_tags_reach_ffmpeg():
 
 
 def test_tags_are_read():
-    write("in.dpx", dpx(struct.pack(">I", 64 << 22 | 940 << 12 | 64 << 2), transfer=17, colorimetric=14, low=64, high=940))
+    write(
+        "in.dpx", dpx(struct.pack(">I", 64 << 22 | 940 << 12 | 64 << 2), transfer=17, colorimetric=14, low=64, high=940)
+    )
     assert decoded("in.dpx", "rgb24") == bytes([0, 255, 0])
     assert "XCICP=9,16," in y4m_header("in.dpx")
 

@@ -63,7 +63,9 @@ def test_against_ffmpeg_both_ways():
 def test_against_imagemagick_both_ways(compression):
     values = [0.25, 0.5, 0.75] * WIDTH * HEIGHT
     run(f"convert - ours.exr --from rgbf32le --size {SIZE}", pack("f", values))
-    frame = magick(f"ours.exr -compress {compression} -write theirs.exr -set colorspace sRGB -depth 16 -endian LSB rgb:-")
+    frame = magick(
+        f"ours.exr -compress {compression} -write theirs.exr -set colorspace sRGB -depth 16 -endian LSB rgb:-"
+    )
     assert unpack("H", frame) == pytest.approx([value * 65535 for value in values], abs=1)
     assert unpack("f", decoded("theirs.exr", "rgbf32le")) == values
 

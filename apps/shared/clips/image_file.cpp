@@ -54,7 +54,7 @@ Range range_of_levels(double black, double white, int bits) {
 
 Ratio nearest_ratio(double value) {
     constexpr int kMostDenominator = 1000;
-    if (!(value >= 0.01 && value <= 10000)) return {};
+    if (std::isnan(value) || value < 0.01 || value > 10000) return {};
     const auto over = [&](int denominator) {
         return Ratio{static_cast<int>(std::lround(value * denominator)), denominator};
     };
