@@ -9,6 +9,7 @@
 #include "common/fork.hpp"
 #include "common/text.hpp"
 #include "common/thread.hpp"
+#include "common/waitable.hpp"
 
 namespace pixmill {
 namespace {
@@ -20,7 +21,7 @@ std::atomic<int> working{0};  // Threads that hold a permit or wait for one.
 
 // pixmill's own threads take numbered tickets, so that no queue starves another.
 std::atomic<uint32_t> tickets_taken{0};
-std::atomic<uint32_t> tickets_returned{0};
+Waitable<uint32_t> tickets_returned{0};
 
 [[maybe_unused]] const bool kResetLimitInChild = on_fork([] {
     working = 0;

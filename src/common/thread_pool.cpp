@@ -13,6 +13,7 @@
 #include "common/fork.hpp"
 #include "common/thread.hpp"
 #include "common/thread_limit.hpp"
+#include "common/waitable.hpp"
 
 namespace pixmill {
 namespace {
@@ -75,7 +76,7 @@ struct alignas(kCacheLine) Loop {
 struct alignas(kCacheLine) Slot {
     std::atomic<bool> taken{false};
     std::atomic<int> vacancies{0};
-    std::atomic<int> helpers{0};  // The slot is not given up until this is 0.
+    Waitable<int> helpers{0};  // The slot is not given up until this is 0.
     Loop* loop = nullptr;
 };
 
@@ -177,7 +178,7 @@ private:
     std::mutex starting_;
     alignas(kCacheLine) std::atomic<int> available_{0};  // Workers that spin, or are about to.
     std::atomic<int> sleeping_{0};                       // And that nobody is waking.
-    std::atomic<int> wake_ups_{0};                       // That no sleeper has taken yet.
+    Waitable<int> wake_ups_{0};                          // That no sleeper has taken yet.
     alignas(kCacheLine) std::atomic<Clock::time_point> latest_end_{};
 };
 

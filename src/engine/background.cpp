@@ -1,10 +1,10 @@
 #include "engine/background.hpp"
 
-#include <atomic>
 #include <memory>
 
 #include "common/exit.hpp"
 #include "common/thread.hpp"
+#include "common/waitable.hpp"
 
 namespace pixmill::engine::background {
 namespace {
@@ -15,7 +15,7 @@ enum class State {
     disabled,  // In a child that was forked during a task, which may have been loading a driver.
 };
 
-std::atomic<State> state{State::idle};
+Waitable<State> state{State::idle};
 
 [[maybe_unused]] const bool kResetInChild = on_fork([] {
     if (state == State::busy) state = State::disabled;

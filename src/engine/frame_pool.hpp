@@ -1,11 +1,11 @@
 // A fixed set of frames to lend out. Safe from many threads at once, and in a forked child.
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <vector>
 
 #include "common/fork.hpp"
+#include "common/waitable.hpp"
 #include "pixmill/types.hpp"
 
 namespace pixmill::engine {
@@ -28,7 +28,7 @@ public:
 
 private:
     std::mutex& mutex_ = fork_safe_mutex();
-    std::atomic<unsigned> releases_{0};  // Not a condition variable, whose waiters a child could never wake.
+    Waitable<unsigned> releases_{0};  // Not a condition variable, whose waiters a child could never wake.
     std::vector<Entry> entries_;
 };
 

@@ -4,12 +4,12 @@
 #include <atomic>
 #include <filesystem>
 #include <fstream>
-#include <latch>
 #include <thread>
 #include <vector>
 
 #include "common/cores.hpp"
 #include "common/thread_pool.hpp"
+#include "common/waitable.hpp"
 
 #ifndef _WIN32
 #include <sys/wait.h>
@@ -21,14 +21,34 @@ namespace {
 
 // Returns only if that many threads take part at once.
 void meet(int threads) {
-    std::latch everyone(threads);
-    parallel_for(threads, threads, [&](int) { everyone.arrive_and_wait(); });
+    Waitable<int> missing{threads};
+    parallel_for(threads, threads, [&](int) {
+        if (--missing == 0) missing.notify_all();
+        for (int left = missing; left != 0; left = missing) missing.wait(left);
+    });
 }
 
 bool visits_each_index_once(int count, int threads) {
     std::vector<int> visits(count);
     parallel_for(count, threads, [&](int index) { ++visits[index]; });
     return visits == std::vector<int>(count, 1);
+}
+
+// Each thread depends on every notification of the other, so one that is missed stops both.
+TEST(Waitable, TwoThreadsTakeTurns) {
+    constexpr int kTurns = 10000;
+    Waitable<int> turn{0};
+    const auto play = [&](int first) {
+        for (int own = first; own < kTurns; own += 2) {
+            turn.wait(own - 1);
+            EXPECT_EQ(turn++, own);
+            turn.notify_one();
+        }
+    };
+    std::thread other(play, 1);
+    play(0);
+    other.join();
+    EXPECT_EQ(turn, kTurns);
 }
 
 TEST(ThreadPool, VisitsEachIndexOnce) {
