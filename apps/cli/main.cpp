@@ -10,6 +10,7 @@ Commands all_commands() {
     return {convert_command(),
             generate_command(),
             compare_command(),
+            probe_command(),
             formats_command(),
             devices_command(),
             explain_command(),

@@ -48,3 +48,4 @@ if(NOT MSVC)
 endif()
 
 add_subdirectory(bench)
+add_subdirectory(probe)

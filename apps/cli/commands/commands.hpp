@@ -8,6 +8,7 @@ namespace pixmill::apps {
 Command convert_command();
 Command generate_command();
 Command compare_command();
+Command probe_command();
 Command formats_command();
 Command devices_command();
 Command explain_command();

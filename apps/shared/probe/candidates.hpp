@@ -1,0 +1,45 @@
+// The layouts that are worth coding: those that fit the strides, the length, the edges and the user's hints.
+#pragma once
+
+#include "probe/coding_cost.hpp"
+#include "probe/edges.hpp"
+#include "probe/reading.hpp"
+
+namespace pixmill::probe {
+
+struct Candidate {
+    const Packing* packing = nullptr;
+    Placement placement;
+    int stored_rows = 0;  // Of the first plane.
+    double penalty = 0;   // For all but the coding cost and the format, in bits per byte.
+};
+
+class CandidateSearch {
+public:
+    // `strides` are those that the bytes suggest, the likeliest first.
+    CandidateSearch(Dump& dump, const Hints& hints, std::vector<int64_t> strides);
+
+    // The best few for each stride.
+    std::vector<Candidate> candidates_for(const Packing& packing);
+
+private:
+    struct Rows;
+
+    Edges& edges(int64_t offset, int64_t stride);
+    void add_for_stride(const Packing& packing, int64_t offset, int64_t stride, std::vector<Candidate>& all);
+    std::vector<int64_t> stored_row_counts(const Rows& rows);
+    const std::vector<int64_t>& divisors(int64_t length);
+    const std::vector<int64_t>& strongest_seams();
+    double seam_penalty(const Rows& rows, int64_t count);
+    std::optional<Candidate> complete(const Rows& rows, int64_t count, double penalty);
+
+    Dump& dump_;
+    const Hints& hints_;
+    int64_t offset_;
+    std::vector<int64_t> strides_;
+    std::map<std::pair<int64_t, int64_t>, Edges> edges_;
+    std::map<int64_t, std::vector<int64_t>> divisors_;
+    std::optional<std::vector<int64_t>> strongest_seams_;
+};
+
+}  // namespace pixmill::probe
