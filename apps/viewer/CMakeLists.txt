@@ -47,10 +47,12 @@ add_executable(pixmill_view
   main.cpp
   player/clip.cpp
   player/decoder.cpp
-  player/player.cpp)
+  player/guess.cpp
+  player/player.cpp
+  player/raw_layout.cpp)
 set_target_properties(pixmill_view PROPERTIES OUTPUT_NAME pixmill-view)
 target_include_directories(pixmill_view SYSTEM PRIVATE ${generated} ${PIXMILL_STB_HEADERS})
-target_link_libraries(pixmill_view PRIVATE pixmill_view_vulkan pixmill_apps glfw)
+target_link_libraries(pixmill_view PRIVATE pixmill_view_vulkan pixmill_apps pixmill_probe glfw)
 
 foreach(target IN ITEMS pixmill_view_vulkan pixmill_view)
   pixmill_build_quickly(${target})

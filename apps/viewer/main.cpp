@@ -84,8 +84,9 @@ Command play_command() {
         .name = "play",
         .summary = "Play raw, Y4M or PNG frames; the word play may be left out",
         .description =
-            "Y4M and PNG input are known by their first bytes; anything else is raw frames and needs --from "
-            "and --size. HDR is tone-mapped; --in-transfer names it where the file does not. In the window, h lists "
+            "Y4M and PNG input are known by their first bytes; anything else is raw frames. Without --from and --size, "
+            "a raw file opens on the best guess of pixmill probe. HDR is tone-mapped; --in-transfer names it where the "
+            "file does not. In the window, h lists "
             "the keys.",
         .groups = {{"Arguments",
                     {path_argument("IN", "A file, numbered PNG files as in frame%04d.png, or - for standard input.",
@@ -101,7 +102,8 @@ Command play_command() {
                                     Flags{switch_flag("--flip", option_info("flip").help, player->options.flip)}},
                    {"Light and alpha", light_flags(player->input.image, player->shown, player->options)},
                    {"Showing", show_flags(*show)}},
-        .examples = {{"Look into a capture", "pixmill-view capture.v210 --from v210 --size 1080p"}},
+        .examples = {{"Look into a capture", "pixmill-view capture.v210 --from v210 --size 1080p"},
+                     {"Look into an unlabelled dump", "pixmill-view dump.raw"}},
         .run =
             [player, show] {
                 if (!show->png.empty()) player->paused = true;

@@ -7,7 +7,7 @@ target_include_directories(break_even_test PRIVATE ${PROJECT_SOURCE_DIR}/apps/vi
 
 find_program(PIXMILL_PYTEST NAMES pytest-3 pytest REQUIRED)
 set(programs "PIXMILL=$<TARGET_FILE:pixmill_cli>;PIXMILL_VIEW=$<TARGET_FILE:pixmill_view>")
-foreach(part IN ITEMS headless window cuda_route)
+foreach(part IN ITEMS headless guess window cuda_route)
   # The drivers are not built with sanitizers: ThreadSanitizer would report their threads, and the others run one part.
   if(PIXMILL_SANITIZE MATCHES thread OR (PIXMILL_SANITIZE AND NOT part STREQUAL headless))
     continue()

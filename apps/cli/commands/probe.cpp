@@ -155,7 +155,7 @@ Flags hint_flags(ProbeSettings& settings) {
                   }}} +
            padding_flags("in", settings.padding) +
            Flags{{"--offset", "BYTES", "The bytes before the first frame.",
-                  [&settings](const std::string& typed) { settings.offset = parse_integer(typed, 0, INT64_MAX); }},
+                  [&settings](const std::string& typed) { settings.offset = parse_byte_count(typed, 0); }},
                  switch_flag("--raw", "Probe raw frames even if they start like some kind of file.", settings.raw)};
 }
 

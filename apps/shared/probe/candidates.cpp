@@ -16,9 +16,14 @@ constexpr size_t kHeightsPerStride = 3;
 // In bits per byte.
 constexpr double kRowSeamWeight = 0.3;
 constexpr double kColumnSeamWeight = 0.15;
+constexpr double kMiddleSeamWeight = 1;
+constexpr double kFrameChangeWeight = 0.25;
 constexpr double kLeftoverPenalty = 0.4;
 constexpr double kHeaderPenalty = 0.2;
 constexpr double kSplitBlockPenalty = 0.03;
+
+// Ordinary detail makes seams up to this strong.
+constexpr double kChanceSeam = 0.3;
 
 int64_t divide_up(int64_t count, int64_t each) { return (count + each - 1) / each; }
 
@@ -170,7 +175,13 @@ std::optional<Candidate> CandidateSearch::complete(const Rows& rows, int64_t cou
 
     // A row should start at a seam, and not be two rows side by side.
     const double middle = stride % (2 * block) == 0 ? found.column_seam(stride / 2, count, block) : 0;
-    penalty += kColumnSeamWeight * (1 - clear_seam(found.column_seam(0, count, block)) + clear_seam(middle));
+    penalty += kColumnSeamWeight * (1 - clear_seam(found.column_seam(0, count, block))) +
+               kMiddleSeamWeight * clear_seam(middle - kChanceSeam);
+    // A frame should resemble the one before it.
+    if (rows.offset + 2 * rows.frame_bytes(count) <= dump_.size()) {
+        penalty +=
+            kFrameChangeWeight * std::clamp(2 * found.frame_change(rows.frame_bytes(count), count) - 1, 0.0, 1.0);
+    }
     penalty += size_penalty({static_cast<int>(width), static_cast<int>(height)});
     if (width % packing.info.subsampling_x != 0 || height % packing.info.subsampling_y != 0) {
         penalty += kSplitBlockPenalty;

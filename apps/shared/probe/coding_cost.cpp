@@ -12,8 +12,10 @@ constexpr int kPatchRows = 4;
 constexpr double kNoiseBits = 8;
 
 // In bits for each sample.
-constexpr double kChromaPenalty = 0.3;
-constexpr double kNeutralBonus = 0.35;
+constexpr double kChromaPenalty = 0.22;
+constexpr double kNeutralBonus = 0.3;
+constexpr double kOneSignalPenalty = 0.6;
+constexpr double kUnlikeGreenPenalty = 0.15;
 constexpr double kTransparencyPenalty = 1.5;
 constexpr double kUnusedBitsPenalty = 2;
 constexpr double kOutOfRangePenalty = 4;
@@ -44,6 +46,20 @@ double float_value(int64_t code, int depth) {
 
 // The entropy of a Laplace distribution with this mean magnitude, closely enough.
 double laplace_bits(double mean, int depth) { return std::min<double>(std::log2(1 + 5.44 * mean), depth); }
+
+// True where two components are only the even and the odd samples of one plane.
+bool are_one_signal(const Codes& first, const Codes& second) {
+    if (first.width != second.width || first.depth != second.depth) return false;
+    int64_t between = 0;
+    int64_t along = 0;
+    for (int y = 0; y < kPatchRows; ++y) {
+        for (int at = y * first.width + 1; at < (y + 1) * first.width; ++at) {
+            between += std::abs(first.codes[at] - second.codes[at]);
+            along += std::abs(first.codes[at] - first.codes[at - 1]);
+        }
+    }
+    return between > 0 && between < 2 * along;
+}
 
 class Coder {
 public:
@@ -94,6 +110,11 @@ public:
             unpack(patch_, component, codes_);
             bits += static_cast<double>(plane.samples[component].size()) *
                     (residual_bits(component, codes_) + value_penalty(component, codes_));
+            if (is_chroma(component) && component == 2 && !plane.samples[1].empty() &&
+                are_one_signal(earlier_codes_, codes_)) {
+                bits += kOneSignalPenalty * 2 * static_cast<double>(plane.samples[component].size());
+            }
+            std::swap(codes_, earlier_codes_);
         }
         return bits / plane.block_bytes;
     }
@@ -117,7 +138,10 @@ private:
         const auto is_shifted = [&](int64_t code) { return (code & ((int64_t{1} << shift) - 1)) == 0; };
         const auto is_scaled = [&](int64_t code) {
             const double value = 255 * value_of(code, all.depth);
-            return value >= 0 && value < 256 && std::abs(value - static_cast<int>(value + 0.5)) < 0.07;
+            // A float's step grows with its value.
+            const double step =
+                packing_.is_float() ? value / (all.depth == 32 ? 1 << 22 : 1 << 10) : 255 * value_of(1, all.depth);
+            return value >= 0 && value < 256 && std::abs(value - std::floor(value + 0.5)) <= 0.51 * step;
         };
         if (!packing_.is_float() && std::ranges::all_of(all.codes, is_shifted)) {
             for (int64_t& code : all.codes) code >>= shift;
@@ -159,6 +183,7 @@ private:
     }
 
     [[nodiscard]] double residual_bits(int component, const Codes& all) const {
+        double penalty = 0;
         int64_t sum = 0;
         for (const int64_t residual : all.residuals) sum += std::abs(residual);
         if ((component == 0 || component == 2) && green_.residuals.size() == all.residuals.size()) {
@@ -168,9 +193,10 @@ private:
             for (size_t at = 0; at < all.residuals.size(); ++at) {
                 beside_green += std::abs(all.residuals[at] - (green_.residuals[at] << up >> down));
             }
+            if (beside_green > sum) penalty = kUnlikeGreenPenalty;
             sum = std::min(sum, beside_green);
         }
-        return laplace_bits(static_cast<double>(sum) / static_cast<double>(all.residuals.size()), all.depth);
+        return penalty + laplace_bits(static_cast<double>(sum) / static_cast<double>(all.residuals.size()), all.depth);
     }
 
     [[nodiscard]] double value_penalty(int component, const Codes& all) const {
@@ -210,6 +236,7 @@ private:
     Patch patch_;
     Patch other_patch_;
     Codes codes_;
+    Codes earlier_codes_;
     Codes green_;
 };
 

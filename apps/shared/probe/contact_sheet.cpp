@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "messages/text.hpp"
-#include "probe/packing.hpp"
 
 namespace pixmill::probe {
 namespace {
@@ -58,9 +57,9 @@ void draw_thumbnail(ContactSheet& sheet, int left, int top, Dump& dump, const Re
     for (int plane = 0; plane < kept.planes; ++plane) {
         const int rows = std::max(band * kept.rows[plane] / thinned.height, 1);
         for (int row = 0; row < kept.rows[plane]; ++row) {
-            dump.read(
-                reading.offset + stored.offsets[plane] + (row / rows * rows * skip + row % rows) * stored.strides[plane],
-                std::span(frame).subspan(kept.offsets[plane] + row * kept.strides[plane], kept.row_bytes[plane]));
+            dump.read(reading.offset + stored.offsets[plane] +
+                          (row / rows * rows * skip + row % rows) * stored.strides[plane],
+                      std::span(frame).subspan(kept.offsets[plane] + row * kept.strides[plane], kept.row_bytes[plane]));
         }
     }
     const double scale = std::min(static_cast<double>(kThumbnail.width) / reading.image.width,
@@ -72,14 +71,12 @@ void draw_thumbnail(ContactSheet& sheet, int left, int top, Dump& dump, const Re
 }
 
 std::vector<Tile> tiles_for(const std::vector<Reading>& readings) {
-    const auto colours = [](const std::string& format) { return signature(*learn_packing(format), {.alpha = true}); };
     std::vector<Tile> tiles;
     for (size_t index = 0; index < readings.size(); ++index) {
         const Reading& reading = readings[index];
         tiles.push_back({index + 1, reading});
-        const auto swapped = std::ranges::find_if(
-            reading.alike, [&](const std::string& other) { return colours(other) != colours(reading.image.format); });
-        if (swapped == reading.alike.end()) continue;
+        const auto swapped = with_colours_swapped(reading);
+        if (!swapped) continue;
         tiles.push_back({index + 1, reading});
         tiles.back().reading.image.format = *swapped;
     }

@@ -11,7 +11,8 @@ struct ContactSheet {
     std::vector<std::byte> pixels;
 };
 
-// Each reading's first frame under its rank, format and size. A reading whose colours could be swapped is shown both ways.
+// Each reading's first frame under its rank, format and size. A reading whose colours could be swapped is shown both
+// ways.
 ContactSheet draw_contact_sheet(Dump& dump, const std::vector<Reading>& readings);
 
 }  // namespace pixmill::probe

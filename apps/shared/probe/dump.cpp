@@ -26,8 +26,8 @@ const std::string& unless_pipe(const std::string& path, apps::system::Kind kind)
 }  // namespace
 
 Dump::Dump(const std::string& path)
-    : file_(apps::system::File::open_to_read(path == "-" ? path
-                                                         : unless_pipe(path, apps::system::status_of(path).kind))),
+    : file_(
+          apps::system::File::open_to_read(path == "-" ? path : unless_pipe(path, apps::system::status_of(path).kind))),
       status_(file_.status()) {
     unless_pipe(path, status_.kind);
     if (size() == 0) throw apps::Failure(apps::text("{} is empty", name()));

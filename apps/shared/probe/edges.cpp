@@ -37,8 +37,10 @@ bool are_unrelated(const Bytes& first, const Bytes& second) {
         close += difference <= 4 ? 1 : 0;
         sum += difference;
     }
-    // Random bytes are close once in 28 times, and 64 or more from any others on average.
-    return 6 * close < std::ssize(first) && sum > 45 * std::ssize(first);
+    // Random bytes are close once in 28 times, and 64 or more from any others on average. Both limits allow for chance.
+    const auto count = static_cast<double>(first.size());
+    return static_cast<double>(close) < count / 28 + 5 * std::sqrt(count / 28) &&
+           static_cast<double>(sum) > 64 * count - 150 * std::sqrt(count);
 }
 
 // How many of `count` rows or columns are padding: one byte value, copies of the picture's edge, or noise.
@@ -94,7 +96,7 @@ double Edges::row_difference(int64_t start) {
 }
 
 double Edges::row_seam(int64_t start) {
-    return row_difference(start) - std::max(row_difference(start - stride_), row_difference(start + stride_));
+    return row_difference(start) - std::min(row_difference(start - stride_), row_difference(start + stride_));
 }
 
 double Edges::column_seam(int64_t column, int64_t rows, int block_bytes) {
@@ -106,7 +108,23 @@ double Edges::column_seam(int64_t column, int64_t rows, int block_bytes) {
             }
             return sum / block_bytes;
         };
-        return across(column) - std::max(across(column - block_bytes), across(column + block_bytes));
+        return across(column) - std::min(across(column - block_bytes), across(column + block_bytes));
+    });
+}
+
+double Edges::frame_change(int64_t frame_bytes, int64_t rows) {
+    return remembered(frame_changes_, {frame_bytes, rows}, [&] {
+        constexpr int64_t kRows = 8;
+        double later = 0;
+        double elsewhere = 0;
+        for (int64_t index = 0; index < kRows; ++index) {
+            const auto start = [&](int64_t part) { return (2 * (part % kRows) + 1) * rows / (2 * kRows) * stride_; };
+            const Line row = row_at(start(index));
+            const double least = row_difference(start(index) + stride_);
+            later += difference_bits(row, row_at(start(index) + frame_bytes)) - least;
+            elsewhere += difference_bits(row, row_at(start(index + kRows / 2))) - least;
+        }
+        return elsewhere > 0 ? later / elsewhere : 0;
     });
 }
 

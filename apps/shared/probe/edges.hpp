@@ -13,12 +13,16 @@ class Edges {
 public:
     Edges(Dump& dump, int64_t offset, int64_t stride) : dump_(dump), offset_(offset), stride_(stride) {}
 
-    // How many more bits a byte takes across the seam than beside it: about 0 within a picture, and above 1 between two.
-    // This one lies above the row that starts so many bytes after the offset.
+    // How many more bits a byte takes across the seam than beside it: about 0 within a picture, and above 1 between
+    // two. This one lies above the row that starts so many bytes after the offset.
     double row_seam(int64_t start);
 
     // This one lies before a column of the first `rows` rows. Bytes are compared a block apart.
     double column_seam(int64_t column, int64_t rows, int block_bytes);
+
+    // How much the first `rows` rows have changed a frame later: 0 is as little as from row to row, and 1 as much as
+    // between far parts of the picture.
+    double frame_change(int64_t frame_bytes, int64_t rows);
 
     // The bytes at the end of each of the first `rows` rows, and the rows at the end of those, that hold no picture.
     int64_t padding_bytes(int64_t rows, int block_bytes);
@@ -38,6 +42,7 @@ private:
     std::map<std::tuple<int64_t, int64_t, int>, double> column_seams_;
     std::map<std::pair<int64_t, int>, int64_t> padding_bytes_;
     std::map<int64_t, int64_t> padding_rows_;
+    std::map<std::pair<int64_t, int64_t>, double> frame_changes_;
 };
 
 }  // namespace pixmill::probe

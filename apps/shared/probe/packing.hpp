@@ -55,7 +55,8 @@ std::vector<int> signature(const Packing& packing, Ignoring ignoring);
 
 inline uint32_t code_of(const SampleBits& sample, const uint8_t* block) {
     uint32_t code = 0;
-    for (const BitRun& run : sample) code |= ((block[run.byte] >> run.shift) & ((1U << run.bits) - 1)) << run.code_shift;
+    for (const BitRun& run : sample)
+        code |= ((block[run.byte] >> run.shift) & ((1U << run.bits) - 1)) << run.code_shift;
     return code;
 }
 

@@ -9,13 +9,15 @@ namespace pixmill::probe {
 namespace {
 
 constexpr auto kCommonFormats = std::to_array<std::string_view>(
-    {"yuv420p",     "nv12",    "rgb24",    "rgba",        "bgra",        "yuyv422",  "uyvy422",   "bgr24",
-     "nv21",        "yv12",    "p010le",   "yuv420p10le", "yuv422p",     "yuv444p",  "gray",      "v210",
-     "yuv422p10le", "argb",    "abgr",     "bgr0",        "rgb0",        "rgb565le", "rgb48le",   "gray16le",
-     "nv16",        "gbrp",    "rgba64le", "yuv444p10le", "yuv420p12le", "p016le",   "p210le",    "y210le",
-     "x2rgb10le",   "r210",    "rgbp",     "rgbf32le",    "rgbpf32le",   "rgbaf16le", "rgbaf32le", "grayf32le"});
+    {"yuv420p",     "nv12", "rgb24",    "rgba",        "bgra",        "yuyv422",   "uyvy422",   "bgr24",
+     "nv21",        "yv12", "p010le",   "yuv420p10le", "yuv422p",     "yuv444p",   "gray",      "v210",
+     "yuv422p10le", "argb", "abgr",     "bgr0",        "rgb0",        "rgb565le",  "rgb48le",   "gray16le",
+     "nv16",        "gbrp", "rgba64le", "yuv444p10le", "yuv420p12le", "p016le",    "p210le",    "y210le",
+     "x2rgb10le",   "r210", "rgbp",     "rgbf32le",    "rgbpf32le",   "rgbaf16le", "rgbaf32le", "grayf32le"});
 
-ptrdiff_t rank_of(const std::string& format) { return std::ranges::find(kCommonFormats, format) - kCommonFormats.begin(); }
+ptrdiff_t rank_of(const std::string& format) {
+    return std::ranges::find(kCommonFormats, format) - kCommonFormats.begin();
+}
 
 }  // namespace
 

@@ -103,7 +103,8 @@ std::vector<Reading> to_readings(const std::vector<Scored>& scored, const std::v
         };
         if (std::ranges::any_of(readings, covers)) continue;
         const int64_t bytes = length - placed.offset;
-        Reading reading{image, *padding, placed.offset, {}, bytes / placed.frame_bytes, bytes % placed.frame_bytes, cost};
+        Reading reading{image, *padding, placed.offset, {}, bytes / placed.frame_bytes, bytes % placed.frame_bytes,
+                        cost};
         const std::vector<int> own = signature(*candidate.packing, kUnseen);
         for (size_t index = 0; index < packings.size(); ++index) {
             const std::string& other = packings[index].format;

@@ -28,6 +28,9 @@ struct Reading {
     double cost = 0;  // In bits per byte, with all penalties. Less is likelier.
 };
 
+// The first of the alike formats that has R for B, or Cb for Cr.
+std::optional<std::string> with_colours_swapped(const Reading& reading);
+
 // "--from nv12 --size 1920x1080 --in-stride 2048"
 std::string convert_flags(const Image& image, const apps::Padding& padding, int64_t offset);
 

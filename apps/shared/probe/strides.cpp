@@ -10,19 +10,26 @@ namespace {
 constexpr int64_t kLeastStride = 32;
 constexpr int64_t kMostStride = 8192 * 16;
 constexpr int64_t kLeastRows = 8;
-constexpr int kWindows = 256;
-constexpr int kWindowBytes = 32;
+constexpr int kWindows = 512;
+constexpr int kWindowBytes = 16;
 
 // The low bytes of deep samples are noise. Capping a difference keeps them from drowning the high bytes.
-constexpr uint8_t kMostDifference = 16;
+constexpr uint8_t kMostDifference = 15;
 
-int window_difference(const uint8_t* first, const uint8_t* second) {
-    uint16_t sum = 0;
-    for (int at = 0; at < kWindowBytes; ++at) {
-        const uint8_t difference = std::max(first[at], second[at]) - std::min(first[at], second[at]);
-        sum += std::min(difference, kMostDifference);
+// Adds the differences of one window for each lag. Their sum fits in a byte, so the compiler takes many lags at once.
+void add_differences(const uint8_t* __restrict bytes, int* __restrict sums, int64_t lags) {
+    for (int64_t lag = 0; lag < lags; ++lag) {
+        uint8_t sum = 0;
+        for (int at = 0; at < kWindowBytes; ++at) {
+            const uint8_t first = bytes[at];
+            const uint8_t second = bytes[lag + at];
+            const uint8_t high = first > second ? first : second;
+            const uint8_t low = first > second ? second : first;
+            const uint8_t difference = high - low;
+            sum += difference < kMostDifference ? difference : kMostDifference;
+        }
+        sums[lag] += sum;
     }
-    return sum;
 }
 
 // For each lag, the mean difference of bytes that are so far apart.
@@ -38,7 +45,7 @@ std::vector<float> differences_by_lag(Dump& dump, int64_t offset, int64_t lags) 
         dump.read(position, window);
         if (std::ranges::count(window, window[0]) == kWindowBytes) continue;  // Padding, or a black bar.
         dump.read(position, bytes);
-        for (int64_t lag = 0; lag < lags; ++lag) sums[lag] += window_difference(bytes.data(), bytes.data() + lag);
+        add_differences(bytes.data(), sums.data(), lags);
         ++windows;
     }
     std::vector<float> means(lags);

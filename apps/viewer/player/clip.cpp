@@ -106,26 +106,38 @@ void Clip::seek(int64_t wanted) {
     if (!take_next()) throw apps::Failure(apps::escaped(path_) + " has lost its frames");
 }
 
-apps::ClipInfo Clip::info_as(const std::string& format) const {
+bool Clip::is_raw_file() const {
+    return settings_.raw && !pipe_ && apps::system::status_of(path_).kind == apps::system::Kind::regular;
+}
+
+int64_t Clip::room(int64_t offset) const {
+    if (!is_raw_file()) return std::ssize(frame_);
+    const int64_t rest = std::max<int64_t>(apps::system::status_of(path_).size - offset, 0);
+    return settings_.frame_bytes != 0 ? std::min(rest, settings_.frame_bytes) : rest;
+}
+
+apps::ClipInfo Clip::info_as(const RawLayout& layout) const {
     apps::ClipInfo changed = info_;
-    changed.image.format = format;
+    changed.image = layout.image;
+    changed.padding = layout.padding;
     const auto needed = static_cast<int64_t>(apps::checked_frame_bytes(changed.image, changed.padding));
-    const int64_t present = is_raw_file() ? apps::system::status_of(path_).size : std::ssize(frame_);
-    if (needed > present) {
+    if (const int64_t present = room(layout.offset); needed > present) {
         throw apps::Failure(apps::text("{} takes {} bytes, but the {} has {}", apps::describe(changed.image), needed,
-                                       is_raw_file() ? "file" : "frame", present));
+                                       is_raw_file() && present != settings_.frame_bytes ? "file" : "frame", present));
     }
     return changed;
 }
 
-void Clip::set_format(const std::string& format) {
-    const apps::ClipInfo changed = info_as(format);
+void Clip::set_layout(const RawLayout& layout) {
+    const apps::ClipInfo changed = info_as(layout);
     if (is_raw_file()) {
-        settings_.image.format = format;
-        count_ = apps::system::status_of(path_).size /
-                 static_cast<int64_t>(apps::checked_frame_bytes(changed.image, changed.padding));
-        open(std::min(index_, *count_ - 1));
-        if (!take_next()) throw apps::Failure(apps::escaped(path_) + " has lost its frames");
+        const int64_t shown = index_;
+        settings_.image = layout.image;
+        settings_.padding = layout.padding;
+        settings_.offset = layout.offset;
+        open(0);
+        count_ = source_->clip().frames;
+        seek(shown);
         fault_ = source_->length_warning();
     }
     info_ = changed;

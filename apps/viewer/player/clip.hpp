@@ -4,6 +4,7 @@
 #include <future>
 
 #include "clips/source.hpp"
+#include "player/raw_layout.hpp"
 
 namespace pixmill::view {
 
@@ -13,7 +14,7 @@ public:
     Clip(std::string path, apps::InputSettings settings);
     ~Clip();
 
-    // With the format that was last set.
+    // With the layout that was last set.
     [[nodiscard]] const apps::ClipInfo& info() const { return info_; }
     [[nodiscard]] const std::vector<apps::system::FileId>& files() const { return source_->files(); }
 
@@ -34,14 +35,20 @@ public:
     // To the nearest frame that there is. Not for a pipe.
     void seek(int64_t wanted);
 
-    // What set_format would make of the clip. Throws where there are too few bytes for that.
-    [[nodiscard]] apps::ClipInfo info_as(const std::string& format) const;
+    // Only such a clip can be cut into frames anew.
+    [[nodiscard]] bool is_raw_file() const;
+    [[nodiscard]] int64_t offset() const { return settings_.offset; }
+
+    // The most bytes that a frame could have.
+    [[nodiscard]] int64_t room(int64_t offset) const;
+
+    // What set_layout would make of the clip. Throws where there are too few bytes for that.
+    [[nodiscard]] apps::ClipInfo info_as(const RawLayout& layout) const;
 
     // A raw file is cut into frames anew; elsewhere each frame's bytes get the new meaning.
-    void set_format(const std::string& format);
+    void set_layout(const RawLayout& layout);
 
 private:
-    [[nodiscard]] bool is_raw_file() const { return settings_.raw && !pipe_; }
     void open(int64_t start);
     bool read_ahead();
     bool take_next();

@@ -6,6 +6,7 @@
 #include "messages/text.hpp"
 #include "player/clip.hpp"
 #include "player/decoder.hpp"
+#include "player/guess.hpp"
 #include "player/viewport.hpp"
 #include "vulkan/gpu.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 
 constexpr double kDefaultRate = 25;
 constexpr int kLongStep = 10;
+constexpr int kLargestLayoutStep = 256;
 constexpr double kPipePollSeconds = 0.004;
 constexpr auto kMatrices = std::array{Matrix::bt601, Matrix::bt709, Matrix::bt2020,  Matrix::smpte240m,
                                       Matrix::fcc,   Matrix::ycgco, Matrix::identity};
@@ -49,13 +51,37 @@ std::vector<std::string> formats_to_try(const Image& image) {
     return alike;
 }
 
+struct Guess {
+    RawLayout layout;
+    size_t rank;
+};
+
+// Only the eye can tell whether a reading's colours are swapped, so both ways are guesses.
+std::vector<Guess> guesses_of(const probe::Ranking& ranking) {
+    std::vector<Guess> all;
+    size_t rank = 0;
+    for (const probe::Reading& reading : ranking.readings) {
+        Guess guess{{reading.image, reading.padding, reading.offset}, ++rank};
+        all.push_back(guess);
+        if (const auto swapped = probe::with_colours_swapped(reading)) {
+            guess.layout.image.format = *swapped;
+            all.push_back(guess);
+        }
+    }
+    return all;
+}
+
 class Player final : public Scene {
 public:
-    Player(const Gpu& gpu, std::shared_ptr<Clip> clip, const PlayerSettings& settings)
-        : clip_(std::move(clip)),
+    Player(const Gpu& gpu, std::shared_ptr<Clip> clip, const PlayerSettings& settings, const probe::Ranking& ranking)
+        : gpu_(gpu),
+          clip_(std::move(clip)),
           name_(settings.path == "-" ? "standard input" : settings.path.substr(settings.path.rfind('/') + 1)),
           image_(clip_->info().image),
           formats_(formats_to_try(image_)),
+          guesses_(guesses_of(ranking)),
+          doubt_(ranking.doubt),
+          frame_bytes_(settings.input.frame_bytes),
           asked_(settings.shown),
           options_(settings.options),
           period_(1 / value_of(settings.rate.value_or(clip_->info().metadata.rate), kDefaultRate)),
@@ -63,20 +89,22 @@ public:
           decoder_(make_decoder(clip_->info())),
           size_{decoder_->shown().width, decoder_->shown().height},
           viewport_(size_, aspect_of(decoder_->shown())),
-          decoded_(make_buffer(gpu, bytes_of(size_), Place::host)),
-          pixels_(make_buffer(gpu, bytes_of(size_), Place::device)),
-          upload_(gpu) {}
+          upload_(gpu) {
+        if (!guesses_.empty()) describe_guess();
+    }
 
     Picture render(Size window) override {
         viewport_.set_window(window);
         if (std::exchange(changed_, false)) {
+            const Buffer& decoded = reserve(decoded_, gpu_, bytes_of(size_), Place::host);
+            const Buffer& pixels = reserve(pixels_, gpu_, bytes_of(size_), Place::device);
             upload_.begin();
             decoder_->set_frame(clip_->frame());
-            decoder_->decode(component_, decoded_.bytes());
-            upload_.copy(decoded_, pixels_, pixels_.size());
+            decoder_->decode(component_, decoded.bytes().first(bytes_of(size_)));
+            upload_.copy(decoded, pixels, bytes_of(size_));
             upload_.submit();
         }
-        return {&pixels_, size_, viewport_.origin(), viewport_.zoom()};
+        return {pixels_.get(), size_, viewport_.origin(), viewport_.zoom()};
     }
 
     bool advance() override {
@@ -114,7 +142,7 @@ public:
             name_, meaning,
             apps::text("frame {}{}, {}, zoom {:.0f}%", clip_->index(), count ? apps::text(" of 0-{}", *count - 1) : "",
                        paused_ ? "paused" : apps::text("{:.4g} fps", 1 / period_), 100 * viewport_.zoom().y)};
-        for (const std::string& line : {under_pointer(), clip_->fault(), message_}) {
+        for (const std::string& line : {under_pointer(), raw_flags(), clip_->fault(), message_}) {
             if (!line.empty()) lines.push_back(line.substr(0, line.find('\n')));  // More lines would cover the picture.
         }
         if (typed_) lines.push_back("format: " + *typed_ + "_");
@@ -128,6 +156,9 @@ public:
                 {"home  end", "the first or the last frame"},
                 {"p", "single planes"},
                 {"f  F  /", "next, previous or typed format"},
+                {"g  G", "next or previous guess"},
+                {"w  e  s  b", "more width, height, stride, offset"},
+                {"W  E  S  B  x", "less of each; their step"},
                 {"m  r  t", "matrix, range, tone map"},
                 {"0  1", "fit the window, 100%"}};
     }
@@ -154,6 +185,17 @@ public:
         case 'f': next_format(1); break;
         case 'F': next_format(formats_.size() - 1); break;
         case '/': typed_.emplace(); break;
+        case 'g': next_guess(1); break;
+        case 'G': next_guess(guesses_.size() - 1); break;
+        case 'w': adjust(Measure::width, 1); break;
+        case 'W': adjust(Measure::width, -1); break;
+        case 'e': adjust(Measure::height, 1); break;
+        case 'E': adjust(Measure::height, -1); break;
+        case 's': adjust(Measure::stride, 1); break;
+        case 'S': adjust(Measure::stride, -1); break;
+        case 'b': adjust(Measure::offset, 1); break;
+        case 'B': adjust(Measure::offset, -1); break;
+        case 'x': next_layout_step(); break;
         case 'm': next_matrix(); break;
         case 'r': toggle_range(); break;
         case 't': toggle_tone_map(); break;
@@ -206,26 +248,94 @@ private:
     }
 
     // If the library or the clip refuses the image, the current one stays and the status says why.
-    bool read_as(const Image& image) {
+    bool read_as(const RawLayout& layout) {
         try {
-            apps::ClipInfo clip = clip_->info_as(image.format);
-            clip.image = image;
-            decoder_ = make_decoder(clip);
+            auto decoder = make_decoder(clip_->info_as(layout));
+            apps::checked_frame_bytes(decoder->shown());
+            decoder_ = std::move(decoder);
         } catch (const std::runtime_error& error) {
             message_ = error.what();
             return false;
         }
-        if (image.format != image_.format) clip_->set_format(image.format);
+        if (flags_of(layout) != flags_of(current_layout())) clip_->set_layout(layout);
         message_.clear();
-        image_ = image;
+        image_ = layout.image;
+        if (const Size size{decoder_->shown().width, decoder_->shown().height}; size != size_) {
+            size_ = size;
+            viewport_.set_picture(size);
+        }
         if (component_ >= decoder_->components().size()) component_.reset();
         changed_ = true;
         return true;
     }
 
+    bool read_as(const Image& image) { return read_as({image, clip_->info().padding, clip_->offset()}); }
+
+    [[nodiscard]] RawLayout current_layout() const { return {image_, clip_->info().padding, clip_->offset()}; }
+
+    static std::string flags_of(const RawLayout& layout) {
+        return probe::convert_flags(layout.image, layout.padding, layout.offset);
+    }
+
+    [[nodiscard]] std::string raw_flags() const {
+        if (clip_->info().container != apps::Container::raw) return {};
+        return flags_of(current_layout()) + (frame_bytes_ != 0 ? apps::text(" --frame-bytes {}", frame_bytes_) : "");
+    }
+
+    void adjust(Measure measure, int direction) {
+        if (!clip_->is_raw_file()) {
+            message_ = "only a single raw file can be cut into frames anew";
+            return;
+        }
+        // Rows that were dropped to fit the file come back when there is room again.
+        const bool was_shortened = unshortened_ && measure != Measure::height &&
+                                   flags_of(shortened(*unshortened_)) == flags_of(current_layout());
+        RawLayout wanted = current_layout();
+        if (was_shortened) {
+            wanted.image.height = unshortened_->image.height;
+            wanted.padding.rows = unshortened_->padding.rows;
+        }
+        wanted = adjusted(wanted, measure, direction * layout_step_);
+        try {
+            if (read_as(measure == Measure::height ? wanted : shortened(wanted))) unshortened_ = wanted;
+        } catch (const std::runtime_error& error) {
+            message_ = error.what();
+        }
+    }
+
+    [[nodiscard]] RawLayout shortened(const RawLayout& layout) const {
+        return shortened_to_fit(layout, clip_->room(layout.offset));
+    }
+
+    void next_layout_step() {
+        layout_step_ = layout_step_ == kLargestLayoutStep ? 1 : 4 * layout_step_;
+        message_ = apps::text("width, height, stride and offset change by {}", layout_step_);
+    }
+
+    void describe_guess() {
+        message_ = apps::text("guess {} of {}{}", guesses_[guess_].rank, guesses_.back().rank,
+                              guess_ == 0 && !doubt_.empty() ? "; unsure: " + doubt_ : "");
+    }
+
+    void next_guess(size_t stride) {
+        if (guesses_.empty()) {
+            message_ = "there are guesses only for a raw file that is opened without --from or --size";
+            return;
+        }
+        guess_ = (guess_ + stride) % guesses_.size();
+        RawLayout layout = guesses_[guess_].layout;
+        const Size size{layout.image.width, layout.image.height};
+        layout.image = with_format(layout.image.format);
+        layout.image.width = size.width;
+        layout.image.height = size.height;
+        if (read_as(layout)) describe_guess();
+    }
+
+    bool read_as_format(const std::string& format) { return read_as(with_format(format)); }
+
     // Tags carry over only to a format of the same kind: a YUV file's limited range would spoil a guess at RGB.
     // Light belongs to the picture, whatever its layout.
-    bool read_as_format(const std::string& format) {
+    [[nodiscard]] Image with_format(const std::string& format) const {
         Image image{.format = format,
                     .width = image_.width,
                     .height = image_.height,
@@ -240,7 +350,7 @@ private:
             if (info.matrix == PIXMILL_MATRIX_DEFAULT) image.matrix = image_.matrix;
             if (info.range == format_info(image_.format).range) image.range = image_.range;
         }
-        return read_as(image);
+        return image;
     }
 
     void next_format(size_t stride) {
@@ -288,10 +398,17 @@ private:
         if (key == kEnter || key == kEscape) typed_.reset();
     }
 
+    const Gpu& gpu_;
     std::shared_ptr<Clip> clip_;
     std::string name_;
     Image image_;
     std::vector<std::string> formats_;
+    std::vector<Guess> guesses_;
+    std::string doubt_;
+    size_t guess_ = 0;
+    int64_t frame_bytes_;
+    int layout_step_ = 1;
+    std::optional<RawLayout> unshortened_;  // What the keys last asked for.
     Image asked_;
     Options options_;
     double period_;
@@ -306,23 +423,25 @@ private:
     std::optional<Point> pointer_;
     std::optional<std::string> typed_;
     std::string message_;
-    Buffer decoded_;
-    Buffer pixels_;
+    std::unique_ptr<Buffer> decoded_;
+    std::unique_ptr<Buffer> pixels_;
     CommandBuffer upload_;
 };
 
 }  // namespace
 
 SceneFactory prepare_player(PlayerSettings settings) {
+    const probe::Ranking ranking = guess_layout(settings.path, settings.input);
     const auto clip = std::make_shared<Clip>(settings.path, settings.input);
     settings.options.interlaced |= settings.input.interlaced;
     settings.options = apps::with_interlacing(settings.options, settings.progressive, clip->info());
     const Image image =
         Decoder(clip->info(), for_sdr_window(clip->info(), settings.shown, settings.options), settings.options).shown();
     apps::checked_frame_bytes(image);
-    return {{static_cast<int>(std::ceil(image.width * aspect_of(image))), image.height},
-            [clip, settings](const Gpu& gpu) { return std::make_unique<Player>(gpu, clip, settings); },
-            clip->files()};
+    return {
+        {static_cast<int>(std::ceil(image.width * aspect_of(image))), image.height},
+        [clip, settings, ranking](const Gpu& gpu) { return std::make_unique<Player>(gpu, clip, settings, ranking); },
+        clip->files()};
 }
 
 }  // namespace pixmill::view

@@ -15,6 +15,12 @@ public:
 
     void set_window(Size window) { window_ = window; }
 
+    // The zoom stays, so that a change of width can be followed closely.
+    void set_picture(Size picture) {
+        centre_ = {centre_.x * picture.width / picture_.width, centre_.y * picture.height / picture_.height};
+        picture_ = picture;
+    }
+
     [[nodiscard]] Point middle() const { return centre_of(window_); }
 
     [[nodiscard]] Point zoom() const {
