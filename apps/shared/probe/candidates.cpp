@@ -158,7 +158,7 @@ std::optional<Candidate> CandidateSearch::complete(const Rows& rows, int64_t cou
     int64_t width = hints_.width;
     if (width == 0) {
         const int64_t padding = stride % 4 == 0 ? found.padding_bytes(count, block) : 0;
-        if (padding < stride % block) return std::nullopt;
+        if (stride % 4 != 0 && stride % block != 0) return std::nullopt;
         width = std::min(pixels_in(packing, stride - padding), rows.most_width);
     }
     int64_t height = hints_.height;

@@ -30,7 +30,7 @@ std::vector<std::string> formats_by_use() {
 bool is_common_format(const std::string& format) { return rank_of(format) < std::ssize(kCommonFormats); }
 
 double format_penalty(const std::string& format) {
-    return is_common_format(format) ? 0.001 * static_cast<double>(rank_of(format)) : 0.15;
+    return is_common_format(format) ? 0.001 * static_cast<double>(rank_of(format)) : 0.25;
 }
 
 const std::vector<apps::Size>& usual_sizes() {
