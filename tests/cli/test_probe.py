@@ -178,3 +178,14 @@ def test_a_huge_file_is_only_sampled():
     os.truncate("dump", 1 << 40)
     done = run("probe dump --json", status=None, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (100, 100)))
     assert done.stdout.startswith(b"[")
+
+
+@pytest.mark.parametrize("name", ["nv12", "rgb24"])
+def test_three_equal_frames_are_not_three_planes(name):
+    reading = best(photograph(name, "160x120") * 3)
+    assert (reading["flags"], reading["frames"]) == (f"--from {name} --size 160x120", 3)
+
+
+def test_a_test_pattern_is_doubted():
+    run("generate bars dump --to nv12 --size 360p")
+    assert not answer("probe dump")[0]["sure"]

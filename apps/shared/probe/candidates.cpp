@@ -87,21 +87,26 @@ const std::vector<int64_t>& CandidateSearch::divisors(int64_t length) {
     return entry->second;
 }
 
-// Rows of the likeliest stride. They give the height where the length cannot, as in a capture that was cut short.
-const std::vector<int64_t>& CandidateSearch::strongest_seams() {
+bool CandidateSearch::is_likely(int64_t stride) const {
+    constexpr ptrdiff_t kLikelyStrides = 3;
+    return std::ranges::find(strides_, stride) - strides_.begin() < std::min(kLikelyStrides, std::ssize(strides_));
+}
+
+// These rows give the height where the length cannot, as in a capture that was cut short.
+const std::vector<int64_t>& CandidateSearch::strongest_seams(int64_t stride) {
     constexpr int64_t kRowsSearched = 4400;
     constexpr size_t kSeams = 4;
-    if (strongest_seams_) return *strongest_seams_;
-    const int64_t stride = strides_.front();
+    const auto [entry, is_new] = strongest_seams_.try_emplace(stride);
+    if (!is_new) return entry->second;
     std::vector<std::pair<double, int64_t>> seams;
     for (int64_t row = kLeastSide; row < std::min(kRowsSearched, (dump_.size() - offset_) / stride - 1); ++row) {
         const double strength = edges(offset_, stride).row_seam(row * stride);
         if (strength > 0.5) seams.emplace_back(-clear_seam(strength), row);
     }
     std::ranges::sort(seams);
-    strongest_seams_.emplace();
-    for (size_t at = 0; at < std::min(kSeams, seams.size()); ++at) strongest_seams_->push_back(seams[at].second);
-    return *strongest_seams_;
+
+    for (size_t at = 0; at < std::min(kSeams, seams.size()); ++at) entry->second.push_back(seams[at].second);
+    return entry->second;
 }
 
 std::vector<int64_t> CandidateSearch::stored_row_counts(const Rows& rows) {
@@ -112,8 +117,9 @@ std::vector<int64_t> CandidateSearch::stored_row_counts(const Rows& rows) {
     }
     if (rows.offset == offset_) {
         counts.insert(hints_.height);
-        if (!strides_.empty() && rows.strides[0] == strides_.front()) {
-            counts.insert(strongest_seams().begin(), strongest_seams().end());
+        if (is_likely(rows.strides[0])) {
+            const std::vector<int64_t>& seams = strongest_seams(rows.strides[0]);
+            counts.insert(seams.begin(), seams.end());
             counts.insert(rows.most_in(length));
         }
     }
@@ -143,6 +149,7 @@ double CandidateSearch::seam_penalty(const Rows& rows, int64_t count) {
         if (count % parts != 0 || count / parts < kLeastSide) continue;
         const int64_t part = count / parts * stride;
         inner = std::max(inner, std::min(seams.row_seam(part), seams.row_seam((parts - 1) * part)));
+        inner = std::max(inner, 1 - 3 * seams.frame_change(part, count / parts));
     }
     return kRowSeamWeight * (1 - (seen == 0 ? kUnseen : sum / seen) + clear_seam(inner));
 }
@@ -173,10 +180,12 @@ std::optional<Candidate> CandidateSearch::complete(const Rows& rows, int64_t cou
     }
     if (width > PIXMILL_MAX_SIDE || height > PIXMILL_MAX_SIDE) return std::nullopt;
 
-    // A row should start at a seam, and not be two rows side by side.
-    const double middle = stride % (2 * block) == 0 ? found.column_seam(stride / 2, count, block) : 0;
-    penalty += kColumnSeamWeight * (1 - clear_seam(found.column_seam(0, count, block))) +
-               kMiddleSeamWeight * clear_seam(middle - kChanceSeam);
+    // A row should start at a seam. One of like strength in its middle means two rows side by side.
+    const double start = found.column_seam(0, count, block);
+    if (rows.offset != offset_ && start < kChanceSeam) return std::nullopt;
+    const double middle = found.column_seam(stride / 2, count, block) - std::max(kChanceSeam, 0.6 * start);
+    penalty += kColumnSeamWeight * (1 - clear_seam(start)) + kMiddleSeamWeight * clear_seam(middle);
+
     // A frame should resemble the one before it.
     if (rows.offset + 2 * rows.frame_bytes(count) <= dump_.size()) {
         penalty +=
@@ -236,7 +245,7 @@ std::vector<Candidate> CandidateSearch::candidates_for(const Packing& packing) {
     if (hints_.width != 0) {
         const Layout tight = layout({packing.format, hints_.width, 1});
         strides.insert({tight.strides[0], tight.row_bytes[0]});
-    } else if (strides_.empty() && (is_common_format(packing.format) || !hints_.format.empty())) {
+    } else if (is_common_format(packing.format) || !hints_.format.empty()) {
         for (const apps::Size size : usual_sizes()) {
             const Layout tight = layout({packing.format, size.width, size.height});
             if ((dump_.size() - offset_) % tight.frame_bytes == 0) strides.insert(tight.strides[0]);
@@ -248,8 +257,8 @@ std::vector<Candidate> CandidateSearch::candidates_for(const Packing& packing) {
     for (const int64_t stride : strides) {
         add_for_stride(packing, offset_, stride, all);
         // What is left over from whole rows may be a header.
-        const bool is_likeliest = !strides_.empty() && stride == strides_.front();
-        if (!hints_.offset && is_likeliest && dump_.size() % stride != 0) {
+
+        if (!hints_.offset && is_likely(stride) && dump_.size() % stride != 0) {
             add_for_stride(packing, dump_.size() % stride, stride, all);
         }
     }

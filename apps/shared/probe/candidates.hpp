@@ -29,7 +29,8 @@ private:
     void add_for_stride(const Packing& packing, int64_t offset, int64_t stride, std::vector<Candidate>& all);
     std::vector<int64_t> stored_row_counts(const Rows& rows);
     const std::vector<int64_t>& divisors(int64_t length);
-    const std::vector<int64_t>& strongest_seams();
+    [[nodiscard]] bool is_likely(int64_t stride) const;
+    const std::vector<int64_t>& strongest_seams(int64_t stride);
     double seam_penalty(const Rows& rows, int64_t count);
     std::optional<Candidate> complete(const Rows& rows, int64_t count, double penalty);
 
@@ -39,7 +40,7 @@ private:
     std::vector<int64_t> strides_;
     std::map<std::pair<int64_t, int64_t>, Edges> edges_;
     std::map<int64_t, std::vector<int64_t>> divisors_;
-    std::optional<std::vector<int64_t>> strongest_seams_;
+    std::map<int64_t, std::vector<int64_t>> strongest_seams_;
 };
 
 }  // namespace pixmill::probe

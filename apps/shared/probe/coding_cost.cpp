@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kPatchBytes = 96;
 constexpr int kPatchRows = 4;
+constexpr size_t kResidualsInGroup = 15;
 constexpr double kNoiseBits = 8;
 
 // In bits for each sample.
@@ -18,6 +19,7 @@ constexpr double kOneSignalPenalty = 0.6;
 constexpr double kUnlikeGreenPenalty = 0.15;
 constexpr double kTransparencyPenalty = 1.5;
 constexpr double kUnusedBitsPenalty = 2;
+constexpr double kDarkPenalty = 0.6;
 constexpr double kOutOfRangePenalty = 4;
 constexpr double kDepthPenalty = 0.02;  // For each bit: of two depths that hold the values, the lesser is likelier.
 
@@ -47,8 +49,8 @@ double float_value(int64_t code, int depth) {
 // The entropy of a Laplace distribution with this mean magnitude, closely enough.
 double laplace_bits(double mean, int depth) { return std::min<double>(std::log2(1 + 5.44 * mean), depth); }
 
-// True where two components are only the even and the odd samples of one plane.
-bool are_one_signal(const Codes& first, const Codes& second) {
+// Whether two components differ less than `ratio` times as much as neighbours within one do.
+bool are_one_signal(const Codes& first, const Codes& second, double ratio) {
     if (first.width != second.width || first.depth != second.depth) return false;
     int64_t between = 0;
     int64_t along = 0;
@@ -58,7 +60,7 @@ bool are_one_signal(const Codes& first, const Codes& second) {
             along += std::abs(first.codes[at] - first.codes[at - 1]);
         }
     }
-    return between > 0 && between < 2 * along;
+    return static_cast<double>(between) < ratio * static_cast<double>(along);
 }
 
 class Coder {
@@ -110,8 +112,9 @@ public:
             unpack(patch_, component, codes_);
             bits += static_cast<double>(plane.samples[component].size()) *
                     (residual_bits(component, codes_) + value_penalty(component, codes_));
+            // Such Cb and Cr are only the even and the odd samples of one plane.
             if (is_chroma(component) && component == 2 && !plane.samples[1].empty() &&
-                are_one_signal(earlier_codes_, codes_)) {
+                are_one_signal(earlier_codes_, codes_, 2)) {
                 bits += kOneSignalPenalty * 2 * static_cast<double>(plane.samples[component].size());
             }
             std::swap(codes_, earlier_codes_);
@@ -168,35 +171,46 @@ private:
         all.level /= all.width;
         reduce_to_bytes(all);
 
-        // The predictor of JPEG-LS.
+        // The predictor of JPEG-LS. Residuals are kept column by column, so that a run of them is a compact area.
         all.residuals.resize(size_t{kPatchRows - 1} * (all.width - 1));
-        next = all.residuals.data();
         for (int y = 1; y < kPatchRows; ++y) {
             const int64_t* row = &all.codes[y * all.width];
             const int64_t* above = row - all.width;
             for (int x = 1; x < all.width; ++x) {
                 const int64_t low = std::min(row[x - 1], above[x]);
                 const int64_t high = std::max(row[x - 1], above[x]);
-                *next++ = row[x] - std::max(low, std::min(high, low + high - above[x - 1]));
+                all.residuals[(x - 1) * (kPatchRows - 1) + y - 1] =
+                    row[x] - std::max(low, std::min(high, low + high - above[x - 1]));
             }
         }
     }
 
+    // Planes that are copies of each other are frames of a still scene, not colours.
+    [[nodiscard]] bool follows_green(const Codes& all) const {
+        return green_.residuals.size() == all.residuals.size() &&
+               (info_.planes == 1 || !are_one_signal(green_, all, 0.8));
+    }
+
+    // The coder adapts to every few residuals. They are as many in every format, since fewer would seem cheaper.
     [[nodiscard]] double residual_bits(int component, const Codes& all) const {
-        double penalty = 0;
-        int64_t sum = 0;
-        for (const int64_t residual : all.residuals) sum += std::abs(residual);
-        if ((component == 0 || component == 2) && green_.residuals.size() == all.residuals.size()) {
-            const int up = std::max(all.depth - green_.depth, 0);
-            const int down = std::max(green_.depth - all.depth, 0);
-            int64_t beside_green = 0;
-            for (size_t at = 0; at < all.residuals.size(); ++at) {
-                beside_green += std::abs(all.residuals[at] - (green_.residuals[at] << up >> down));
+        const auto mean_bits = [&](const auto& residual) {
+            const size_t groups = std::max<size_t>(all.residuals.size() / kResidualsInGroup, 1);
+            const size_t count = std::min(all.residuals.size(), kResidualsInGroup);
+            double bits = 0;
+            for (size_t group = 0; group < groups; ++group) {
+                int64_t sum = 0;
+                for (size_t at = group * count; at < (group + 1) * count; ++at) sum += std::abs(residual(at));
+                bits += laplace_bits(static_cast<double>(sum) / static_cast<double>(count), all.depth);
             }
-            if (beside_green > sum) penalty = kUnlikeGreenPenalty;
-            sum = std::min(sum, beside_green);
-        }
-        return penalty + laplace_bits(static_cast<double>(sum) / static_cast<double>(all.residuals.size()), all.depth);
+            return bits / static_cast<double>(groups);
+        };
+        const double alone = mean_bits([&](size_t at) { return all.residuals[at]; });
+        if (info_.model != PIXMILL_MODEL_RGB || component == 1 || component == kAlpha) return alone;
+        if (!follows_green(all)) return alone + kUnlikeGreenPenalty;
+        const int up = std::max(all.depth - green_.depth, 0);
+        const int down = std::max(green_.depth - all.depth, 0);
+        return std::min(alone + kUnlikeGreenPenalty,
+                        mean_bits([&](size_t at) { return all.residuals[at] - (green_.residuals[at] << up >> down); }));
     }
 
     [[nodiscard]] double value_penalty(int component, const Codes& all) const {
@@ -208,7 +222,10 @@ private:
             return penalty + kOutOfRangePenalty;
         }
         if (component == kAlpha) return std::abs(all.level - 1) < 0.005 ? 0 : penalty + kTransparencyPenalty;
-        if (!is_chroma(component)) return penalty;
+        if (!is_chroma(component)) {
+            const bool lacks_high_bits = all.depth > 8 && !packing_.is_float() && all.level < 1.0 / 16;
+            return penalty + (lacks_high_bits ? kDarkPenalty : 0);
+        }
         const double strength = all.level / kUsualChroma;
         return penalty + kChromaPenalty * std::log2(1 + strength * strength) - kNeutralBonus;
     }

@@ -82,7 +82,7 @@ Edges::Line Edges::row_at(int64_t start) {
 }
 
 Edges::Line Edges::column_at(int64_t column, int64_t rows) {
-    constexpr int64_t kRows = 64;
+    constexpr int64_t kRows = 128;
     Line bytes(kRows);
     // The first row has nothing before it, and the last eighth may be padding.
     for (int64_t index = 0; index < kRows; ++index) {
@@ -124,7 +124,7 @@ double Edges::frame_change(int64_t frame_bytes, int64_t rows) {
             later += difference_bits(row, row_at(start(index) + frame_bytes)) - least;
             elsewhere += difference_bits(row, row_at(start(index + kRows / 2))) - least;
         }
-        return elsewhere > 0 ? later / elsewhere : 0;
+        return elsewhere > 0.25 * kRows ? later / elsewhere : 0.5;
     });
 }
 

@@ -21,7 +21,7 @@ public:
     double column_seam(int64_t column, int64_t rows, int block_bytes);
 
     // How much the first `rows` rows have changed a frame later: 0 is as little as from row to row, and 1 as much as
-    // between far parts of the picture.
+    // between far parts of the picture. It is a half where all rows are alike.
     double frame_change(int64_t frame_bytes, int64_t rows);
 
     // The bytes at the end of each of the first `rows` rows, and the rows at the end of those, that hold no picture.

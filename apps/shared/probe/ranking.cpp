@@ -18,7 +18,9 @@ struct Round {
 };
 constexpr auto kRounds = std::to_array<Round>({{4000, 10}, {300, 64}, {40, 640}});
 
-constexpr double kSureMargin = 0.04;  // In bits per byte.
+// In bits per byte.
+constexpr double kSureMargin = 0.06;
+constexpr double kLeastDetail = 1.1;
 
 struct Scored {
     Candidate candidate;
@@ -124,6 +126,7 @@ std::string doubt_about(const std::vector<Reading>& readings, const StrideSearch
     if (!search.has_rows) return "the bytes show no rows: they may be noise, compressed or encrypted data, or too few";
     if (readings.empty()) return "no layout fits both the rows in the bytes and what was given";
     const Reading& best = readings.front();
+    if (best.cost < kLeastDetail) return "the picture has little detail, as a test pattern has";
     if (best.leftover_bytes != 0) {
         return apps::text("the first reading leaves {} after its last whole frame",
                           apps::counted(best.leftover_bytes, "byte"));

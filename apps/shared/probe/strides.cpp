@@ -104,18 +104,24 @@ StrideSearch find_strides(Dump& dump, int64_t offset) {
     const float deepest = minima.front().depth;
     minima.push_back(*std::ranges::find_if(by_lag, [&](const Minimum& each) { return each.depth > deepest / 4; }));
 
+    std::ranges::stable_sort(minima, {}, &Minimum::difference);
+
     const auto add = [&](int64_t lag) {
         if (std::ranges::count(found.strides, lag) == 0) found.strides.push_back(lag);
     };
     for (const Minimum& minimum : minima) {
         add(minimum.lag);
-        // Slanting detail moves the minimum by some pixels, so the best lag nearby that divides the length counts too.
-        int64_t best = 0;
-        for (int64_t lag = std::max(minimum.lag - kSlant, kLeastStride); lag < std::min(minimum.lag + kSlant, lags);
-             ++lag) {
-            if (2 * length % lag == 0 && (best == 0 || means[lag] < means[best])) best = lag;
-        }
-        if (best != 0 && means[best] < minimum.difference + minimum.depth) add(best);
+        // Slanting detail moves the minimum by some pixels, so the best lags nearby that look like strides count too.
+        const auto add_best = [&](const auto& is_plausible) {
+            int64_t best = 0;
+            for (int64_t lag = std::max(minimum.lag - kSlant, kLeastStride); lag < std::min(minimum.lag + kSlant, lags);
+                 ++lag) {
+                if (is_plausible(lag) && (best == 0 || means[lag] < means[best])) best = lag;
+            }
+            if (best != 0 && means[best] < minimum.difference + minimum.depth) add(best);
+        };
+        add_best([&](int64_t lag) { return 2 * length % lag == 0; });
+        add_best([](int64_t lag) { return lag % 16 == 0; });
     }
     return found;
 }
