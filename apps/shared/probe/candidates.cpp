@@ -149,6 +149,8 @@ double CandidateSearch::seam_penalty(const Rows& rows, int64_t count) {
         if (count % parts != 0 || count / parts < kLeastSide) continue;
         const int64_t part = count / parts * stride;
         inner = std::max(inner, std::min(seams.row_seam(part), seams.row_seam((parts - 1) * part)));
+        // A last part that stands apart may be chroma.
+        inner = std::max(inner, 0.5 * clear_seam(seams.row_seam((parts - 1) * part) - kChanceSeam));
         inner = std::max(inner, 1 - 3 * seams.frame_change(part, count / parts));
     }
     return kRowSeamWeight * (1 - (seen == 0 ? kUnseen : sum / seen) + clear_seam(inner));

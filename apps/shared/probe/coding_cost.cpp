@@ -17,7 +17,8 @@ constexpr double kChromaPenalty = 0.22;
 constexpr double kNeutralBonus = 0.3;
 constexpr double kOneSignalPenalty = 0.6;
 constexpr double kUnlikeGreenPenalty = 0.15;
-constexpr double kTransparencyPenalty = 1.5;
+constexpr double kTransparentPenalty = 1;
+constexpr double kTranslucentPenalty = 3;
 constexpr double kUnusedBitsPenalty = 2;
 constexpr double kDarkPenalty = 0.6;
 constexpr double kOutOfRangePenalty = 4;
@@ -221,7 +222,10 @@ private:
         if (!(all.level < most) || (packing_.is_float() && all.level > 0 && all.level < kLeastFloat)) {
             return penalty + kOutOfRangePenalty;
         }
-        if (component == kAlpha) return std::abs(all.level - 1) < 0.005 ? 0 : penalty + kTransparencyPenalty;
+        if (component == kAlpha) {
+            if (std::abs(all.level - 1) < 0.005) return 0;
+            return penalty + (all.level == 0 ? kTransparentPenalty : kTranslucentPenalty);
+        }
         if (!is_chroma(component)) {
             const bool lacks_high_bits = all.depth > 8 && !packing_.is_float() && all.level < 1.0 / 16;
             return penalty + (lacks_high_bits ? kDarkPenalty : 0);

@@ -16,10 +16,10 @@ struct Round {
     size_t candidates;
     size_t places;
 };
-constexpr auto kRounds = std::to_array<Round>({{4000, 10}, {300, 64}, {40, 640}});
+constexpr auto kRounds = std::to_array<Round>({{4000, 10}, {300, 64}, {30, 512}});
 
 // In bits per byte.
-constexpr double kSureMargin = 0.06;
+constexpr double kSureMargin = 0.08;
 constexpr double kLeastDetail = 1.1;
 
 struct Scored {
