@@ -135,7 +135,7 @@ std::vector<int> signature(const Packing& packing, Ignoring ignoring) {
         }
         return numbers;
     };
-    const std::vector<int> plain = listed({0, 1, 2, 3});
+    std::vector<int> plain = listed({0, 1, 2, 3});
     if (!ignoring.colour_order) return plain;
     return std::min(plain, packing.info.model == PIXMILL_MODEL_RGB ? listed({2, 1, 0, 3}) : listed({0, 2, 1, 3}));
 }
