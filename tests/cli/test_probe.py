@@ -133,6 +133,8 @@ def test_the_command_can_be_pasted_whatever_the_name(name):
 def test_a_signature_says_what_a_file_is():
     reading = best(y4m("W6 H4 C422", bytes(48)))
     assert [reading[key] for key in ("kind", "format", "width", "height")] == ["a Y4M file", "yuv422p", 6, 4]
+    run("generate red red.dpx --size 8x6")
+    assert [answer("probe red.dpx")[0][key] for key in ("kind", "width")] == ["a DPX file", 8]
     reading = best(b"\0\0\0\x18ftypisom" + photograph("gray", "160x120")[12:])
     assert (reading["kind"], reading["format"]) == ("an MP4 file", None)
     assert b"ffmpeg -i dump" in run("probe dump").stdout

@@ -1,4 +1,5 @@
 // pixmill probe: what a file is and, for raw frames, the likeliest ways to read them.
+#include "clips/image_file.hpp"
 #include "clips/signatures.hpp"
 #include "clips/sink.hpp"
 #include "commands/commands.hpp"
@@ -55,9 +56,9 @@ void refuse_sheet(const ProbeSettings& settings, const std::string& name, const 
 bool report_known_file(const ProbeSettings& settings, probe::Dump& dump) {
     Input input(settings.path, false);
     if (input.container() != Container::raw) {
-        const std::string kind = input.container() == Container::y4m   ? "a Y4M file"
-                                 : input.container() == Container::png ? "a PNG file"
-                                                                       : "an image file";
+        const ImageFileType* type = image_file_type(input.container());
+        const std::string_view name = type != nullptr ? type->name : "Y4M";
+        const std::string kind = text("{} {} file", name.find_first_of("AEIOU") == 0 ? "an" : "a", name);
         refuse_sheet(settings, dump.name(), kind);
         const ClipInfo clip = input.open({})->clip();
         const std::string line = convert_line(settings.path, "");

@@ -15,8 +15,8 @@ constexpr size_t kHeightsPerStride = 3;
 
 // In bits per byte.
 constexpr double kRowSeamWeight = 0.3;
-constexpr double kColumnSeamWeight = 0.15;
-constexpr double kMiddleSeamWeight = 1;
+constexpr double kColumnSeamWeight = 0.3;
+constexpr double kMiddleSeamWeight = 0.6;
 constexpr double kFrameChangeWeight = 0.25;
 constexpr double kLeftoverPenalty = 0.4;
 constexpr double kHeaderPenalty = 0.2;
@@ -28,6 +28,13 @@ constexpr double kChanceSeam = 0.3;
 int64_t divide_up(int64_t count, int64_t each) { return (count + each - 1) / each; }
 
 double clear_seam(double strength) { return std::clamp(strength, 0.0, 1.0); }
+
+// A seam in the middle of the rows that is as strong as the one at their start means two rows side by side.
+double split_row_penalty(Edges& edges, int64_t stride, int64_t rows, int block) {
+    const double middle = edges.column_seam(stride / 2, rows, block);
+    const double start = std::max(edges.column_seam(0, rows, block), kChanceSeam);
+    return kMiddleSeamWeight * clear_seam(middle / kChanceSeam - 0.5) * clear_seam(3 * (middle / start - 0.55));
+}
 
 // The pixels of a row of the first plane that has this many bytes in use. The last block may be partly filled.
 int64_t pixels_in(const Packing& packing, int64_t bytes) {
@@ -182,11 +189,10 @@ std::optional<Candidate> CandidateSearch::complete(const Rows& rows, int64_t cou
     }
     if (width > PIXMILL_MAX_SIDE || height > PIXMILL_MAX_SIDE) return std::nullopt;
 
-    // A row should start at a seam. One of like strength in its middle means two rows side by side.
+    // A row should start at a seam.
     const double start = found.column_seam(0, count, block);
     if (rows.offset != offset_ && start < kChanceSeam) return std::nullopt;
-    const double middle = found.column_seam(stride / 2, count, block) - std::max(kChanceSeam, 0.6 * start);
-    penalty += kColumnSeamWeight * (1 - clear_seam(start)) + kMiddleSeamWeight * clear_seam(middle);
+    penalty += kColumnSeamWeight * (1 - clear_seam(start)) + split_row_penalty(found, stride, count, block);
 
     // A frame should resemble the one before it.
     if (rows.offset + 2 * rows.frame_bytes(count) <= dump_.size()) {
@@ -240,6 +246,18 @@ void CandidateSearch::add_for_stride(const Packing& packing, int64_t offset, int
             if (const auto candidate = complete(rows, count, penalty)) all.push_back(*candidate);
         }
     }
+}
+
+double last_rows_penalty(Dump& dump, const Candidate& candidate) {
+    const Placement& placed = candidate.placement;
+    const size_t index = candidate.packing->planes.size() - 1;
+    const PlanePacking& plane = candidate.packing->planes[index];
+    const int64_t stride = placed.strides[index];
+    const int64_t rows = placed.height / plane.subsampling_y;
+    const int64_t last_frame = dump.size() - (dump.size() - placed.offset) % placed.frame_bytes - placed.frame_bytes;
+    const int64_t seen = index == 0 ? rows / 3 : rows;
+    Edges edges(dump, last_frame + placed.plane_offsets[index] + (rows - seen) * stride, stride);
+    return split_row_penalty(edges, stride, seen, plane.block_bytes);
 }
 
 std::vector<Candidate> CandidateSearch::candidates_for(const Packing& packing) {

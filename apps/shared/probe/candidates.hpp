@@ -14,6 +14,10 @@ struct Candidate {
     double penalty = 0;   // For all but the coding cost and the format, in bits per byte.
 };
 
+// Grows where the dump's last rows are each two rows side by side, as planar chroma is when read with the luma's
+// stride. It takes too many reads to be part of every candidate's penalty.
+double last_rows_penalty(Dump& dump, const Candidate& candidate);
+
 class CandidateSearch {
 public:
     // `strides` are those that the bytes suggest, the likeliest first.

@@ -56,9 +56,10 @@ std::vector<Scored> score(Dump& dump, const Hints& hints, const std::vector<Pack
     }
     const std::vector<int64_t> places = choose_places(dump, hints.offset.value_or(0), kRounds.back().places);
     std::ranges::stable_sort(all, {}, &Scored::cost);
-    for (const Round round : kRounds) {
+    for (const Round& round : kRounds) {
         all.resize(std::min(all.size(), round.candidates));
         for (auto& [candidate, cost] : all) {
+            if (&round == &kRounds[1]) candidate.penalty += last_rows_penalty(dump, candidate);
             cost = candidate.penalty + bits_per_byte(dump, *candidate.packing, candidate.placement,
                                                      std::span(places).first(std::min(round.places, places.size())));
         }
