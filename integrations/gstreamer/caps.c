@@ -63,7 +63,7 @@ static GstVideoFormat format_of(const GstStructure* structure) {
     return name ? gst_video_format_from_string(name) : GST_VIDEO_FORMAT_UNKNOWN;
 }
 
-static GstCaps* cheapest_format(const pixmill_format_info* from, GstCaps* offered) {
+static GstCaps* cheapest_format(const pixmill_format_info* from, int width, GstCaps* offered) {
     GstCaps* best = NULL;
     int least = G_MAXINT;
     for (guint index = 0; index < gst_caps_get_size(offered); ++index) {
@@ -73,8 +73,9 @@ static GstCaps* cheapest_format(const pixmill_format_info* from, GstCaps* offere
             const GValue* name = listed ? gst_value_list_get_value(formats, choice) : formats;
             pixmill_format_info to;
             if (!name || !G_VALUE_HOLDS_STRING(name)) continue;
-            if (!describe_format(gst_video_format_from_string(g_value_get_string(name)), &to)) continue;
-            if (cost_of(from, &to) >= least) continue;
+            const GstVideoFormat format = gst_video_format_from_string(g_value_get_string(name));
+            if (!describe_format(format, &to)) continue;
+            if (cost_of(from, &to) >= least || !has_whole_blocks(format, &to, width)) continue;
             least = cost_of(from, &to);
             gst_clear_caps(&best);
             best = gst_caps_copy_nth(offered, index);
@@ -137,10 +138,11 @@ static gboolean keep_same_light(G_GNUC_UNUSED GstCapsFeatures* features, GstStru
 }
 
 /* HDR under another label looks plainly wrong, so keeping its label counts for more than any format. */
-static GstCaps* cheapest_hdr_format(const pixmill_format_info* from, GstVideoColorimetry light, GstCaps* offered) {
+static GstCaps* cheapest_hdr_format(const pixmill_format_info* from, const GstVideoInfo* video, GstCaps* offered) {
+    GstVideoColorimetry light = video->colorimetry;
     GstCaps* same_light = gst_caps_copy(offered);
     gst_caps_filter_and_map_in_place(same_light, keep_same_light, &light);
-    GstCaps* best = cheapest_format(from, same_light);
+    GstCaps* best = cheapest_format(from, video->width, same_light);
     gst_caps_unref(same_light);
     return best;
 }
@@ -153,8 +155,8 @@ GstCaps* nearest_caps(GstCaps* given, GstCaps* offered) {
     pixmill_format_info format;
     GstCaps* best = NULL;
     if (gst_video_info_from_caps(&video, given) && describe_format(GST_VIDEO_INFO_FORMAT(&video), &format)) {
-        if (is_hdr(&video.colorimetry)) best = cheapest_hdr_format(&format, video.colorimetry, offered);
-        if (!best) best = cheapest_format(&format, offered);
+        if (is_hdr(&video.colorimetry)) best = cheapest_hdr_format(&format, &video, offered);
+        if (!best) best = cheapest_format(&format, video.width, offered);
     }
     if (!best) return gst_caps_fixate(gst_caps_copy(offered));
     read_chroma_site(given, &video);

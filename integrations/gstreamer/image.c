@@ -9,6 +9,16 @@ gboolean describe_format(GstVideoFormat format, pixmill_format_info* info) {
     return pixmill_format_describe(name, info) == PIXMILL_OK;
 }
 
+gboolean has_whole_blocks(GstVideoFormat format, const pixmill_format_info* info, int width) {
+    GstVideoInfo video;
+    if (!gst_video_info_set_format(&video, format, width, 1)) return FALSE;
+    for (int plane = 0; plane < info->planes; ++plane) {
+        const int blocks = (width + info->block_pixels[plane] - 1) / info->block_pixels[plane];
+        if (video.stride[plane] < blocks * info->block_bytes[plane]) return FALSE;
+    }
+    return TRUE;
+}
+
 static pixmill_matrix matrix_of(GstVideoColorMatrix matrix) {
     switch (matrix) {
     case GST_VIDEO_COLOR_MATRIX_FCC: return PIXMILL_MATRIX_FCC;

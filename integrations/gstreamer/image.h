@@ -8,6 +8,9 @@
 /* False if pixmill lacks the format. */
 gboolean describe_format(GstVideoFormat format, pixmill_format_info* info);
 
+/* Whether GStreamer's own strides hold pixmill's rows, which are whole blocks. NV12_10LE32's may end in half of one. */
+gboolean has_whole_blocks(GstVideoFormat format, const pixmill_format_info* info, int width);
+
 /* gst_video_info_from_caps ignores chroma-site in caps that have no colorimetry. */
 void read_chroma_site(const GstCaps* caps, GstVideoInfo* video);
 

@@ -82,7 +82,8 @@ std::string describe_plane(const Format& format, int index) {
     const Plane& plane = format.planes[index];
     const std::vector<Field> fields = sample_fields(format, index);
     const auto word = [&](const Field& field) { return field.offset / (8 * plane.word_bytes); };
-    const bool words_are_shared = std::ranges::adjacent_find(fields, {}, word) != fields.end();
+    const bool words_are_shared =
+        std::ranges::adjacent_find(fields, {}, word) != fields.end() || fields[0].width > 8 * plane.word_bytes;
 
     std::string text = format.plane_count > 1 ? concat("plane ", index, ": ") : "";
     text += plane.row_pixels > 1 ? concat(plane.block_pixels, "x", plane.row_pixels, " pixels")
@@ -91,6 +92,7 @@ std::string describe_plane(const Format& format, int index) {
     text += words_are_shared ? describe_bit_fields(plane, fields) : describe_one_sample_a_word(format, plane, fields);
     if (plane.stride_multiple > 1)
         text += concat("; the default stride is a multiple of ", plane.stride_multiple, " bytes");
+    if (format.white_is_zero) text += "; 0 is white";
     if (format.bottom_up) text += "; rows run bottom to top";
     return text;
 }

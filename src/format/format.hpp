@@ -72,6 +72,7 @@ struct Format {
     std::array<Plane, kMaxPlanes> planes{Plane{}, Plane{}, Plane{}, Plane{}};
     std::array<Component, kComponents> components{Component{}, Component{}, Component{}, Component{}};
     bool bottom_up = false;
+    bool white_is_zero = false;
     Matrix matrix = Matrix::unspecified;  // Set where the name implies it.
     Range range = Range::unspecified;     // Likewise, as is the next.
     LightTags light{};

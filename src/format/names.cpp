@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "format/lacking.hpp"
 #include "format/spellings.hpp"
 
 namespace pixmill {
@@ -20,14 +21,22 @@ bool starts_with(std::string_view text, std::string_view start) {
     return equal_in_any_case(text.substr(0, start.size()), start);
 }
 
+Request request_of(const Owner& owner, std::string_view text) {
+    for (const std::string_view suffix : owner.constant_suffixes) {
+        if (text.size() > suffix.size() && equal_in_any_case(text.substr(text.size() - suffix.size()), suffix))
+            text.remove_suffix(suffix.size());
+    }
+    return {&owner, text};
+}
+
 Request split(std::string_view name) {
     const size_t colon = name.find(':');
     for (const Owner& owner : all_owners()) {
-        if (colon != std::string_view::npos && equal_in_any_case(name.substr(0, colon), owner.prefix)) {
-            return {&owner, name.substr(colon + 1)};
-        }
         for (const std::string_view prefix : owner.constant_prefixes) {
-            if (!prefix.empty() && starts_with(name, prefix)) return {&owner, name.substr(prefix.size())};
+            if (!prefix.empty() && starts_with(name, prefix)) return request_of(owner, name.substr(prefix.size()));
+        }
+        if (colon != std::string_view::npos && equal_in_any_case(name.substr(0, colon), owner.prefix)) {
+            return request_of(owner, name.substr(colon + 1));
         }
     }
     return {nullptr, name};
@@ -152,8 +161,16 @@ std::string intended_name(const Request& request) {
     return request.owner != nullptr ? concat(request.owner->prefix, ":", found->text) : std::string(found->text);
 }
 
+[[noreturn]] void refuse_lacking(std::string_view name, std::string_view reason) {
+    fail(Status::unsupported, "the format '", name, "' is known, but pixmill cannot read or write it: it is ", reason);
+}
+
 [[noreturn]] void refuse_name(std::string_view name, const Request& request) {
     const Spelling* known = find_spellings(request.text);
+    if (known == nullptr || request.owner != nullptr) {
+        const std::string_view reason = why_lacking(request.owner, request.text);
+        if (!reason.empty()) refuse_lacking(name, reason);
+    }
     if (known != nullptr && request.owner != nullptr) {
         fail(Status::unknown_format, "unknown format '", name, "': pixmill knows no ", request.text, " of ",
              request.owner->label, "; elsewhere it means ", meanings(known));
@@ -177,9 +194,7 @@ NamedFormat find_format(std::string_view name) {
     const Request request = split(name);
     const Spelling* owned = request.owner == nullptr ? nullptr : resolve_owned(*request.owner, request.text);
     if (owned == nullptr) refuse_name(printable(name), request);
-    if (owned->meaning.format == nullptr) {
-        fail(Status::unsupported, "the format '", name, "' is ", owned->foreign_meaning, ", which pixmill lacks");
-    }
+    if (owned->meaning.format == nullptr) refuse_lacking(name, owned->foreign_meaning);
     return owned->meaning;
 }
 

@@ -49,7 +49,8 @@ public:
         return row;
     }
 
-    // One plane of fields, each a letter and a width: "B5 G6 R5". X fields are written as ones, _ fields as zeros.
+    // Fields, each a letter and a width, with | between planes: "B5 G6 R5". X fields are written as ones, _ fields as
+    // zeros.
     static constexpr Row bits(std::string_view name, Sampling sampling, BitWords word, std::string_view fields,
                               int repeats = 1) {
         Row row(name, sampling, Sample::integer, fields);
@@ -58,6 +59,11 @@ public:
         for (int repeat = 0; repeat < repeats; ++repeat) {
             for (size_t at = 0; at < fields.size(); ++at) {
                 const char letter = fields[at++];
+                if (letter == '|') {
+                    row.end_plane(bit, word.bytes, word.big_endian);
+                    bit = 0;
+                    continue;
+                }
                 int width = 0;
                 for (; at < fields.size() && fields[at] != ' '; ++at) width = width * 10 + (fields[at] - '0');
                 row.add_field(letter, word.from_top ? bit + word_bits - 2 * (bit % word_bits) - width : bit, width);
@@ -74,6 +80,10 @@ public:
     }
     constexpr Row& bottom_up() {
         format_.bottom_up = true;
+        return *this;
+    }
+    constexpr Row& white_is_zero() {
+        format_.white_is_zero = true;
         return *this;
     }
     constexpr Row& implies(Matrix matrix) {

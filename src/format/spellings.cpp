@@ -21,8 +21,11 @@ constexpr auto kOwners = std::to_array<Owner>({
     {"ndi", "NDI", {"NDIlib_FourCC_video_type_", "NDIlib_FourCC_type_"}},
     {"aja", "AJA", {"NTV2_FBF_"}},
     {"pr", "Adobe Premiere", {"PrPixelFormat_"}},
+    {"vk", "Vulkan", {"VK_FORMAT_"}, false, {"_KHR", "_EXT"}},
     {"v4l", "Video4Linux", {"V4L2_PIX_FMT_"}, true},
     {"drm", "Linux DRM", {"DRM_FORMAT_"}, true},
+    {"libcamera", "libcamera", {"libcamera::formats::", "formats::"}, true},
+    {"libyuv", "libyuv", {"libyuv::FOURCC_"}, true},
 });
 
 // Meanings that no alias in the table has, but that make one of its spellings ambiguous.
@@ -33,7 +36,6 @@ struct ForeignName {
 };
 
 constexpr auto kForeignNames = std::to_array<ForeignName>({
-    {"ndi", "UYVA", "NDI's uyvy422 plane followed by an alpha plane"},
     {"pr", "BGRP", "Premiere's packed BGRA with premultiplied alpha"},
     {"v4l", "Y444", "Video4Linux's packed YUV of 4 bits a sample"},
     {"qt,ffmpeg", "yuv2", "QuickTime's yuyv422 with signed chroma"},
@@ -83,7 +85,7 @@ Spelling parse_alias(std::string_view alias, NamedFormat meaning) {
 class Index {
 public:
     Index() {
-        spellings_.reserve(3 * all_formats().size());
+        spellings_.reserve(4 * all_formats().size());
         for (const Format& format : all_formats()) add(format);
         for (const ForeignName& foreign : kForeignNames) {
             spellings_.push_back(
@@ -107,9 +109,7 @@ private:
         const unsigned owners = format.bottom_up ? kOfPremiere : (format.writers & kFFmpeg) != 0 ? kOfFFmpeg : 0;
         spellings_.push_back({name, owners, true, meaning});
         if (name.ends_with("le")) spellings_.push_back({name.substr(0, name.size() - 2), owners, true, meaning});
-        for (std::string_view aliases = format.aliases; !aliases.empty();) {
-            spellings_.push_back(parse_alias(take_until(aliases, ' '), meaning));
-        }
+        for (const Spelling& alias : parse_aliases(format.aliases, meaning)) spellings_.push_back(alias);
     }
 
     // The slot that holds the text, or the empty one that would.
@@ -133,6 +133,12 @@ const Index& spelling_index() {
 }  // namespace
 
 std::span<const Owner> all_owners() { return kOwners; }
+
+std::vector<Spelling> parse_aliases(std::string_view aliases, const NamedFormat& meaning) {
+    std::vector<Spelling> all;
+    while (!aliases.empty()) all.push_back(parse_alias(take_until(aliases, ' '), meaning));
+    return all;
+}
 
 std::span<const Spelling> all_spellings() { return spelling_index().all(); }
 

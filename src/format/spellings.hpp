@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "format/names.hpp"
 
@@ -15,6 +16,7 @@ struct Owner {
     std::string_view label;
     std::array<std::string_view, 2> constant_prefixes{};  // What its headers put in front of a name.
     bool always_prefixed = false;                         // Its names read like others' but often mean something else.
+    std::array<std::string_view, 2> constant_suffixes{};  // What its headers may put after a name.
 };
 
 std::span<const Owner> all_owners();
@@ -31,6 +33,9 @@ struct Spelling {
         return (owners >> (&owner - all_owners().data()) & 1U) != 0;
     }
 };
+
+// A list as notation::Row::also takes it. Each spelling gets `meaning`, with its own tags.
+std::vector<Spelling> parse_aliases(std::string_view aliases, const NamedFormat& meaning = {});
 
 // In the table's order.
 std::span<const Spelling> all_spellings();

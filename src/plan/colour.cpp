@@ -81,8 +81,10 @@ Coding coding(const Side& side, int component) {
     const int depth = format.components[component].depth;
     const bool chroma = is_chroma(side, component);
     const double zero = chroma ? std::ldexp(1, depth - 1) : 0;
-    if (side.range != Range::limited || component == kAlpha)
-        return {static_cast<double>(format.largest_code(component)), zero};
+    const double largest = format.largest_code(component);
+    if (format.white_is_zero) return {-largest, largest};
+    // Below 4 bits, limited range has no code for black.
+    if (side.range != Range::limited || component == kAlpha || depth < 4) return {largest, zero};
     return {std::ldexp(chroma && side.matrix != Matrix::ycgco ? 224 : 219, depth - 8),
             chroma ? zero : std::ldexp(16, depth - 8)};
 }
@@ -99,7 +101,8 @@ Bounds code_bounds(const Side& side, int component, Clip clip) {
     if (clip == Clip::nominal) {
         const Coding code = coding(side, component);
         const auto nearest = [&](double value) { return std::floor(code.scale * value + code.zero + 0.5); };
-        return {nearest(nominal.low), std::min(nearest(nominal.high), largest)};
+        const auto [low, high] = std::minmax({nearest(nominal.low), nearest(nominal.high)});
+        return {low, std::min(high, largest)};
     }
     if (clip == Clip::sdi && component != kAlpha && depth >= 8) {
         return {std::ldexp(1, depth - 8), std::min(std::ldexp(255, depth - 8) - 1, largest)};

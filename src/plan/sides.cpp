@@ -96,7 +96,8 @@ Sides resolve_sides(const Image& source, const Image& destination, const Options
     resolve(read, source, from, {usual_matrix(light.source.primaries)}, from.format->model == Model::yuv, "source");
     if (read.aspect.numerator == 0) read.aspect = {1, 1};
     const Model model = to.format->model;
-    const bool has_colour = from.format->model != Model::gray || light.converts || options.lut;
+    const bool shows_background = options.background && from.format->components[kAlpha].present();
+    const bool has_colour = from.format->model != Model::gray || light.converts || options.lut || shows_background;
     const bool has_matrix = model == Model::yuv || (model == Model::gray && has_colour);
     resolve(written, destination, to, inherit(read, *to.format, light), has_matrix, "destination");
     return {read, written, light};

@@ -49,7 +49,8 @@ std::string mismatch_after_flipping(const Case& job, size_t frame, int plane, in
 }
 
 TEST(Sweep, UsesEveryFormatAtBothEndsInDifferentPairs) {
-    const auto cases = sweep_cases({}, 300, 1);
+    const size_t count = format_names().size() + 100;
+    const auto cases = sweep_cases({}, static_cast<int>(count), 1);
     std::set<std::string> sources;
     std::set<std::string> destinations;
     for (const Case& job : cases) {
@@ -60,7 +61,7 @@ TEST(Sweep, UsesEveryFormatAtBothEndsInDifferentPairs) {
     EXPECT_EQ(sources.size(), format_names().size());
     EXPECT_EQ(destinations.size(), format_names().size());
     const auto pairs = pair_names(cases);
-    EXPECT_EQ(std::set(pairs.begin(), pairs.end()).size(), 300U);
+    EXPECT_EQ(std::set(pairs.begin(), pairs.end()).size(), count);
 }
 
 TEST(Sweep, FollowsItsSeed) {

@@ -12,7 +12,7 @@ CASES = [
     ("pixmill convert a b --in-range fu", "full"),
     ("pixmill convert --flip a b --to v21", "v210"),
     ("pixmill generate --force --size 2x2 zone", "zoneplate"),
-    ("pixmill formats p01", "p010le"),
+    ("pixmill formats p010l", "p010le"),
 ]
 
 

@@ -1,5 +1,6 @@
 // All back ends share the format table, so a wrong row passes every test of equality. These hold each row to bytes
-// from elsewhere: files that other programs wrote, in the folder named by PIXMILL_VECTORS, or bytes spelled out here.
+// from elsewhere: files that other programs wrote, in the folder named by PIXMILL_VECTORS, the frames in
+// written_frames.txt, or bytes spelled out here.
 #include <bit>
 #include <cstdlib>
 #include <fstream>
@@ -9,6 +10,7 @@
 #include <sstream>
 
 #include "conversion/engines.hpp"
+#include "format/names.hpp"
 
 namespace pixmill::test {
 namespace {
@@ -56,6 +58,52 @@ std::vector<Vector> read_index() {
     return all;
 }
 
+// A line of written_frames.txt, which write_frames.py makes.
+struct WrittenFrame {
+    Image image;
+    std::vector<std::string> hex_planes;
+};
+
+std::vector<WrittenFrame> written_frames() {
+    std::vector<WrittenFrame> all;
+    std::ifstream file(PIXMILL_WRITTEN_FRAMES);
+    for (std::string line; std::getline(file, line);) {
+        if (line.starts_with('#')) continue;
+        std::istringstream words(line);
+        WrittenFrame& frame = all.emplace_back();
+        words >> frame.image.format >> frame.image.width >> frame.image.height;
+        frame.hex_planes.assign(std::istream_iterator<std::string>(words), {});
+    }
+    return all;
+}
+
+// As in write_frames.py.
+uint32_t written_sample(int component, int x, int y, int depth) {
+    const uint32_t seed = 1 + component + 4 * x + 64 * y;
+    return seed * seed * 0x9E3779B1 >> (32 - depth);
+}
+
+TestFrame load(const WrittenFrame& written) {
+    TestFrame frame(written.image);
+    for (int plane = 0; plane < frame.format().plane_count; ++plane) {
+        const std::string& hex = written.hex_planes.at(plane);
+        const int rows = frame.format().planes[plane].rows(written.image.height);
+        for (int row = 0; row < rows; ++row) {
+            size_t at = row * hex.size() / rows;
+            for (std::byte& byte : frame.row(plane, row)) {
+                byte = static_cast<std::byte>(std::stoi(hex.substr(at, 2), nullptr, 16));
+                at += 2;
+            }
+        }
+    }
+    return frame;
+}
+
+pixmill_status status_of(const std::string& name) {
+    auto info = PIXMILL_INIT(pixmill_format_info);
+    return pixmill_format_describe(name.c_str(), &info);
+}
+
 Bytes le16(const std::vector<uint32_t>& words) { return little_endian(2, words); }
 
 Bytes f32(const std::vector<float>& values) {
@@ -75,13 +123,14 @@ struct Example {
     Bytes bytes;
     std::string twin_format;
     Bytes twin_bytes;
+    Range range = Range::limited;
 };
 
 void add_planar_examples(std::vector<Example>& all) {
     // 2x2 pictures. In limited range, a change of depth is a shift.
     const auto planar = [](int samples, int shift) {
         std::vector<uint32_t> words(samples);
-        for (int index = 0; index < samples; ++index) words[index] = (0x101U + 0x13 * index) << shift;
+        for (int index = 0; index < samples; ++index) words[index] = (0x101U + 0x0F * index) << shift;
         return le16(words);
     };
     for (const auto& [stem, samples] :
@@ -96,7 +145,8 @@ void add_planar_examples(std::vector<Example>& all) {
     // A planar "...be" format is its "...le" twin with the bytes swapped.
     for (const Format& format : all_formats()) {
         const std::string name(format.name());
-        if (format.plane_count < 3 || !name.ends_with("be")) continue;
+        if (format.plane_count < 3 || format.is_float() || format.components[0].bit_offsets[0] != 0) continue;
+        if (!name.ends_with("be")) continue;
         const Image twin{name.substr(0, name.size() - 2) + "le", 2, 2};
         const Bytes bytes = planar(static_cast<int>(frame_bytes(twin) / 2), 0);
         all.push_back({{name, 2, 2}, swapped(bytes), twin.format, bytes});
@@ -134,6 +184,24 @@ void add_premiere_examples(std::vector<Example>& all) {
     }
 }
 
+// One pixel of opaque red, green, blue, and then transparent black, as drm_fourcc.h lays them out.
+void add_drm_examples(std::vector<Example>& all) {
+    const Bytes primaries{255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 0};
+    const auto add = [&](const char* name, const Bytes& bytes) {
+        all.push_back({{name, 4, 1}, bytes, "rgba", primaries, Range::full});
+    };
+    add("argb4444le", le16({0xFF00, 0xF0F0, 0xF00F, 0}));
+    add("abgr4444le", le16({0xF00F, 0xF0F0, 0xFF00, 0}));
+    add("rgba4444le", le16({0xF00F, 0x0F0F, 0x00FF, 0}));
+    add("bgra4444le", le16({0x00FF, 0x0F0F, 0xF00F, 0}));
+    add("argb1555le", le16({0xFC00, 0x83E0, 0x801F, 0}));
+    add("abgr1555le", le16({0x801F, 0x83E0, 0xFC00, 0}));
+    add("rgba5551le", le16({0xF801, 0x07C1, 0x003F, 0}));
+    add("bgra5551le", le16({0x003F, 0x07C1, 0xF801, 0}));
+    add("a2rgb10le", little_endian(4, {0xFFF00000, 0xC00FFC00, 0xC00003FF, 0}));
+    add("a2bgr10le", little_endian(4, {0xC00003FF, 0xC00FFC00, 0xFFF00000, 0}));
+}
+
 std::vector<Example> examples() {
     const auto block = [](Bytes start) {
         start.resize(36);
@@ -160,6 +228,39 @@ std::vector<Example> examples() {
         {{"yuv444pf32le", 2, 1}, f32({1, 2, 3, 4, 5, 6}), "gbrpf32le", f32({1, 2, 3, 4, 5, 6})},
         {{"yuva444pf32le", 2, 1}, f32({1, 2, 3, 4, 5, 6, 7, 8}), "gbrapf32le", f32({1, 2, 3, 4, 5, 6, 7, 8})},
         {{"vuyaf32le", 1, 2}, f32({1, 2, 3, 4, 5, 6, 7, 8}), "gbrapf32le", f32({3, 7, 2, 6, 1, 5, 4, 8})},
+        {{"bgrf16le", 1, 1}, le16({3, 2, 1}), "rgbf16le", le16({1, 2, 3})},
+        {{"bgrf32le", 1, 1}, f32({3, 2, 1}), "rgbf32le", f32({1, 2, 3})},
+        {{"bgraf16le", 1, 1}, le16({3, 2, 1, 4}), "rgbaf16le", le16({1, 2, 3, 4})},
+        {{"bgraf32le", 1, 1}, f32({3, 2, 1, 4}), "rgbaf32le", f32({1, 2, 3, 4})},
+        {{"bgrpf16le", 2, 1}, le16({1, 2, 3, 4, 5, 6}), "rgbf16le", le16({5, 3, 1, 6, 4, 2})},
+        {{"bgrpf32le", 2, 1}, f32({1, 2, 3, 4, 5, 6}), "rgbf32le", f32({5, 3, 1, 6, 4, 2})},
+        {{"yvu411p", 4, 1}, {1, 2, 3, 4, 6, 5}, "yuv411p", {1, 2, 3, 4, 5, 6}},
+        {{"yv16", 2, 1}, {1, 2, 4, 3}, "yuv422p", {1, 2, 3, 4}},
+        {{"yv24", 2, 1}, {1, 2, 5, 6, 3, 4}, "yuv444p", {1, 2, 3, 4, 5, 6}},
+        {{"uyvya422", 2, 2},
+         {5, 1, 7, 2, 6, 3, 8, 4, 9, 10, 11, 12},
+         "yuva422p",
+         {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}},
+        {{"xyuv", 1, 1}, {255, 1, 2, 3}, "yuv444p", {1, 2, 3}},
+        {{"yuvx32", 1, 1}, {1, 2, 3, 255}, "yuv444p", {1, 2, 3}},
+        {{"yuva32", 1, 1}, {1, 2, 3, 4}, "yuva444p", {1, 2, 3, 4}},
+        {{"nv30", 2, 1},
+         {0x40, 0xB0, 0x0E, 0, 0, 0x40, 0xB0, 0x1E, 0xC0, 0xFF},
+         "yuv444p10le",
+         le16({64, 940, 64, 1, 940, 1023})},
+        {{"gray10msble", 1, 1}, le16({0x8040}), "gray10le", le16({0x201})},
+        {{"gray12msble", 1, 1}, le16({0x8010}), "gray12le", le16({0x801})},
+        {{"y10bpack", 4, 1}, {0x80, 0x04, 0x08, 0x03, 0xAC}, "gray10le", le16({512, 64, 512, 940})},
+
+        // A line writer takes codes, so it does not show what they mean.
+        {{"monob", 3, 1}, {0xA0}, "gray", {255, 0, 255}, Range::full},
+        {{"monow", 3, 1}, {0xA0}, "gray", {0, 255, 0}, Range::full},
+        {{"rgb565be", 1, 1}, {0xF8, 0x00}, "rgb24", {255, 0, 0}, Range::full},
+        {{"uyvp", 2, 1}, {0x80, 0x04, 0x08, 0x03, 0xAC}, "yuv422p10le", le16({64, 940, 512, 512})},
+        {{"nv15", 4, 1},
+         {0x40, 0xB0, 0x1E, 0xC0, 0xFF, 0x40, 0xB0, 0x1E, 0xC0, 0xFF},
+         "yuv420p10le",
+         le16({64, 940, 1, 1023, 64, 1, 940, 1023})},
 
         // These have vectors too, but are the easiest to get wrong, so they are checked without the folder as well.
         {{"v210", 6, 1},
@@ -178,6 +279,7 @@ std::vector<Example> examples() {
     };
     add_planar_examples(all);
     add_premiere_examples(all);
+    add_drm_examples(all);
     return all;
 }
 
@@ -194,7 +296,35 @@ TEST(EveryFormat, HasAVectorOrAnExample) {
     std::set<std::string> covered;
     for (const Vector& vector : read_index()) covered.insert(vector.image.format);
     for (const Example& example : examples()) covered.insert(example.image.format);
+    for (const WrittenFrame& written : written_frames()) {
+        if (!written.hex_planes.empty() && status_of(written.image.format) == PIXMILL_OK)
+            covered.insert(format_info(written.image.format).name);
+    }
     for (const std::string& format : format_names()) EXPECT_TRUE(covered.contains(format)) << format;
+}
+
+// This holds the table to the frames. The model, which finds samples in the same way, holds the back ends to the table.
+TEST(EveryFormat, OfFFmpegAndGStreamerHasItsSamplesWhereTheyWriteThem) {
+    int checked = 0;
+    for (const WrittenFrame& written : written_frames()) {
+        SCOPED_TRACE(written.image.format);
+        const pixmill_status status = status_of(written.image.format);
+        ASSERT_NE(status, PIXMILL_ERROR_UNKNOWN_FORMAT);
+        if (status == PIXMILL_ERROR_UNSUPPORTED || written.hex_planes.empty()) continue;
+        const TestFrame frame = load(written);
+        EXPECT_NE(frame.format().writers & (written.image.format.starts_with("gst:") ? kGStreamer : kFFmpeg), 0U);
+        int wrong = 0;
+        for (int index = 0; index < kComponents; ++index) {
+            const Component& component = frame.format().components[index];
+            for (int y = 0; component.present() && y < component.rows(written.image.height); ++y) {
+                for (int x = 0; x < component.columns(written.image.width); ++x)
+                    wrong += frame.bits(index, x, y) != written_sample(index, x, y, component.depth) ? 1 : 0;
+            }
+        }
+        EXPECT_EQ(wrong, 0);
+        ++checked;
+    }
+    EXPECT_GE(checked, 358);
 }
 
 class Layouts : public EngineTest {};
@@ -236,8 +366,8 @@ TEST_P(Layouts, EveryExampleIsReadAndWritten) {
     for (const Example& example : examples()) {
         if (skips_turn(4)) continue;
         SCOPED_TRACE(example.image.format);
-        const Image image = alike(example.image, example.image.format, Range::limited);
-        const Image twin = alike(example.image, example.twin_format, Range::limited);
+        const Image image = alike(example.image, example.image.format, example.range);
+        const Image twin = alike(example.image, example.twin_format, example.range);
         EXPECT_EQ(convert(frame_of_bytes(image, example.bytes), twin).bytes(), example.twin_bytes);
         EXPECT_EQ(convert(frame_of_bytes(twin, example.twin_bytes), image).bytes(), example.bytes);
     }
@@ -256,6 +386,20 @@ TEST_P(Layouts, UnusedBitsAreZeroUnlessASiblingFormatHasAlphaThere) {
         {"xv30le", top_bits},
         {"x2rgb10le", top_bits},
         {"x2bgr10le", top_bits},
+        {"xyuv", first},
+        {"yuvx32", last},
+        {"xv30be", {0xC0, 0, 0, 0}},
+        {"x2bgr10be", {0xC0, 0, 0, 0}},
+        {"rgb444le", {0, 0xF0}},
+        {"bgr444le", {0, 0xF0}},
+        {"rgb444be", {0xF0, 0}},
+        {"bgr444be", {0xF0, 0}},
+        {"rgb555le", {0, 0x80}},
+        {"bgr555le", {0, 0x80}},
+        {"rgb555be", {0x80, 0}},
+        {"bgr555be", {0x80, 0}},
+        {"xv36be", swapped(le16({0, 0, 0, 0xFFF0}))},
+        {"xv48be", le16({0, 0, 0, 0xFFFF})},
         {"xv36le", le16({0, 0, 0, 0xFFF0})},
         {"xv48le", le16({0, 0, 0, 0xFFFF})},
         {"bgrx_4444_8u", last},

@@ -132,7 +132,8 @@ private:
         const double wanted = finish(exact.value);
         const bool is_whole = exact.slack == 0 && exact.taps == 0 && std::abs(wanted - std::round(wanted)) < 1e-9;
         const bool dithered = options_.dither == Dither::ordered && may_dither && !is_whole;
-        const bool in_range = got >= std::floor(finish(-1e9)) && got <= std::ceil(finish(1e9));
+        const auto [least, most] = std::minmax({finish(-1e9), finish(1e9)});
+        const bool in_range = got >= std::floor(least) && got <= std::ceil(most);
         const double margin =
             exact.taps == 0 ? kCodeMargin : std::max(0.25, std::ldexp(exact.taps, depth - 25)) * exact.growth;
         return in_range && between(got, exact, exact.slack, (dithered ? 1 : 0.5) + margin, finish);
@@ -142,7 +143,7 @@ private:
         if (exact.taps == 0) return kFloatMargin;
         double margin = std::max(0x1p-17, 0x1p-24 * exact.taps);
         for (const Term& term : terms) {
-            if (!from_.format.is_float()) margin = std::max(margin, 0.5 / coding(from_, term.component).gain);
+            if (!from_.format.is_float()) margin = std::max(margin, 0.5 / std::abs(coding(from_, term.component).gain));
         }
         return margin * exact.growth;
     }

@@ -138,7 +138,7 @@ private:
 
     [[nodiscard]] double resampling_error(const Exact& exact, int component) const {
         if (from_.format.is_float()) return std::max(0x1p-17, 0x1p-24 * exact.taps) * exact.growth + exact.slack;
-        return 0.5 / coding(from_, component).gain * std::abs(case_.options.in_scale[component]) * exact.growth;
+        return std::abs(0.5 / coding(from_, component).gain * case_.options.in_scale[component]) * exact.growth;
     }
 
     // From the pixels of the picture, whose edges repeat, to a component's grid. Empty if all is border.
@@ -200,9 +200,11 @@ private:
     [[nodiscard]] double code_excess(double got, const Span& span, int component, bool is_border) const {
         const auto code = [&](double value) { return clipped_code(to_, case_.options.clip, component, value); };
         const double rounding = case_.options.dither == Dither::ordered && !is_border ? 1 : 0.5;
-        const double distance = std::max(code(span.low) - got, got - code(span.high));
+        const auto [low, high] = std::minmax({code(span.low), code(span.high)});
+        const auto [least, most] = std::minmax({code(-1e9), code(1e9)});
+        const double distance = std::max(low - got, got - high);
         const bool is_possible =
-            got >= std::floor(code(-1e9)) && got <= std::ceil(code(1e9)) && !std::isnan(span.low + span.high);
+            got >= std::floor(least) && got <= std::ceil(most) && !std::isnan(span.low + span.high);
         return is_possible ? (distance - rounding) / kSpanCodeMargin : HUGE_VAL;
     }
 

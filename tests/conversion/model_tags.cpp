@@ -137,7 +137,9 @@ Coding coding(const End& end, int component) {
     if (end.format.is_float()) return {};
     if (end.format.sample == Sample::premiere_16u) return {32768, 0};
     const double codes = std::ldexp(1, end.format.components[component].depth);
-    if (component == kAlpha || end.range == Range::full) return {codes - 1, end.is_chroma(component) ? codes / 2 : 0};
+    if (end.format.name() == "monow") return {-1, 1};
+    if (component == kAlpha || end.range == Range::full || codes < 16)
+        return {codes - 1, end.is_chroma(component) ? codes / 2 : 0};
     return end.is_chroma(component) ? Coding{(end.matrix == Matrix::ycgco ? 219 : 224) * codes / 256, codes / 2}
                                     : Coding{219 * codes / 256, codes / 16};
 }

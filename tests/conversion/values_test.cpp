@@ -330,6 +330,7 @@ TEST_P(Values, BlackAndWhiteAreExactInEveryFormat) {
             std::vector<double> levels{0, format.is_float() ? 1.0 : format.largest_code(0)};
             if (format.sample == Sample::integer && range == Range::limited)
                 levels = {std::ldexp(16, depth - 8), std::ldexp(235, depth - 8)};
+            if (format.name() == "monow") levels = {1, 0};
             expect_near({there.numbers(0)}, {levels}, 0x1p-18);
             EXPECT_EQ(convert(there, {"rgb24"}).bytes(), ends.bytes()) << format.name() << ", " << name(range);
         }

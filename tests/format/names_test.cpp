@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "common/text.hpp"
+#include "format/lacking.hpp"
 #include "format/spellings.hpp"
 #include "pixmill/pixmill.hpp"
 
@@ -41,7 +42,7 @@ TEST(Table, HasDistinctLowerCaseNamesAndSaysHowEachWasChecked) {
 }
 
 TEST(Names, MatchInAnyCaseAndWithoutLe) {
-    const std::set<std::string> lower_case_only{"ayuv", "y416", "r10k", "rgbp", "bgrp", "uyva"};
+    const std::set<std::string> lower_case_only{"ayuv", "y416", "r10k", "rgbp", "bgrp", "uyva", "xyuv"};
     for (const std::string& name : format_names()) {
         if (lower_case_only.contains(name)) {
             expect_refused(upper_case(name), Status::unknown_format, {"ambiguous", name.c_str()});
@@ -121,6 +122,14 @@ TEST(Names, MeanWhatTheirOwnersMean) {
         r12b R12B bmdFormat12BitRGB
         r12aja NTV2_FBF_12BIT_RGB_PACKED
         rgbp gst:RGBP
+        uyvya422 ndi:UYVA a2vy
+        nv20le nv20 ffmpeg:nv20 NV20LE
+        nv16_10le40 drm:NV20 v4l:NV20 NV16_10LE40
+        nv15 NV15 NV12_10LE40 DRM_FORMAT_NV15
+        nv21 v4l:NV21M v4l:NM21 libcamera::formats::NV21 libyuv::FOURCC_NV21
+        bgra libyuv:ARGB libcamera:ARGB8888 formats::ARGB8888 B8G8R8A8_UNORM kCVPixelFormatType_32BGRA
+        a2bgr10le DXGI_FORMAT_R10G10B10A2_UNORM VK_FORMAT_A2B10G10R10_UNORM_PACK32
+        rgbaf16le kCVPixelFormatType_64RGBAHalf RGhA
         gray GRAY8 Y800 L008 v4l:GREY
         vuya_4444_32f_709 VUYA_4444_32f_709 pr:VUYA_4444_32f_709 PrPixelFormat_VUYA_4444_32f_709)");
     for (std::string line; std::getline(lines, line);) {
@@ -156,15 +165,36 @@ TEST(Names, OneWithTwoMeaningsIsRefusedWithBoth) {
     expect_refused("rg48", Status::unknown_format, {"rgb48le", "rgb12msble", "bgr48le"});
     expect_refused("RGBP", Status::unknown_format, {"gst:RGBP", "rgb565le"});
     expect_refused("BGRP", Status::unknown_format, {"gst:BGRP", "premultiplied"});
-    expect_refused("UYVA", Status::unknown_format, {"uyva", "NDI"});
+    expect_refused("UYVA", Status::unknown_format, {"uyva", "ndi:UYVA"});
+    expect_refused("NV20", Status::unknown_format, {"nv20le", "drm:NV20"});
     expect_refused("Y444", Status::unknown_format, {"yuv444p", "4 bits"});
     expect_refused("yuv2", Status::unknown_format, {"uyvy422", "signed chroma"});
 }
 
 TEST(Names, OneThatPixmillCannotHonourIsRefusedWithTheReason) {
     expect_refused("pr:BGRP", Status::unsupported, {"pr:BGRP", "premultiplied"});
-    expect_refused("ndi:UYVA", Status::unsupported, {"alpha plane"});
     expect_refused("qt:yuv2", Status::unsupported, {"signed chroma"});
+    expect_refused("V4L2_PIX_FMT_MJPEG", Status::unsupported,
+                   {"is known", "V4L2_PIX_FMT_MJPEG", "cannot read", "compressed"});
+    for (const char* name : {"MJPG", "DXGI_FORMAT_BC7_TYPELESS", "VK_FORMAT_ASTC_4x4_SFLOAT_BLOCK_EXT"})
+        expect_refused(name, Status::unsupported, {"compressed"});
+    for (const char* name : {"bayer_rggb8", "RGGB", "v4l:SRGGB10P", "libcamera:SBGGR12_CSI2P"})
+        expect_refused(name, Status::unsupported, {"Bayer"});
+    expect_refused("NV12_4L4", Status::unsupported, {"tiles"});
+    expect_refused("pal8", Status::unsupported, {"palette"});
+    expect_refused("v4l:Y10P", Status::unsupported, {"MIPI"});
+    expect_refused("gray32le", Status::unsupported, {"32-bit integers"});
+    expect_refused("rgbpbf16le", Status::unsupported, {"floats"});
+    expect_refused("drm:MJPG", Status::unknown_format, {"unknown format"});
+}
+
+TEST(Names, NoneIsBothInTheTableAndLacking) {
+    for (const Spelling& spelling : all_spellings()) {
+        for (const Owner& owner : all_owners()) {
+            if (spelling.meaning.format == nullptr || !spelling.owned_by(owner)) continue;
+            EXPECT_EQ(why_lacking(&owner, spelling.text), "") << owner.prefix << ":" << spelling.text;
+        }
+    }
 }
 
 TEST(Names, PremieresCarryTheirLightAndAlpha) {
@@ -196,30 +226,9 @@ std::string refusal_of(const std::string& name) {
 }
 
 TEST(Names, AnotherLayoutIsNeverSuggested) {
-    for (const std::string name : {"NV15",
-                                   "NV20",
-                                   "I010",
-                                   "I210",
-                                   "P030",
-                                   "Y41P",
-                                   "yvu420p",
-                                   "yuv422",
-                                   "RGGB",
-                                   "BGGR",
-                                   "rgb32",
-                                   "rgba16",
-                                   "rgb555le",
-                                   "bgr565le",
-                                   "gbrp9le",
-                                   "p010be",
-                                   "rgbf32be",
-                                   "NV12_4L4",
-                                   "bmdFormat10BitYVU",
-                                   "",
-                                   ":",
-                                   "gst:",
-                                   "le",
-                                   "_linear"}) {
+    for (const std::string name :
+         {"NV13", "NV14", "I012", "P020", "Y42P", "yvu420p", "yuv421", "rgba16", "rgb556le", "gbrp11le", "p014be",
+          "bgrf32be", "bmdFormat10BitYVU", "", ":", "gst:", "le", "_linear"}) {
         EXPECT_EQ(refusal_of(name), "unknown format '" + name + "'");
     }
 }
@@ -247,6 +256,9 @@ TEST(Info, ExplainsALayout) {
                  "plane 1: 2x2 pixels in 2 little-endian 16-bit words: Cb Cr, in the high 10 bits");
     EXPECT_STREQ(format_info("xv30").layout,
                  "1 pixel in 1 little-endian 32-bit word, from the lowest bit up: Cb:10 Y:10 Cr:10 ones:2");
+    EXPECT_STREQ(format_info("nv15").layout,
+                 "plane 0: 4 pixels in 5 bytes, from the lowest bit up: Y0:10 Y1:10 Y2:10 Y3:10\n"
+                 "plane 1: 4x2 pixels in 5 bytes, from the lowest bit up: Cb0:10 Cr0:10 Cb1:10 Cr1:10");
     EXPECT_STREQ(format_info("r210").layout,
                  "1 pixel in 1 big-endian 32-bit word, from the highest bit down: zeros:2 R:10 G:10 B:10; "
                  "the default stride is a multiple of 256 bytes");

@@ -14,7 +14,7 @@ namespace pixmill {
 namespace {
 
 constexpr std::string_view kMarker =
-    "<!-- The rest is generated from src/format/table.cpp: cmake --build build --target format_docs -->\n";
+    "<!-- The rest is generated from the format table: cmake --build build --target format_docs -->\n";
 
 void append_item(std::string& list, std::string_view item) { list += concat(list.empty() ? "" : ", ", item); }
 
@@ -69,7 +69,7 @@ std::string_view family(const Format& format) {
     if (format.bottom_up) return "Adobe Premiere";
     if (format.model == Model::gray) return "Gray";
     if (format.model == Model::rgb) return format.plane_count == 1 ? "Packed RGB" : "Planar RGB";
-    if (format.plane_count == 1) return format.subsampled() ? "Packed 4:2:2 YUV" : "Packed 4:4:4 YUV";
+    if (format.components[1].plane == 0) return format.subsampled() ? "Packed subsampled YUV" : "Packed 4:4:4 YUV";
     return format.components[1].plane == format.components[2].plane ? "Semi-planar YUV" : "Planar YUV";
 }
 

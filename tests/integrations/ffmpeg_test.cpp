@@ -25,6 +25,8 @@ TEST_F(FFmpeg, EveryAcceptedNameMeansWhatFFmpegMeans) {
         if (pixmill_av_describe(frame.get(), &view) != PIXMILL_OK) continue;
         ++accepted;
         if ((format->flags & AV_PIX_FMT_FLAG_FLOAT) != 0) continue;  // Older releases cannot read these.
+        // Older releases describe rgb8 as 2:3:3, although their swscale too has it as 3:3:2.
+        if (frame->format == AV_PIX_FMT_RGB8 && format->comp[0].depth == 2) continue;
 
         const Colour colour{0.9F, 0.5F, 0.2F, 1.0F / 3};
         const double luma = 0.2126 * colour.red + 0.7152 * colour.green + 0.0722 * colour.blue;
@@ -33,10 +35,12 @@ TEST_F(FFmpeg, EveryAcceptedNameMeansWhatFFmpegMeans) {
         const bool is_xyz = std::string_view(format->name).starts_with("xyz");
         if ((format->flags & AV_PIX_FMT_FLAG_RGB) != 0 || is_xyz)
             wanted = {colour.red, colour.green, colour.blue, colour.alpha};
+        if (format->nb_components == 2) wanted[1] = colour.alpha;
+        if (frame->format == AV_PIX_FMT_MONOWHITE) wanted[0] = 1 - luma;
         const auto filler = Converter::filler({view.image.format, kWidth, kHeight, {}, Range::full}, colour);
         ASSERT_EQ(pixmill_convert(filler.get(), nullptr, &view.frame), PIXMILL_OK) << pixmill_last_error();
         const int components =
-            (format->flags & AV_PIX_FMT_FLAG_ALPHA) != 0 ? 4 : std::min<int>(format->nb_components, 3);
+            std::min<int>(format->nb_components, (format->flags & AV_PIX_FMT_FLAG_ALPHA) != 0 ? 4 : 3);
         for (int component = 0; component < components; ++component) {
             uint16_t code = 0;
             av_read_image_line(&code, const_cast<const uint8_t**>(frame->data), frame->linesize, format, 1, 1,
@@ -45,7 +49,7 @@ TEST_F(FFmpeg, EveryAcceptedNameMeansWhatFFmpegMeans) {
                 << format->name << ", component " << component;
         }
     }
-    EXPECT_GE(accepted, 100);
+    EXPECT_GE(accepted, 175);
 }
 
 TEST_F(FFmpeg, FollowsTagsThatChangeFromFrameToFrame) {
@@ -265,7 +269,7 @@ TEST_F(FFmpeg, RefusesByName) {
     expect_refusal(make_frame(AV_PIX_FMT_NONE), PIXMILL_ERROR_INVALID_ARGUMENT, "format is not set");
     expect_refusal(make_frame(AV_PIX_FMT_CUDA), PIXMILL_ERROR_UNSUPPORTED, "cuda is a hardware surface");
     expect_refusal(make_frame(AV_PIX_FMT_PAL8), PIXMILL_ERROR_UNSUPPORTED, "pal8 has a palette");
-    expect_refusal(make_frame(AV_PIX_FMT_MONOWHITE), PIXMILL_ERROR_UNKNOWN_FORMAT, "monow");
+    expect_refusal(make_frame(AV_PIX_FMT_BAYER_RGGB8), PIXMILL_ERROR_UNSUPPORTED, "a Bayer mosaic");
 
     const AvFrame source = make_frame(AV_PIX_FMT_YUV420P);
     source->linesize[2] = 0;

@@ -213,11 +213,19 @@ TEST(GStreamer, PicksTheFormatThatLosesLeast) {
     }
 }
 
+TEST(GStreamer, AvoidsAFormatWhoseRowsEndInHalfABlock) {
+    for (const auto& [width, best] : {std::pair{"12", "NV12_10LE32"}, {"8", "NV12"}}) {
+        Pipeline pipeline("video/x-raw,format={NV12,NV12_10LE32}");
+        pipeline.run(std::string("video/x-raw,format=P010_10LE,height=2,width=") + width, buffer_of(noise(72)));
+        EXPECT_EQ(pipeline.field("format"), best);
+    }
+}
+
 TEST(GStreamer, PassesThroughWhatNeedsNoChange) {
     EXPECT_TRUE(Pipeline("video/x-raw").passes_through(video(hd)));
     EXPECT_TRUE(Pipeline("video/x-raw,colorimetry=bt601").passes_through(video("format=I420")));
     EXPECT_TRUE(Pipeline("video/x-raw,format=I420,colorimetry=2:3:7:1").passes_through(video(hd)));
-    EXPECT_TRUE(Pipeline("video/x-raw").passes_through(video("format=RGB15")));
+    EXPECT_TRUE(Pipeline("video/x-raw").passes_through(video("format=NV12_4L4")));
     EXPECT_FALSE(Pipeline("video/x-raw,colorimetry=bt601").passes_through(video(hd)));
 }
 
@@ -379,7 +387,11 @@ TEST(GStreamer, EveryOfferedFormatMeansWhatGStreamerMeans) {
         if (pixmill_format_describe((std::string("gst:") + info->name).c_str(), &known) != PIXMILL_OK) continue;
         ++offered;
         const bool gray = GST_VIDEO_FORMAT_INFO_IS_GRAY(info);
-        const std::string size = "video/x-raw,width=13,height=5,format=";
+        // GStreamer's strides cut the last block of these short.
+        const bool needs_whole_blocks = format == GST_VIDEO_FORMAT_UYVP || format == GST_VIDEO_FORMAT_NV12_10LE32 ||
+                                        format == GST_VIDEO_FORMAT_NV16_10LE32;
+        const int width = needs_whole_blocks ? 12 : kOddWidth;
+        const std::string size = "video/x-raw,width=" + std::to_string(width) + ",height=5,format=";
         Pipeline pipeline(size + info->name);
         pipeline.run(size + (GST_VIDEO_FORMAT_INFO_IS_RGB(info) ? "ARGB"
                              : gray                             ? "AYUV,colorimetry=1:4:0:0"
@@ -388,23 +400,23 @@ TEST(GStreamer, EveryOfferedFormatMeansWhatGStreamerMeans) {
 
         GstVideoInfo layout;
         GstVideoFrame frame;
-        gst_video_info_set_format(&layout, format, kOddWidth, kOddHeight);
+        gst_video_info_set_format(&layout, format, width, kOddHeight);
         ASSERT_TRUE(gst_video_frame_map(&frame, &layout, pipeline.output(), GST_MAP_READ));
         std::array<uint8_t, 8 * 16> row{};
         info->unpack_func(info, GST_VIDEO_PACK_FLAG_NONE, row.data(), frame.data, frame.info.stride, 0, kOddHeight - 1,
-                          kOddWidth);
+                          width);
         gst_video_frame_unmap(&frame);
         const int bytes = gst_video_format_get_info(info->unpack_format)->bits / 8;
         for (int component = 0; component < (gray ? 2 : 4); ++component) {
             // GStreamer itself swaps the chroma of VYUY's last, unpaired pixel.
-            const int pixel = kOddWidth - (format == GST_VIDEO_FORMAT_VYUY ? 2 : 1);
+            const int pixel = width - (format == GST_VIDEO_FORMAT_VYUY ? 2 : 1);
             const int top_byte = (4 * pixel + component + 1) * bytes - 1;
             const guint depth = info->depth[(component + 3) % 4];  // Unpacked pixels start with alpha.
             const int step = depth > 0 && depth < 8 ? 256 >> depth : 1;
             EXPECT_NEAR(row[top_byte], kPixel[component], step) << info->name;
         }
     }
-    EXPECT_GE(offered, 70);
+    EXPECT_GE(offered, 95);
 }
 
 }  // namespace

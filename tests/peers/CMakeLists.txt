@@ -1,4 +1,4 @@
-# Resizing and light against other libraries, wherever their definitions agree with ours. tests/cli has Pillow, and
+# Resizing, light and names against other libraries, wherever their definitions agree with ours. tests/cli has Pillow, and
 # tests/python has colour-science.
 if(CMAKE_CROSSCOMPILING)
   return()
@@ -27,4 +27,12 @@ if(PIXMILL_OPENCV_CORE AND PIXMILL_OPENCV_IMGPROC AND PIXMILL_OPENCV_INCLUDE)
   pixmill_add_test(opencv_test opencv_test.cpp)
   target_include_directories(opencv_test SYSTEM PRIVATE ${PIXMILL_OPENCV_INCLUDE})
   target_link_libraries(opencv_test PRIVATE pixmill_test_support ${PIXMILL_OPENCV_IMGPROC} ${PIXMILL_OPENCV_CORE})
+endif()
+
+find_library(PIXMILL_LIBYUV yuv)
+find_path(PIXMILL_LIBYUV_INCLUDE libyuv/convert_argb.h)
+if(PIXMILL_LIBYUV AND PIXMILL_LIBYUV_INCLUDE)
+  pixmill_add_test(libyuv_test libyuv_test.cpp)
+  target_include_directories(libyuv_test SYSTEM PRIVATE ${PIXMILL_LIBYUV_INCLUDE})
+  target_link_libraries(libyuv_test PRIVATE ${PIXMILL_LIBYUV})
 endif()

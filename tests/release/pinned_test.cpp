@@ -1,12 +1,15 @@
 // Holds output bytes and plans to the files beside this one, so that neither changes by accident.
 // The target `pinned_results` rewrites conversions.txt, geometries.txt, light.txt and plans.txt.
-// Nothing rewrites repacks.txt.
+// Nothing rewrites repacks.txt or names.txt.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
+#include "common/text.hpp"
+#include "format/spellings.hpp"
 #include "release/pinned_case.hpp"
 
 namespace pixmill::test {
@@ -59,6 +62,28 @@ TEST(Pinned, ConversionsKeepTheirBytes) { expect_or_rewrite("conversions.txt"); 
 TEST(Pinned, GeometriesKeepTheirBytes) { expect_or_rewrite("geometries.txt"); }
 
 TEST(Pinned, LightKeepsItsBytes) { expect_or_rewrite("light.txt"); }
+
+TEST(Pinned, NamesKeepTheirMeaning) {
+    const auto meaning_of = [](const std::string& name) {
+        const NamedFormat named = find_format(name);
+        return concat(named.format->name(), " ", named.matrix, " ", named.range);
+    };
+    std::ifstream file(path_of("names.txt"));
+    int count = 0;
+    for (std::string line; std::getline(file, line);) {
+        if (line.starts_with('#')) continue;
+        std::istringstream words(line);
+        std::array<std::string, 3> meaning;
+        words >> meaning[0] >> meaning[1] >> meaning[2];
+        for (std::string name; words >> name; ++count) {
+            EXPECT_EQ(meaning_of(name), concat(meaning[0], " ", meaning[1], " ", meaning[2])) << name;
+            std::string lower = name;
+            std::ranges::transform(name, lower.begin(), lower_case);
+            EXPECT_EQ(meaning_of(lower), meaning_of(name)) << lower;
+        }
+    }
+    EXPECT_GT(count, 1000);
+}
 
 TEST(Pinned, PlansKeepTheirSteps) {
     constexpr size_t kOneIn = 25;

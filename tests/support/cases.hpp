@@ -16,7 +16,7 @@
 namespace pixmill::test {
 
 // So many cases, from index 0, use every format at both ends and every option.
-constexpr int kCoveringCases = 400;
+constexpr int kCoveringCases = 528;
 
 struct CaseLimits {
     int max_width = 150;

@@ -80,9 +80,9 @@ static inline pixmill_status pixmill_av_private_format(const AVFrame* frame, pix
     snprintf(name, sizeof name, "ffmpeg:%s", described->name);
     memset(info, 0, sizeof *info);
     info->struct_size = sizeof *info;
-    if (pixmill_format_describe(name, info) == PIXMILL_OK) return PIXMILL_OK;
-    return pixmill_av_private_refuse(view, PIXMILL_ERROR_UNKNOWN_FORMAT, "FFmpeg's format", described->name,
-                                     "is not one that pixmill converts");
+    const pixmill_status status = pixmill_format_describe(name, info);
+    if (status != PIXMILL_OK) snprintf(view->error, sizeof view->error, "%s", pixmill_last_error());
+    return status;
 }
 
 static inline pixmill_status pixmill_av_private_matrix(const AVFrame* frame, const pixmill_format_info* info,

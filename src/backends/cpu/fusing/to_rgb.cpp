@@ -79,8 +79,10 @@ std::optional<Samples> Fuser::narrow_rgb(int channel, int row) {
         return channels[colour].low == 0 && channels[colour].high == to.largest_code(colour);
     };
     if (is_packed_as(to, 2, 5, 6) && is_unclipped(0) && is_unclipped(kGreen)) settings.layout = RgbLayout::packed;
-    if (settings.layout != RgbLayout::packed && to.components[0].depth != to.components[kGreen].depth)
-        return std::nullopt;
+    const auto has_greens_depth = [&](int colour) {
+        return to.components[colour].depth == to.components[kGreen].depth;
+    };
+    if (settings.layout != RgbLayout::packed && !(has_greens_depth(0) && has_greens_depth(2))) return std::nullopt;
 
     std::optional<Operand> alpha;
     if (settings.layout == RgbLayout::four || settings.layout == RgbLayout::four_alpha_first) {
