@@ -32,6 +32,11 @@ TEST(Resampling, SeededCasesEqualTheReferenceWithEveryMethodAndOrder) {
     EXPECT_GE(seen.size(), 10);
 }
 
+TEST(Resampling, AScaleOfZeroReadsNothing) {
+    for (const int rotate : {0, 90})
+        expect_reference_bytes(plain_case({"rgb24", 9, 7}, {"rgbf32le", 5, 4}, {.scale = {}, .rotate = rotate}));
+}
+
 TEST(Resampling, MainJobsAndExtremeRatiosEqualTheReference) {
     for (const Case& c : resizing_job_cases()) expect_reference_bytes(c);
     for (const Case& c : extreme_ratio_cases(quick_or_long(3000, 65535))) expect_reference_bytes(c);

@@ -248,6 +248,7 @@ Tile resampled_tile(const Plan& plan) {
         return tile;
     }
     tile.rows = std::lcm(tile.rows, per_word * made.step_y());
+    if (resampling.planes.empty()) return tile;  // A scale of 0 leaves nothing to read.
     const ResampledPlane& plane = resampling.planes.front();
     const int halves = spacing_class(plan, resampling.table(plane, 1 - first_axis(resampling)));
     const int columns = plan.boxes ? kUsualColumns / 4 : kUsualColumns;
