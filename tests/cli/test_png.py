@@ -59,7 +59,7 @@ def test_writing(name, pixel, depth, kind):
 def test_any_frame_becomes_a_picture():
     for info in answer("formats --size 2x2")[::7]:
         picture = convert(f"--from {info['name']} --size 2x2 --container png", bytes(info["frame_bytes"]))
-        kind = GRAY if info["model"] == "gray" else RGBA if len(info["depths"]) == 4 else RGB
+        kind = {1: GRAY, 3: RGB}.get(len(info["depths"]), RGBA)
         assert decode(picture)[:4] == (2, 2, 16 if info["depths"][0] > 8 else 8, kind), info["name"]
 
 

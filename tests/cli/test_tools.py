@@ -74,7 +74,7 @@ def test_pix_fmt_is_named_for_every_format_that_ffmpeg_has():
     names = {info["name"] for info in answer("formats")}
     for name in sorted(names & known):
         assert f"-pix_fmt {name} " in run(f"generate red - --to {name} --size 8x4").stderr
-    for name in ("r12l", "yv12", "vuya_4444_32f", "rgbpf32le", "rgb12msble"):
+    for name in ("r12l", "yv12", "vuya_4444_32f", "rgbpf32le", "rgb12msble", "nv15", "bgrf32le", "r210"):
         assert "-pix_fmt" not in run(f"generate red - --to {name} --size 8x4").stderr
 
 

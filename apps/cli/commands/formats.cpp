@@ -25,7 +25,9 @@ std::vector<std::string> aliases_of(const FormatInfo& info) {
 }
 
 std::vector<int64_t> depths_of(const FormatInfo& info) {
-    return {std::begin(info.depths), std::ranges::find(info.depths, 0)};
+    std::vector<int64_t> depths(std::begin(info.depths), std::end(info.depths));
+    std::erase(depths, 0);
+    return depths;
 }
 
 std::string sampling_of(const FormatInfo& info) {
@@ -35,7 +37,7 @@ std::string sampling_of(const FormatInfo& info) {
 
 // "YUVA 4:2:0"
 std::string components_of(const FormatInfo& info) {
-    if (info.model == PIXMILL_MODEL_GRAY) return "gray";
+    if (info.model == PIXMILL_MODEL_GRAY) return info.depths[3] != 0 ? "gray+A" : "gray";
     if (holds_xyz(info.name)) return "XYZ";
     const std::string_view alpha = info.depths[3] != 0 ? "A" : "";
     return info.model == PIXMILL_MODEL_RGB ? text("RGB{}", alpha) : text("YUV{} {}", alpha, sampling_of(info));

@@ -24,17 +24,12 @@ constexpr auto kFfmpegPrimaries = std::to_array<std::string_view>(
 static_assert(kFfmpegTransfers.size() == names(TransferCurve{}).size());
 static_assert(kFfmpegPrimaries.size() == names(ColourPrimaries{}).size());
 
-// Formats whose names start like this are FFmpeg's too, but for the exceptions.
-constexpr auto kFfmpegFamilies = std::to_array<std::string_view>(
-    {"yuv4", "yuva4", "nv",  "p0",  "p2",   "p4",   "uyv",  "yuyv", "yvyu", "y21", "ayuv", "vuy", "vyu4",
-     "v30x", "xv",    "rgb", "bgr", "argb", "abgr", "0rgb", "0bgr", "x2",   "gbr", "gray", "xyz"});
-constexpr auto kFfmpegExceptions =
-    std::to_array<std::string_view>({"_4444_", "4pf32", "nv61", "vuyaf32", "rgb12msb", "rgbp", "rgbap", "bgrp"});
+// These answer to the prefix as names of FFmpeg's codecs or tags, but are none of its pixel formats.
+constexpr auto kFfmpegCodecs =
+    std::to_array<std::string_view>({"b64a", "r10k", "r10l", "r210", "v210", "y410", "y416"});
 
-bool is_ffmpeg_format(std::string_view format) {
-    return std::ranges::any_of(kFfmpegFamilies, [&](std::string_view start) { return format.starts_with(start); }) &&
-           std::ranges::none_of(kFfmpegExceptions,
-                                [&](std::string_view part) { return format.find(part) != std::string_view::npos; });
+bool is_ffmpeg_format(const std::string& format) {
+    return is_known_format("ffmpeg:" + format) && std::ranges::find(kFfmpegCodecs, format) == kFfmpegCodecs.end();
 }
 
 // RGB and gray are full range in all but a few formats, so that default is not worth a note.

@@ -18,11 +18,16 @@ bool has_planar_equivalent(const FormatInfo& info) {
     for (const int depth : info.depths) {
         if (depth != 0 && depth != info.depths[0]) return false;
     }
-    return info.sample == PIXMILL_SAMPLE_INTEGER;
+    return info.sample == PIXMILL_SAMPLE_INTEGER && info.depths[0] >= 8;
+}
+
+// No planar gray has alpha, so such gray is unpacked as RGB.
+Model unpacked_model(const FormatInfo& info) {
+    return info.model == PIXMILL_MODEL_GRAY && info.depths[3] != 0 ? Model::rgb : static_cast<Model>(info.model);
 }
 
 std::string unpacked_format(const FormatInfo& info) {
-    const auto model = static_cast<Model>(info.model);
+    const Model model = unpacked_model(info);
     const bool alpha = info.depths[3] != 0;
     if (has_planar_equivalent(info))
         return planar_name(model, info.subsampling_x, info.subsampling_y, info.depths[0], alpha);
@@ -35,7 +40,8 @@ std::vector<Component> list_components(const Image& image, const FormatInfo& inf
     constexpr std::array kXyzNames{"X", "Y", "Z", "A"};
     const auto& labels = info.model != PIXMILL_MODEL_RGB ? kYuvNames : holds_xyz(image.format) ? kXyzNames : kRgbNames;
     std::vector<Component> all;
-    for (size_t index = 0; index < kYuvNames.size() && info.depths[index] != 0; ++index) {
+    for (size_t index = 0; index < kYuvNames.size(); ++index) {
+        if (info.depths[index] == 0) continue;
         const bool chroma = index == 1 || index == 2;
         const int across = chroma ? info.subsampling_x : 1;
         const int down = chroma ? info.subsampling_y : 1;
@@ -116,7 +122,8 @@ void Samples::read_row(size_t component, int y, std::vector<float>& values) cons
 
 void Samples::decode(const std::byte* unpacked, size_t component, int y, std::vector<float>& values) const {
     constexpr std::array kGbrPlanes{2, 0, 1, 3};
-    const size_t plane = info_.model == PIXMILL_MODEL_RGB ? kGbrPlanes[component] : component;
+    const size_t index = components_[component].name == "A" ? 3 : component;
+    const size_t plane = unpacked_model(info_) == Model::rgb ? kGbrPlanes[index] : index;
     const std::byte* row = unpacked + planes_.offsets[plane] + y * planes_.strides[plane];
     const auto as_is = [](auto word) { return static_cast<float>(word); };
     values.resize(components_[component].size.width);
