@@ -15,6 +15,7 @@ using Bytes = std::vector<std::byte>;
 // At this size GStreamer pads no row.
 constexpr int kWidth = 48;
 constexpr int kHeight = 12;
+constexpr GstClockTime kPatience = 30 * GST_SECOND;
 
 std::string video(const std::string& fields, int height = kHeight) {
     return "video/x-raw,width=48,framerate=25/1,height=" + std::to_string(height) + "," + fields;
@@ -64,13 +65,17 @@ public:
     }
 
     // Takes over the buffer.
-    Bytes run(const std::string& caps_text, GstBuffer* buffer) {
+    void push(const std::string& caps_text, GstBuffer* buffer) {
         GstCaps* caps = gst_caps_from_string(caps_text.c_str());
         gst_app_src_set_caps(source_, caps);
         gst_caps_unref(caps);
         gst_app_src_push_buffer(source_, buffer);
+    }
+
+    Bytes run(const std::string& caps_text, GstBuffer* buffer) {
+        push(caps_text, buffer);
         if (last_ != nullptr) gst_sample_unref(last_);
-        last_ = gst_app_sink_try_pull_sample(sink_, 30 * GST_SECOND);
+        last_ = gst_app_sink_try_pull_sample(sink_, kPatience);
         if (last_ == nullptr) throw std::runtime_error("no buffer came out for " + caps_text);
         Bytes bytes(gst_buffer_get_size(output()));
         gst_buffer_extract(output(), 0, bytes.data(), bytes.size());
@@ -95,8 +100,8 @@ public:
     }
 
     // The next one on the bus, or nothing.
-    std::string warning() {
-        GstMessage* message = gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline_), GST_MESSAGE_WARNING);
+    std::string warning(GstClockTime wait = 0) {
+        GstMessage* message = gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline_), wait, GST_MESSAGE_WARNING);
         if (message == nullptr) return "";
         GError* error = nullptr;
         gst_message_parse_warning(message, &error, nullptr);
@@ -104,6 +109,12 @@ public:
         g_error_free(error);
         gst_message_unref(message);
         return text;
+    }
+
+    bool ends_in_error() {
+        GstMessage* message = gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline_), kPatience, GST_MESSAGE_ERROR);
+        if (message != nullptr) gst_message_unref(message);
+        return message != nullptr;
     }
 
 private:
@@ -196,6 +207,18 @@ TEST(GStreamer, AColorimetryThatDownstreamDemandsConvertsNoLightAndWarnsOfHdr) {
                   directly(frame_420, image("yuv420p", Matrix::bt2020), image("nv12", Matrix::bt709)));
         EXPECT_EQ(pipeline.warning().find("from bt2100-pq to bt709") != std::string::npos, given == "bt2100-pq");
     }
+}
+
+// Not through gst-launch, which in 1.22 can wait for ever after an error that comes before its main loop runs.
+TEST(GStreamer, RefusesWhatItCannotConvert) {
+    Pipeline tiled("video/x-raw,format=RGB");
+    tiled.push(video("format=NV12_4L4"), buffer_of(frame_420));
+    EXPECT_TRUE(tiled.ends_in_error());
+
+    Pipeline sited("video/x-raw,format=RGB");
+    sited.push(video("format=I420,chroma-site=v-cosited"), buffer_of(frame_420));
+    EXPECT_NE(sited.warning(kPatience).find("Cannot convert I420 to RGB: chroma-site=v-cosited"), std::string::npos);
+    EXPECT_TRUE(sited.ends_in_error());
 }
 
 TEST(GStreamer, PicksTheFormatThatLosesLeast) {

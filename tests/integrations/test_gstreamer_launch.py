@@ -51,15 +51,6 @@ def test_a_decoders_padded_buffers_convert_like_tight_ones():
     assert frames(f"{decoded} ! {convert}") == frames(f"{decoded} ! identity drop-allocation=true ! {convert}")
 
 
-def test_what_cannot_be_converted_is_refused():
-    pipeline = "videotestsrc num-buffers=1 ! video/x-raw,format={} ! pixmillconvert ! video/x-raw,format=RGB ! fakesink"
-    assert launch(pipeline.format("NV12_4L4")).returncode != 0
-    # The warning is read from the debug log: gst-launch may quit at the error before it prints the bus's messages.
-    result = launch(pipeline.format("I420,chroma-site=v-cosited"), "--gst-debug-level=2")
-    assert result.returncode != 0
-    assert b"Cannot convert I420 to RGB: chroma-site=v-cosited" in result.stderr
-
-
 def test_the_manuals_pipelines_run(tmp_path):
     blocks = re.findall(r"```sh\n(gst-launch.*?)```", (PROJECT / "docs/gstreamer.md").read_text(), re.DOTALL)
     assert blocks
