@@ -82,14 +82,13 @@ Command play_command() {
     const auto show = std::make_shared<ShowSettings>();
     return {
         .name = "play",
-        .summary = "Play raw, Y4M or PNG frames; the word play may be left out",
+        .summary = "Play raw frames, Y4M or image files; the word play may be left out",
         .description =
-            "Y4M and PNG input are known by their first bytes; anything else is raw frames. Without --from and --size, "
-            "a raw file opens on the best guess of pixmill probe. HDR is tone-mapped; --in-transfer names it where the "
-            "file does not. In the window, h lists "
-            "the keys.",
+            "Y4M, PNG, DPX, TIFF and EXR are known by their first bytes; anything else is raw frames. Without --from "
+            "and --size, a raw file opens on the best guess of pixmill probe. HDR is tone-mapped; --in-transfer names "
+            "it where the file does not. In the window, h lists the keys.",
         .groups = {{"Arguments",
-                    {path_argument("IN", "A file, numbered PNG files as in frame%04d.png, or - for standard input.",
+                    {path_argument("IN", "A file, numbered files as in frame%04d.png, or - for standard input.",
                                    player->path)}},
                    {"Input", source_flags(player->input) + tag_flags("in", player->input.image)},
                    {"Playing",

@@ -17,7 +17,7 @@
 namespace pixmill::apps {
 namespace {
 
-constexpr int kUsualPairs = 300;
+constexpr int kUsualPairs = 400;  // Enough for every format at both ends.
 constexpr int kMostPairs = 1 << 20;
 constexpr int kMostOffset = 4095;
 constexpr int kMostBatch = 4096;
@@ -70,7 +70,7 @@ Flags case_flags(Request& request) {
         switch_flag("--resizing", "Run the resizing cases: proxies, model input, boxes and turns.", request.resizing),
         switch_flag("--light", "Run the cases of light: HDR, a LUT and XYZ, on pictures.", request.light),
         switch_flag("--sweep", "Run seeded pairs that use every format at both ends.", request.sweep),
-        mode_flag("--pairs", "Run a sweep of so many pairs. Default: 300.", 1, kMostPairs, request.pairs,
+        mode_flag("--pairs", "Run a sweep of so many pairs. Default: 400.", 1, kMostPairs, request.pairs,
                   request.sweep),
         mode_flag("--seed", "Run the sweep of this seed. Default: 1.", 0, INT32_MAX, request.seed, request.sweep),
         switch_flag("--routes", "Compare the routes from host to host: the bus, CUDA, the CPU and auto. Needs CUDA.",
@@ -226,7 +226,7 @@ Command bench_command() {
                     tag_flags("in", model.source) + tag_flags("out", model.destination) + option_flags(model.options)}},
         .examples = {{"The headline cases on one core", "pixmill bench --threads 1"},
                      {"One pair", "pixmill bench --from v210 --to p010le --size 1080p"},
-                     {"300 pairs on the GPU", "pixmill bench --backend cuda --sweep"}},
+                     {"400 pairs on the GPU", "pixmill bench --backend cuda --sweep"}},
         .run = [request] { return run_bench(*request); },
     };
 }
