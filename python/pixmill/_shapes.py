@@ -87,7 +87,9 @@ class Shapes:
             return (len(self.planes), *self.planes[0])
         words = self.layout.frame_bytes // self.element.size
         ragged = any(side % step for side, step in zip(size, self.info.subsampling, strict=True))
-        return (words,) if ragged or words % size[0] else (words // size[0], size[0])
+        # Rows of W words are not the rows of a format whose samples share words, such as nv15.
+        stacks = _channels(self.info, 0) and not ragged and words % size[0] == 0
+        return (words // size[0], size[0]) if stacks else (words,)
 
     def place(self, array: Geometry, plane: int | None, what: str) -> Placement:
         """Finds whole frames in an array, or one plane of them."""
@@ -165,7 +167,7 @@ def _channels(info: FormatInfo, plane: int) -> int | None:
     """The words for each column of a plane, or None where an array's columns do not tell the picture's."""
     words = info.block_bytes[plane] // _word(info).size
     if plane > 0:
-        return words
+        return words if _channels(info, 0) else None
     narrowest = layout(info.name, (1, 1))
     if words % info.block_pixels[0] or narrowest.strides != narrowest.row_bytes:
         return None

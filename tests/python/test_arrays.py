@@ -17,6 +17,11 @@ from pixmill import convert
     ("format", "shape", "dtype"),
     [
         ("gray", (4, 6), "u1"),
+        ("ya8", (4, 6, 2), "u1"),
+        ("yaf16be", (4, 6, 2), ">f2"),
+        ("gbrpf32be", (3, 4, 6), ">f4"),
+        ("uyvya422", (12, 6), "u1"),
+        ("av12", (10, 6), "u1"),
         ("bgra", (4, 6, 4), "u1"),
         ("rgb48be", (4, 6, 3), ">u2"),
         ("b64a", (4, 6, 4), ">u2"),
@@ -41,7 +46,28 @@ def test_usual_shapes_are_made_and_tell_their_size(format, shape, dtype):
     assert convert(numpy.array([result] * 3, dtype), format, "rgb24").shape == (3, 4, 6, 3)
 
 
-@pytest.mark.parametrize("size", [(24, 8), (7, 5), (1, 1)])
+@pytest.mark.parametrize(
+    ("format", "dtype", "luma", "chroma", "planes"),
+    [
+        ("nv15", "u1", [0xAC, 0xB3, 0xCE, 0x3A, 0xEB], [0x00, 0x02, 0x08, 0x20, 0x80], [(48, 60), (24, 60)]),
+        ("nv12_10le32", "u4", [0x3ACEB3AC], [0x20080200], [(48, 16), (24, 16)]),
+    ],
+)
+def test_planes_whose_samples_share_words_do_not_stack(format, dtype, luma, chroma, planes):
+    white = numpy.full((48, 48, 3), 255, numpy.uint8)
+    expected = [numpy.resize(numpy.array(luma, dtype), planes[0]), numpy.resize(numpy.array(chroma, dtype), planes[1])]
+    whole = convert(white, "rgb24", format)
+    assert_array_equal(whole, numpy.concatenate(expected).ravel(), strict=True)
+    for plane, wanted in zip(convert(white, "rgb24", format, planes=True), expected, strict=True):
+        assert_array_equal(plane, wanted, strict=True)
+    assert_array_equal(convert(whole, format, "rgb24", (48, 48)), white)
+    with pytest.raises(ValueError, match="give size="):
+        convert(whole, format, "rgb24")
+    with pytest.raises(ValueError, match="has shape"):
+        convert(whole.reshape(-1, 48), format, "rgb24", (48, 48))
+
+
+@pytest.mark.parametrize("size", [(24, 8), (7, 5), (1, 1), (48, 48)])
 def test_every_format_is_the_same_as_array_planes_and_bytes(size):
     picture = noise(size[1], size[0], 4)
     for format in pixmill.formats():
