@@ -151,3 +151,13 @@ def test_chromaticities():
 )
 def test_refusals(file, cause):
     assert cause in refusal("convert - out.raw --to gray", 1, file)
+
+
+def test_gray_halves_stay_gray_halves():
+    values = [0, 0.25, -1, 1000]
+    run("convert - ours.exr --from grayf16le --size 2x2", pack("e", values))
+    assert b"Y\0\x01\0\0\0" in read("ours.exr")  # The channel's type is half.
+    assert b"2x2 grayf16le" in run("probe ours.exr").stdout
+    assert unpack("f", decoded("ours.exr", "grayf32le")) == values
+    run("convert - asked.exr --from grayf32le --size 2x2 --to grayf16le", pack("f", values))
+    assert read("asked.exr") == read("ours.exr")

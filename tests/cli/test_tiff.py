@@ -143,3 +143,13 @@ def test_more_pages_get_a_warning():
 def test_refusals(tags, cause):
     write("in.tif", tiff(b"abcd", tags))
     assert cause in refusal("convert in.tif out.raw --to gray", 1)
+
+
+def test_gray_halves_stay_gray_halves():
+    frame = pack("e", [0, 0.25, 1])
+    write("in.tif", tiff(frame, {256: 3, 258: 16, 339: 3}))
+    assert b"3x1 grayf16le" in run("probe in.tif").stdout
+    run("convert in.tif ours.tif --to grayf16le")
+    assert decoded("ours.tif", "grayf16le") == frame
+    theirs = magick("ours.tif -define quantum:format=unsigned -depth 16 -endian LSB gray:-")
+    assert unpack("H", theirs) == pytest.approx([0, 16384, 65535], abs=1)

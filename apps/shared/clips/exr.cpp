@@ -171,7 +171,7 @@ private:
             refuse(text("no one layer of R, G and B among its channels ({})", printable(join(all, " "))));
         }
 
-        kind_ = {channels_.size() > 1, channels_.size() == 4, channels_.size() > 1 ? 16 : 32, true};
+        kind_ = {channels_.size() > 1, channels_.size() == 4, 16, true};
         int64_t used = 0;
         for (const std::string& name : channels_) {
             const Imf::Channel* channel = list.findChannel(name);
@@ -251,7 +251,7 @@ private:
         return data_.intersects(display_.min) && data_.intersects(display_.max);
     }
 
-    // No format holds gray with alpha.
+    // Gray with alpha is read as RGBA.
     void spread_gray(std::span<std::byte> pixels) const {
         const size_t bytes = kind_.bits / 8;
         for (size_t at = 0; at < pixels.size(); at += 4 * bytes) {

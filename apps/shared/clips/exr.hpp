@@ -5,9 +5,9 @@
 
 namespace pixmill::apps::exr {
 
-// Halves, unless the pixels are 32-bit floats already. No format holds gray halves.
+// Halves, unless the pixels are 32-bit floats already, or gray integers.
 inline std::string nearest_format(PixelKind kind) {
-    if (!kind.colour && !kind.alpha) return "grayf32le";
+    if (!kind.colour && !kind.alpha) return kind.floating && kind.bits == 16 ? "grayf16le" : "grayf32le";
     return std::string(kind.alpha ? "rgba" : "rgb") + (kind.bits > 16 ? "f32le" : "f16le");
 }
 

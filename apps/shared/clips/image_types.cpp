@@ -79,8 +79,8 @@ const std::vector<ImageFileType>& image_file_types() {
             .signatures = {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
             .nearest_format = tiff::nearest_format,
             .stored_format = with_same_samples<tiff::nearest_format>,
-            .formats =
-                "gray, gray16, grayf32le, rgb24, rgba, rgb48, rgba64, rgbf16le, rgbaf16le, rgbf32le or rgbaf32le",
+            .formats = "gray, gray16, grayf16le, grayf32le, rgb24, rgba, rgb48, rgba64, rgbf16le, rgbaf16le, rgbf32le "
+                       "or rgbaf32le",
             .kept_tags = named_tags,
             .square_pixels = true,
             .library = "libtiff",
@@ -96,7 +96,7 @@ const std::vector<ImageFileType>& image_file_types() {
             .signatures = {"\x76\x2f\x31\x01"},
             .nearest_format = exr::nearest_format,
             .stored_format = with_same_samples<exr::nearest_format>,
-            .formats = "rgbf16le, rgbaf16le, rgbf32le, rgbaf32le or grayf32le",
+            .formats = "rgbf16le, rgbaf16le, rgbf32le, rgbaf32le, grayf16le or grayf32le",
             .kept_tags = exr_kept_tags,
             .alpha = AlphaMode::premultiplied,
             .linear = true,

@@ -72,8 +72,7 @@ private:
         colours_ = photometric_ == PHOTOMETRIC_RGB ? 3 : 1;
         if (samples_ < colours_) refuse(text("RGB in {}", counted(samples_, "sample")));
         if (indexed && !tiff_.find(TIFFTAG_COLORMAP, palette_[0], palette_[1], palette_[2])) refuse("no palette");
-        const bool is_half = floating && bits_ == 16;  // No format holds gray halves.
-        kind_ = {colours_ == 3 || indexed || is_half, samples_ > colours_, bits_, floating};
+        kind_ = {colours_ == 3 || indexed, samples_ > colours_, bits_, floating};
     }
 
     // libtiff itself makes 8-bit RGB of YCbCr, CMYK and L*a*b*.
