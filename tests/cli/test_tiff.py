@@ -153,3 +153,10 @@ def test_gray_halves_stay_gray_halves():
     assert decoded("ours.tif", "grayf16le") == frame
     theirs = magick("ours.tif -define quantum:format=unsigned -depth 16 -endian LSB gray:-")
     assert unpack("H", theirs) == pytest.approx([0, 16384, 65535], abs=1)
+
+
+@pytest.mark.parametrize(("photometric", "samples"), [(5, 4), (6, 3)], ids=["CMYK", "YCbCr"])
+def test_colours_that_libtiff_cannot_render_are_not_called_damaged(photometric, samples):
+    write("in.tif", tiff(bytes(32), {256: 2, 257: 2, 258: 16, 262: photometric, 277: samples}))
+    for line in ("convert in.tif out.png", "probe in.tif"):
+        assert "such colours at 16 bits" in refusal(line, 1)

@@ -78,8 +78,11 @@ private:
     // libtiff itself makes 8-bit RGB of YCbCr, CMYK and L*a*b*.
     void check_rendering() {
         std::array<char, 1024> cause{};
-        if (LIBTIFF(TIFFRGBAImageOK)(tiff_.get(), cause.data()) == 0)
-            refuse(text("such colours ({})", escaped(cause.data())));
+        // TIFFRGBAImageOK alone passes some that cannot be rendered, such as 16-bit CMYK.
+        TIFFRGBAImage trial{};
+        if (LIBTIFF(TIFFRGBAImageBegin)(&trial, tiff_.get(), 1, cause.data()) == 0)
+            refuse(text("such colours at {} ({})", counted(bits_, "bit"), escaped(cause.data())));
+        LIBTIFF(TIFFRGBAImageEnd)(&trial);
         if (samples_ > (photometric_ == PHOTOMETRIC_SEPARATED ? 4 : 3)) refuse("alpha beside colours other than RGB");
         kind_ = {.colour = true};
     }
