@@ -160,3 +160,10 @@ def test_colours_that_libtiff_cannot_render_are_not_called_damaged(photometric, 
     write("in.tif", tiff(bytes(32), {256: 2, 257: 2, 258: 16, 262: photometric, 277: samples}))
     for line in ("convert in.tif out.png", "probe in.tif"):
         assert "such colours at 16 bits" in refusal(line, 1)
+
+
+def test_channels_that_are_left_out_get_a_note():
+    done = run("convert - - --to rgba", tiff(b"abcd", {277: 4}))
+    assert done.stdout == b"aaab"
+    assert "2 more channels that pixmill leaves out" in done.stderr
+    assert "leaves out" not in run("convert - - --to rgba", tiff(b"ab", {277: 2})).stderr

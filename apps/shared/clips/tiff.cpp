@@ -40,6 +40,11 @@ public:
         }
         find_blocks();
         read_tags(tiff_, bytes.name(), header_);
+        if (const int unused = samples_ - colours_ - 1; colours_ != 0 && unused > 0) {
+            header_.notices.push_back(
+                {Notice::note, text("{} has {} that pixmill leaves out, after the one taken as alpha", bytes.name(),
+                                    counted(unused, "more channel"))});
+        }
         if (LIBTIFF(TIFFLastDirectory)(tiff_.get()) == 0)
             header_.notices.push_back(
                 {Notice::warning, text("{} has more pages; only the first is read", bytes.name())});
