@@ -191,3 +191,8 @@ def test_three_equal_frames_are_not_three_planes(name):
 def test_a_test_pattern_is_doubted():
     run("generate bars dump --to nv12 --size 360p")
     assert not answer("probe dump")[0]["sure"]
+
+
+def test_a_width_may_not_contradict_the_size():
+    assert best(photograph("gray", "96x64"), "--width 96 --size 96x64")["height"] == 64
+    assert "contradicts" in refusal("probe dump --width 48 --size 96x64", 2)

@@ -16,6 +16,7 @@ namespace {
 struct ProbeSettings {
     std::string path;
     Image image;
+    int width = 0;
     Padding padding;
     std::optional<int64_t> offset;
     int64_t readings = 5;
@@ -128,14 +129,21 @@ void write_sheet(const ProbeSettings& settings, probe::Dump& dump, const std::ve
     show(sink.finish());
 }
 
+Image known_image(const ProbeSettings& settings) {
+    Image image = settings.image;
+    if (image.width == 0) image.width = settings.width;
+    if (settings.width == 0 || settings.width == image.width) return image;
+    throw UsageError(text("--width {} contradicts --size {}x{}", settings.width, image.width, image.height));
+}
+
 int run_probe(const ProbeSettings& settings) {
+    const Image known = known_image(settings);
     probe::Dump dump(settings.path);
     if (system::names_open_file(settings.sheet)) throw UsageError("--sheet needs a file, as the answer is printed");
     if (!settings.sheet.empty()) check_target(settings.sheet, {dump.id()}, settings.force);
     if (!settings.raw && settings.offset.value_or(0) == 0 && report_known_file(settings, dump)) return 0;
 
-    probe::Ranking ranking =
-        probe::rank_readings(dump, probe::hints_from(settings.image, settings.padding, settings.offset));
+    probe::Ranking ranking = probe::rank_readings(dump, probe::hints_from(known, settings.padding, settings.offset));
     if (ranking.readings.empty()) {
         if (settings.json) put(stdout, to_json({}));
         throw Failure(text("found no way to read the {} of {} as frames: {}", counted(dump.size(), "byte"), dump.name(),
@@ -152,7 +160,7 @@ Flags hint_flags(ProbeSettings& settings) {
                  size_flag("The size: 1920x1080, or a name such as 720p.", settings.image),
                  {"--width", "N", "The width alone, in pixels.",
                   [&settings](const std::string& typed) {
-                      settings.image.width = static_cast<int>(parse_integer(typed, 1, PIXMILL_MAX_SIDE));
+                      settings.width = static_cast<int>(parse_integer(typed, 1, PIXMILL_MAX_SIDE));
                   }}} +
            padding_flags("in", settings.padding) +
            Flags{{"--offset", "BYTES", "The bytes before the first frame.",
