@@ -196,3 +196,11 @@ def test_a_test_pattern_is_doubted():
 def test_a_width_may_not_contradict_the_size():
     assert best(photograph("gray", "96x64"), "--width 96 --size 96x64")["height"] == 64
     assert "contradicts" in refusal("probe dump --width 48 --size 96x64", 2)
+
+
+def test_a_size_that_cannot_fit_is_named_as_the_cause():
+    write("dump", noise(10000))
+    assert "1920x1080 takes at least 3110400 bytes" in refusal("probe dump --from nv12 --size 1080p", 1)
+    assert answer("probe dump --size 1080p", 1) == []
+    os.truncate("dump", 1 << 36)
+    assert "the limit is 2 GiB" in refusal("probe dump --from rgba --size 65535x65535", 1)

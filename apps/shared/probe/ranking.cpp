@@ -141,6 +141,21 @@ std::string doubt_about(const std::vector<Reading>& readings, const StrideSearch
     return {};
 }
 
+// Empty unless the hints alone rule out every reading, whatever the bytes hold.
+std::string size_fault(const Hints& hints, const std::vector<Packing>& packings, int64_t length) {
+    if (hints.width == 0 || hints.height == 0) return {};
+    int64_t least = INT64_MAX;
+    for (const Packing& packing : packings) {
+        const Layout tight = layout({packing.format, hints.width, hints.height});
+        int64_t bytes = 0;
+        for (int plane = 0; plane < tight.planes; ++plane) bytes += tight.row_bytes[plane] * tight.rows[plane];
+        least = std::min(least, bytes);
+    }
+    if (least <= std::min(length, apps::kMostFrameBytes)) return {};
+    return apps::text("one frame of {}x{} takes at least {}{}", hints.width, hints.height, apps::counted(least, "byte"),
+                      least > length ? "" : apps::text(", and the limit is {} GiB", apps::kMostFrameBytes >> 30));
+}
+
 }  // namespace
 
 Ranking rank_readings(Dump& dump, const Hints& hints) {
@@ -150,8 +165,10 @@ Ranking rank_readings(Dump& dump, const Hints& hints) {
                                        dump.name(), apps::counted(dump.size(), "byte")));
     }
     const std::vector<Packing> packings = learn_packings(hints);
-    const StrideSearch search = find_strides(dump, offset);
     Ranking ranking;
+    ranking.doubt = size_fault(hints, packings, dump.size() - offset);
+    if (!ranking.doubt.empty()) return ranking;
+    const StrideSearch search = find_strides(dump, offset);
     ranking.readings = to_readings(score(dump, hints, packings, search.strides), packings, dump.size());
     ranking.doubt = doubt_about(ranking.readings, search);
     ranking.shows_picture = search.has_rows && !search.flat;
