@@ -204,3 +204,11 @@ def test_a_size_that_cannot_fit_is_named_as_the_cause():
     assert answer("probe dump --size 1080p", 1) == []
     os.truncate("dump", 1 << 36)
     assert "the limit is 2 GiB" in refusal("probe dump --from rgba --size 65535x65535", 1)
+
+
+def test_pixels_that_look_like_a_signature_get_advice():
+    data = write("dump", b"SDPX" + photograph("gray", "160x120")[4:])
+    assert "add --raw" in refusal("probe dump", 1)
+    assert answer("probe dump --raw")[0]["flags"] == "--from gray --size 160x120 --raw"
+    write("scan.dpx", data)
+    assert "--raw" not in refusal("probe scan.dpx", 1)

@@ -53,6 +53,17 @@ void refuse_sheet(const ProbeSettings& settings, const std::string& name, const 
     throw Failure(text("{} is {}, and --sheet is for raw frames; --raw probes it as such", name, kind));
 }
 
+// Pixels can match a short signature, and then the header makes no sense.
+ClipInfo read_header(Input& input, const std::string& path) {
+    try {
+        return input.open({})->clip();
+    } catch (const Failure& failure) {
+        const ImageFileType* type = image_file_type(input.container());
+        if (failure.code() || type == nullptr || type->delimited || type == image_file_type_named(path)) throw;
+        throw Failure(text("{}; if it is raw frames after all, add --raw", failure.what()));
+    }
+}
+
 // False if the file has no signature.
 bool report_known_file(const ProbeSettings& settings, probe::Dump& dump) {
     Input input(settings.path, false);
@@ -61,7 +72,7 @@ bool report_known_file(const ProbeSettings& settings, probe::Dump& dump) {
         const std::string_view name = type != nullptr ? type->name : "Y4M";
         const std::string kind = text("{} {} file", name.find_first_of("AEIOU") == 0 ? "an" : "a", name);
         refuse_sheet(settings, dump.name(), kind);
-        const ClipInfo clip = input.open({})->clip();
+        const ClipInfo clip = read_header(input, settings.path);
         const std::string line = convert_line(settings.path, "");
         JsonObject object = layout_json(kind, clip.image, {});
         object.insert(object.end(), {{"sure", true}, {"command", line}});
