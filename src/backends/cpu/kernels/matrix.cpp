@@ -12,9 +12,8 @@ HWY_BEFORE_NAMESPACE();
 namespace pixmill::cpu::HWY_NAMESPACE {
 namespace {
 
-template <Shape kShape>
+template <Shape kShape, int kInputs = input_count(kShape)>
 struct Pointers {
-    static constexpr int kInputs = input_count(kShape);
     static constexpr int kOutputs = output_count(kShape);
 
     HWY_INLINE Pointers(const Step& step, const Tile& tile) {
@@ -179,7 +178,7 @@ void real_to_codes(const Step& step, const Tile& tile, int iterations) {
     using Rows = RealRows<kShape>;
     constexpr bool kFromCodes = kFrom == Lanes::codes;
     const auto& settings = step.as<RealMatrix>();
-    Pointers<kShape> pointers(step, tile);
+    Pointers<kShape, kPixelLanes == 0 ? Rows::kInputs : 1> pointers(step, tile);
     Rows rows(settings);
     typename Rows::Inputs offsets;
     PIXMILL_UNROLL
@@ -217,9 +216,12 @@ void real_to_codes(const Step& step, const Tile& tile, int iterations) {
             typename Rows::Inputs values;
             PIXMILL_UNROLL
             for (int input = 0; input < Rows::kInputs; ++input) {
-                const uint8_t* const from = pointers.from[input] + sample * lane_bytes(kFrom);
-                values[input] = kPixelLanes != 0 ? codes_to_floats(words[input], half, offsets[input])
-                                                 : load_half_iteration<kShape, kFrom>(from, half, offsets[input]);
+                if constexpr (kPixelLanes != 0) {
+                    values[input] = codes_to_floats(words[input], half, offsets[input]);
+                } else {
+                    const uint8_t* const from = pointers.from[input] + sample * lane_bytes(kFrom);
+                    values[input] = load_half_iteration<kShape, kFrom>(from, half, offsets[input]);
+                }
             }
             auto results = rows(values);
             if (HWY_UNLIKELY(thresholds != nullptr)) {
