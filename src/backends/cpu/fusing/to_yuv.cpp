@@ -158,8 +158,9 @@ std::optional<Samples> Fuser::real_yuv(int channel, int row) {
     for (int index = 0; index < kColours; ++index) {
         const Channel& made = stage_.channels[order[index]];
         const auto component = [&](const Term& term) { return stage_.inputs[term.input].component; };
+        const bool is_readable = reads_pixels || (from.model == Model::rgb && is_plain(from, index, Lanes::floats));
         if (made.arithmetic != Arithmetic::real || made.dithers || !std::ranges::is_sorted(made.terms, {}, component) ||
-            !(reads_pixels || (from.model == Model::rgb && is_plain(from, index, Lanes::floats)))) {
+            !is_readable) {
             return std::nullopt;
         }
         // The samples are finite, so a factor of 0 changes no code.

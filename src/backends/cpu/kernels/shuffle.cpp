@@ -144,7 +144,7 @@ void gather_three(const Step& step, const Tile& tile, int iterations) {
     }
 }
 
-bool fits_one_pass(const Gather& gather) {
+[[maybe_unused]] bool fits_one_pass(const Gather& gather) {
     const auto keeps_pace = [&](const Operand& stream) { return stream.advance == gather.streams[0].advance; };
     return gather.vectors == 3 && std::ranges::all_of(gather.streams, keeps_pace) &&
            std::ranges::count(gather.constant, 0) == std::ssize(gather.constant);
