@@ -41,8 +41,8 @@ PIXMILL_API pixmill_status pixmill_cuda_enqueue_boxes(const pixmill_converter* c
  * A null context is the thread's current one or, failing that, the primary context of pixmill_options.device. */
 PIXMILL_API pixmill_status pixmill_cuda_prepare(const pixmill_converter* converter, struct CUctx_st* context);
 
-/* Makes a texture of 2D arrays: one for each plane, and none that is part of a planar array. They
- * need CUDA_ARRAY3D_SURFACE_LDST, which a graphics API's texture gets from CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST.
+/* Makes a texture of 2D arrays: one for each plane, or a planar one such as CU_AD_FORMAT_NV12 for all. They need
+ * CUDA_ARRAY3D_SURFACE_LDST, which a graphics API's texture gets from CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST.
  * They belong to `context`, or if that is null to the thread's current one, and so must the streams that work on them.
  * Its frame goes wherever a CUDA frame does, except in a batch of boxes. pixmill_cuda_prepare leaves out the kernels
  * for textures, which are compiled on their first use. */

@@ -28,7 +28,7 @@ private:
     Frame frame_;
 };
 
-// An array for each plane.
+// An array for each plane, or one planar array.
 inline TextureFrame wrap_cuda_arrays(std::span<CUarray_st* const> arrays, CUctx_st* context = nullptr) {
     pixmill_texture* created = nullptr;
     detail::check(pixmill_cuda_texture_create(arrays.data(), arrays.size(), context, &created));

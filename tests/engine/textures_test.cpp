@@ -33,6 +33,10 @@ TEST_F(Textures, EqualTheReferenceBesideDeviceAndHostFrames) {
     }
 }
 
+TEST_F(Textures, APlanarArrayHoldsAllPlanes) {
+    for (const bool from_nv12 : {true, false}) EXPECT_EQ(difference_in_planar_arrays(70, 34, from_nv12), "");
+}
+
 TEST_F(Textures, ABatchMayMixThemWithBuffers) {
     std::array cases{TextureCase(usual_case(), 0, untyped_formats()), TextureCase(usual_case(), 1, untyped_formats())};
     const DeviceTextures source(cases[0].source);
@@ -58,10 +62,8 @@ TEST_F(Textures, AnArrayThatCannotBeUsedIsRefusedWithTheCause) {
     EXPECT_TRUE(fails(Status::unsupported, "has depth or layers", changed([](auto& shape) { shape.depth = 2; })));
     EXPECT_TRUE(fails(Status::unsupported, "CUarray_format 145",
                       changed([](auto& shape) { shape.format = cuda::ArrayShape::Format{0x91}; })));
-    EXPECT_TRUE(fails(Status::unsupported, "planar",
-                      changed([](auto& shape) { shape.format = cuda::ArrayShape::Format::nv12; })));
-    EXPECT_TRUE(fails(Status::unsupported, "for video coding",
-                      changed([](auto& shape) { shape.flags |= cuda::ArrayShape::kVideo; })));
+    EXPECT_TRUE(fails(Status::unsupported, "array 0 is for video coding and has a plane of 16 rows",
+                      [&] { texture({video_shape(128, 32, cuda::ArrayShape::Format::nv12)}); }));
     EXPECT_TRUE(fails(Status::invalid_argument, "array 0 is a null pointer", [] { wrap_cuda_array(nullptr); }));
     EXPECT_TRUE(fails(Status::invalid_argument, "takes 1 to 4 arrays, not 0", [&] { texture({}); }));
     std::thread([&] {

@@ -31,6 +31,13 @@ TEST_F(Arrays, UsualJobsEqualTheReference) {
     }
 }
 
+TEST_F(Arrays, PlanarOnesEqualTheReference) {
+    for (int height = 34; height <= 140; height += 2)
+        EXPECT_EQ(difference_in_planar_arrays(300, height, height % 4 == 0), "") << height;
+    for (const auto& [width, height] : {std::pair{2, 34}, {66, 258}, {1920, 1080}, {8192, 36}})
+        EXPECT_EQ(difference_in_planar_arrays(width, height, true), "") << width << "x" << height;
+}
+
 // A kernel may start before the one before it has ended, and surfaces are read through a cache.
 TEST_F(Arrays, EachConversionSeesWhatTheOneBeforeWrote) {
     const Image image{"gray", 64, 64};

@@ -8,6 +8,10 @@
 
 namespace pixmill::test {
 
+inline cuda::ArrayShape video_shape(size_t width, size_t height, cuda::ArrayShape::Format planar) {
+    return {width, height, 0, planar, 3, cuda::ArrayShape::kSurface | cuda::ArrayShape::kVideo};
+}
+
 // Copies of host textures in the current context.
 class DeviceTextures {
 public:
@@ -18,6 +22,16 @@ public:
         }
         copy(true);
         if (!host.empty()) texture_ = wrap_cuda_arrays(planes_);
+    }
+
+    // As the planes of one array.
+    DeviceTextures(HostTextures& host, cuda::ArrayShape::Format planar) : host_(host), planes_(host.size()) {
+        cuda::Array whole =
+            owned_.emplace_back(cuda::make_array(video_shape(host[0].width, host[0].height, planar))).get();
+        for (unsigned index = 0; index < planes_.size(); ++index)
+            must(cuda::driver().array_plane(&planes_[index], whole, index));
+        copy(true);
+        texture_ = wrap_cuda_array(whole);
     }
 
     [[nodiscard]] Frame frame_or(const Frame& other) const { return texture_ ? texture_->frame() : other; }
@@ -57,6 +71,22 @@ inline std::string difference_in_arrays(const Case& c, int turn) {
         stream.wait();
         linear_destination.download();
     }
+    destination.download();
+    return tried.difference();
+}
+
+// From one planar array to another, of which one is NV12 and the other P010.
+inline std::string difference_in_planar_arrays(int width, int height, bool from_nv12) {
+    using enum cuda::ArrayShape::Format;
+    const Image narrow{"nv12", width, height};
+    const Image wide{"p010le", width, height};
+    TextureCase tried({.source = from_nv12 ? narrow : wide, .destination = from_nv12 ? wide : narrow, .rows = height},
+                      2, untyped_formats());
+    tried.source = tight_textures(tried.frames.source);
+    tried.destination = tight_textures(tried.frames.destination);
+    const DeviceTextures source(tried.source, from_nv12 ? nv12 : p010);
+    const DeviceTextures destination(tried.destination, from_nv12 ? p010 : nv12);
+    run(tried.c, make_converter(tried.c, {}), source.frame_or({}), destination.frame_or({}));
     destination.download();
     return tried.difference();
 }

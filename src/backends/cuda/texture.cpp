@@ -47,12 +47,25 @@ void check_array(const ArrayShape& shape, size_t index) {
         fail(Status::unsupported, "array ", index, shape.depth != 0 ? " has depth or layers" : " has one dimension",
              ", and a frame needs a 2D array");
     }
-    // With driver 580, converting between the planes of two such NV12 arrays gave wrong chroma.
-    if ((shape.flags & ArrayShape::kVideo) != 0 || texel_bytes(shape) == 0) {
+    if (texel_bytes(shape) == 0) {
         fail(Status::unsupported, "array ", index, " has the CUarray_format ", static_cast<int>(shape.format),
-             " and the flags ", shape.flags,
-             "; one that is planar, compressed or for video coding must first be copied to plain arrays or buffers");
+             ", which has neither plain texels nor planes; copy it to a plain array or a buffer");
     }
+    // With driver 580, a surface of so low an array does not find the texels where copies put them.
+    constexpr size_t kFewestVideoRows = 17;
+    if ((shape.flags & ArrayShape::kVideo) != 0 && shape.height < kFewestVideoRows) {
+        fail(Status::unsupported, "array ", index, " is for video coding and has a plane of ", shape.height,
+             " rows, but kernels reach only those of ", kFewestVideoRows, " or more; make it higher");
+    }
+}
+
+// The array itself, unless it is planar. The driver tells how many planes there are only by refusing the next.
+std::vector<Array> planes_of(Array array) {
+    if (texel_bytes(shape_of(array)) != 0) return {array};
+    std::vector<Array> planes;
+    for (Array plane = nullptr; driver().array_plane(&plane, array, planes.size()) == kSuccess;)
+        planes.push_back(plane);
+    return planes.empty() ? std::vector{array} : planes;
 }
 
 }  // namespace
@@ -66,7 +79,9 @@ Texture::Texture(std::span<const Array> arrays, Context context, std::shared_ptr
     memory = Memory::cuda;
     const ContextScope scope(context_);
     check(driver().context_device(&device_), "asking for the context's device");
-    for (size_t index = 0; index < arrays.size(); ++index) add_plane(arrays[index], index);
+    for (size_t index = 0; index < arrays.size(); ++index) {
+        for (Array plane : planes_of(arrays[index])) add_plane(plane, index);
+    }
 }
 
 void Texture::add_plane(Array array, size_t index) {

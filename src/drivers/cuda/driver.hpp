@@ -78,7 +78,7 @@ struct Copy2D {
 
 // CUDA_ARRAY3D_DESCRIPTOR
 struct ArrayShape {
-    enum class Format : int { uint8 = 0x01, uint16 = 0x02, uint32 = 0x03, nv12 = 0xB0 };
+    enum class Format : int { uint8 = 0x01, uint16 = 0x02, uint32 = 0x03, p010 = 0x9F, nv12 = 0xB0 };
     static constexpr unsigned kSurface = 0x02;
     static constexpr unsigned kColourAttachment = 0x20;
     static constexpr unsigned kVideo = 0x100;
@@ -154,6 +154,7 @@ struct LaunchConfig {
     X(array_create, cuArray3DCreate_v2, (Array*, const ArrayShape*))                                    \
     X(array_destroy, cuArrayDestroy, (Array))                                                           \
     X(array_shape, cuArray3DGetDescriptor_v2, (ArrayShape*, Array))                                     \
+    X(array_plane, cuArrayGetPlane, (Array*, Array, unsigned))                                          \
     X(surface_create, cuSurfObjectCreate, (Surface*, const ArrayResource*))                             \
     X(surface_destroy, cuSurfObjectDestroy, (Surface))                                                  \
     X(stream_create, cuStreamCreate, (Stream*, unsigned))                                               \

@@ -18,6 +18,15 @@ Array add_array(const ArrayShape& shape) {
         CUarray_st{&current_context(), false, shape, pitch, std::vector<std::byte>(pitch * shape.height)});
 }
 
+void add_planes(CUarray_st& array) {
+    using enum ArrayShape::Format;
+    const auto& [width, height, depth, format, channels, flags] = array.shape;
+    if (format != nv12 && format != p010) return;
+    const ArrayShape::Format sample = format == nv12 ? uint8 : uint16;
+    array.planes = {add_array({width, height, depth, sample, 1, flags}),
+                    add_array({width / 2, height / 2, depth, sample, 2, flags})};
+}
+
 CUarray_st& checked_array(Array array) {
     if (array->destroyed || array->context != &current_context())
         misuse("an array is used outside its context or its life");
@@ -29,6 +38,7 @@ CUarray_st& checked_array(Array array) {
 Result cuArray3DCreate_v2(Array* array, const ArrayShape* shape) {
     return fallible(__func__, [&](auto&) {
         *array = add_array(*shape);
+        add_planes(**array);
         ++current_context().handles;
     });
 }
@@ -38,12 +48,20 @@ Result cuArrayDestroy(Array array) {
         machine().wait_until_idle(lock, current_context());
         checked_array(array).destroyed = true;
         array->texels = {};
+        for (Array plane : array->planes) plane->destroyed = true;
         --current_context().handles;
     });
 }
 
 Result cuArray3DGetDescriptor_v2(ArrayShape* shape, Array array) {
     return call([&](auto&) { *shape = checked_array(array).shape; });
+}
+
+Result cuArrayGetPlane(Array* plane, Array array, unsigned index) {
+    return call([&](auto&) {
+        if (index >= checked_array(array).planes.size()) throw Refusal{kInvalidValue};
+        *plane = array->planes[index];
+    });
 }
 
 Result cuSurfObjectCreate(Surface* surface, const ArrayResource* resource) {

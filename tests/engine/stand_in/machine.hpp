@@ -77,6 +77,7 @@ struct CUarray_st {
     pixmill::cuda::ArrayShape shape{};
     size_t pitch = 0;
     std::vector<std::byte> texels{};
+    std::vector<CUarray_st*> planes{};  // Of a planar array.
 
     // Null unless all these bytes lie in the row.
     std::byte* at(size_t byte, size_t row, size_t bytes) {
