@@ -2,6 +2,7 @@
 #include "kernel/lower/textures.hpp"
 
 #include <gtest/gtest.h>
+#include <numeric>
 
 #include "api/textures.hpp"
 #include "gpu/gpu_cases.hpp"
@@ -105,6 +106,40 @@ TEST(Textures, TexelsOfFourBytesGoToBuffersOfAnyAlignment) {
             TextureCase tried(c, 0, {&words, 1});
             ASSERT_NO_THROW(interpret_case(tried, {&words, 1}, Passes::all)) << to << " at " << misalignment;
             EXPECT_EQ(tried.difference(), "") << to << " at " << misalignment;
+        }
+    }
+}
+
+// Pairs of rows and staged reads each have a way of their own at a row's end, and beside a neighbouring warp.
+TEST(Textures, RowsOfAnyLengthAndCountEqualTheReference) {
+    for (const auto& [from, to] : {std::pair{"nv12", "bgra"}, {"bgra", "nv12"}, {"yuv440p12be", "yuv422p10le"}}) {
+        for (const int width : {130, 131, 132, 260, 272}) {
+            for (const int turn : {2, 5}) expect_texture_bytes(plain_case({from, width, 3 + width % 7}, {to}), turn);
+        }
+    }
+}
+
+TEST(Textures, TheLeastSharedMemoryIsEnoughForTheLargestTiles) {
+    const auto usual_texels = [](const Format& format, TexelFormat::Kind kind, std::span<TexelFormat> planes) {
+        for (int plane = 0; plane < format.plane_count; ++plane) {
+            const int bytes = std::gcd(format.planes[plane].block_bytes, 4);
+            planes[plane] = kind == TexelFormat::Kind::untyped ? TexelFormat{kind, static_cast<uint8_t>(bytes)}
+                                                               : texels(kind, {static_cast<uint8_t>(8 * bytes)});
+        }
+    };
+    constexpr std::array kLarge{"rgbaf32le", "gbrapf32le", "r12l", "v210", "yuva420p16le"};
+    for (const char* from : kLarge) {
+        for (const char* to : kLarge) {
+            const Converter converter({.format = from, .width = 96, .height = 8, .siting = Siting::center}, {to},
+                                      {.backend = Backend::reference, .interlaced = true});
+            const Plan& plan = plan_of(converter);
+            for (const auto kind : {TexelFormat::Kind::untyped, TexelFormat::Kind::integer}) {
+                TexelFormats formats;
+                usual_texels(*plan.source.format, kind, formats.source);
+                usual_texels(*plan.destination.format, kind, formats.destination);
+                EXPECT_NO_THROW(kernel::Program(plan, kernel::choose_tile(plan, true, formats), false, 16384))
+                    << from << " to " << to;
+            }
         }
     }
 }

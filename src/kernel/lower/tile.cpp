@@ -70,8 +70,8 @@ Pieces cut_pieces(const Side& side, int pixels, bool written, bool aligned) {
     return pieces;
 }
 
-Tile cut_tile(const Plan& plan, int pixels, bool aligned) {
-    return {pixels, tile_rows(plan), cut_pieces(plan.source, pixels, false, aligned),
+Tile cut_tile(const Plan& plan, int pixels, bool aligned, int rows = 1) {
+    return {pixels, std::lcm(tile_rows(plan), rows), cut_pieces(plan.source, pixels, false, aligned),
             cut_pieces(plan.destination, pixels, true, aligned)};
 }
 
@@ -102,9 +102,7 @@ std::optional<Tile> with_rows_joined(const Plan& plan, int cell) {
 std::optional<Tile> for_demosaicing(const Plan& plan, int cell) {
     constexpr int kPixels = 8;
     if (!plan.demosaicing || plan.demosaicing->reach() < 2 || kPixels % cell != 0) return std::nullopt;
-    Tile tile = cut_tile(plan, kPixels, true);
-    tile.rows = std::lcm(tile.rows, 4);
-    return tile;
+    return cut_tile(plan, kPixels, true, 4);
 }
 
 // Blocks of five bytes in tiles of whole words would otherwise be moved a byte at a time.
@@ -124,8 +122,8 @@ bool fits_every_device(const Plan& plan, const Tile& tile) {
 
 // A resampling loads runs of its own length from the source, so a piece there only tells of the widest access.
 // Boxes come from rows of any length, and words are what most of those are whole in.
-Tile cut_resampled_tile(const Plan& plan, bool aligned) {
-    Tile tile = resampled_tile(plan);
+Tile cut_resampled_tile(const Plan& plan, bool aligned, int most_pixels) {
+    Tile tile = resampled_tile(plan, most_pixels);
     tile.destination = cut_pieces(plan.destination, tile.pixels, true, aligned);
     for (int plane = 0; plane < plan.source.format->picture_planes(); ++plane) {
         const Plane& stored = plan.source.format->planes[plane];
@@ -166,22 +164,24 @@ Load weigh(const Plan& plan, const Tile& tile) {
 
 }  // namespace
 
-Tile choose_tile(const Plan& plan, bool aligned, int most_pixels) {
-    if (plan.resampling) return cut_resampled_tile(plan, aligned);
+Tile choose_tile(const Plan& plan, bool aligned, int most_pixels, int rows) {
+    if (plan.resampling) return cut_resampled_tile(plan, aligned, most_pixels);
     const int cell =
         std::lcm(plan.is_fill() ? 1 : plan.source.format->cell_pixels(), plan.destination.format->cell_pixels());
     for (const auto propose : {with_rows_joined, for_demosaicing, in_whole_words}) {
         const std::optional<Tile> tile = aligned && plan.stages.size() == 1 ? propose(plan, cell) : std::nullopt;
         if (tile && fits_every_device(plan, *tile)) return *tile;
     }
-    Tile tile = cut_tile(plan, std::lcm(cell, mosaic_period(plan)), aligned);
+    Tile tile = cut_tile(plan, std::lcm(cell, mosaic_period(plan)), aligned, rows);
+    if (const Load load = weigh(plan, tile); load.bytes > kEnoughBytes || load.samples > kMostComputedSamples)
+        tile.rows = tile_rows(plan);
     for (;;) {
         const Load load = weigh(plan, tile);
         // A tile also takes the pixels beside it through the curves, which a wide one repays.
         const bool is_enough = load.bytes >= std::clamp(load.bytes_wanted, kFewestBytes, kEnoughBytes) &&
                                (!has_curves(plan.pixel_steps) || tile.source[0].bytes > kChunkBytes);
         if (is_enough || 2 * load.samples > kMostComputedSamples || 2 * tile.pixels > most_pixels) return tile;
-        tile = cut_tile(plan, 2 * tile.pixels, aligned);
+        tile = cut_tile(plan, 2 * tile.pixels, aligned, tile.rows);
     }
 }
 

@@ -34,8 +34,9 @@ struct Piece {
     bool joins_rows = false;  // Of a plane in tiles: the rows that lie together there are stored together.
     TexelFormat texels{};
 
-    // What a lane moves at a time, where the warp stages the row.
-    [[nodiscard]] int chunk_bytes() const { return texels.is_typed() ? texels.bytes : kChunkBytes; }
+    // Where the warp stages the piece: what a lane moves at a time, and how many rows share the lanes.
+    int chunk_bytes = kChunkBytes;
+    int rows_at_once = 1;
 
     // What the plane's address and stride must be multiples of.
     [[nodiscard]] int alignment() const {
@@ -58,8 +59,8 @@ struct Tile {
 inline int mosaic_period(const Plan& plan) { return plan.demosaicing ? 2 : plan.destination.format->mosaic_period(); }
 
 // Without `aligned` every route takes any address. With it, only those do whose row length leaves no choice.
-// Without a resampling, the tile grows to no more than `most_pixels`.
-Tile choose_tile(const Plan& plan, bool aligned, int most_pixels = PIXMILL_MAX_SIDE);
+// The tile grows to no more than `most_pixels`. Its height is a multiple of `rows` where that costs little.
+Tile choose_tile(const Plan& plan, bool aligned, int most_pixels = PIXMILL_MAX_SIDE, int rows = 1);
 
 // Whether the frames' addresses and strides allow the tile's routes.
 bool fits(const Tile& tile, const FrameView& source, const FrameView& destination);

@@ -25,11 +25,14 @@ struct Span {
     std::vector<Move> moves;
 };
 
+// Where rows share the lanes, neighbouring lanes take different rows, and `row` is this lane's.
 Span cut_span(Thread& thread, const Piece& piece, int row_bytes, const RowToRead& row, int binding) {
     const bool aligned = piece.route == Route::staged;
-    const int before = aligned ? round_up(row.bytes_before, kChunkBytes) : row.bytes_before;
-    const int after = aligned ? round_up(row.bytes_after, kChunkBytes) : row.bytes_after;
-    const int chunk = piece.chunk_bytes();
+    const int chunk = piece.chunk_bytes;
+    const int before = aligned ? round_up(row.bytes_before, chunk) : row.bytes_before;
+    const int after = aligned ? round_up(row.bytes_after, chunk) : row.bytes_after;
+    const int lanes = kLanes / piece.rows_at_once;
+    const Value lane = quotient(thread.lane, piece.rows_at_once);
     const int own_bytes = kLanes * piece.bytes;
     const Value start = thread.warp_column * own_bytes;
     const Value address = thread.row_address(binding, row.row, start);
@@ -37,22 +40,24 @@ Span cut_span(Thread& thread, const Piece& piece, int row_bytes, const RowToRead
     const Value end = min(thread.constant(row_bytes) - start, own_bytes + after);
 
     Span span{address, 0, {}};
-    Value chunks = multiply_add(thread.lane, chunk, first);
+    Value chunks = multiply_add(lane, chunk, first);
     int longest = before + own_bytes + after;
     int skipped = 0;
     if (!aligned) {
-        // Half the lanes take the chunk in which the span starts, a byte each, and half the one in which it ends.
+        // The chunks in which the span starts and ends are moved a byte to a lane.
         span.skew = apply(Op::low_word, {address}) & (kChunkBytes - 1);
         span.origin = offset(address, 0 - span.skew);
-        const Value edge = select(less(thread.lane, kChunkBytes), first, max(end, first + kChunkBytes));
-        const Value position = ((edge + span.skew) & kChunkStart) | (thread.lane & (kChunkBytes - 1));
-        span.moves.push_back({position, 0, 1, below(position - span.skew - first, end - first)});
+        for (int done = 0; done < 2 * kChunkBytes; done += lanes) {
+            const Value edge = select(less(lane + done, kChunkBytes), first, max(end, first + kChunkBytes));
+            const Value position = ((edge + span.skew) & kChunkStart) | (lane & (kChunkBytes - 1));
+            span.moves.push_back({position, 0, 1, below(position - span.skew - first, end - first)});
+        }
         if (before != 0) chunks = (chunks + span.skew) & kChunkStart;
         skipped = kChunkBytes;
         longest = (longest - 1) / kChunkBytes * kChunkBytes;
     }
     const Value room = end + span.skew - chunks;
-    for (int extra = skipped; extra < skipped + longest; extra += kLanes * chunk) {
+    for (int extra = skipped; extra < skipped + longest; extra += lanes * chunk) {
         span.moves.push_back({chunks, extra, chunk, less(extra + chunk - 1, room)});
     }
     return span;
@@ -69,8 +74,12 @@ int leading_bytes(const Piece& piece, const RowToRead& row) {
 int region_bytes(const Piece& piece, const RowToRead& row) {
     if (piece.route == Route::direct) return 0;
     const int spare = piece.route == Route::unaligned ? 2 * kChunkBytes : 0;
-    return leading_bytes(piece, row) + kLanes * (piece.bytes + gap_bytes(piece)) +
-           round_up(row.bytes_after, kChunkBytes) + spare;
+    const int bytes = leading_bytes(piece, row) + kLanes * (piece.bytes + gap_bytes(piece)) +
+                      round_up(row.bytes_after, kChunkBytes) + spare;
+    // Rows that are moved at once start in different banks.
+    constexpr int kBankBytes = kLanes * kWordBytes;
+    const int apart = kBankBytes / piece.rows_at_once;
+    return piece.rows_at_once == 1 ? bytes : round_up(bytes - apart, kBankBytes) + apart;
 }
 
 Place own_piece(const Thread& thread, const Piece& piece, const Place& region) {
@@ -174,11 +183,15 @@ void store_joined(Thread& thread, std::span<const RowToWrite> rows) {
     }
 }
 
-void flush_staged(Thread& thread, const RowToWrite& row, const Place& region) {
-    const Plane& plane = thread.plan.destination.format->planes[row.plane];
-    const Piece& piece = thread.tile.destination[row.plane];
-    const Span span = cut_span(thread, piece, plane.row_bytes(thread.plan.destination.width), {row.plane, row.row},
-                               source_planes(thread.plan) + row.plane);
+// Stores the row, and those after it that are moved at once, whose regions follow its own.
+void flush_staged(Thread& thread, const RowToWrite& first, Place region) {
+    const Plane& plane = thread.plan.destination.format->planes[first.plane];
+    const Piece& piece = thread.tile.destination[first.plane];
+    const Value down = piece.rows_at_once == 1 ? 0 : thread.lane & (piece.rows_at_once - 1);
+    const Value row = first.row + down;
+    region.address = region.address + down * region_bytes(piece, {});
+    const Span span = cut_span(thread, piece, plane.row_bytes(thread.plan.destination.width), {first.plane, row},
+                               source_planes(thread.plan) + first.plane);
     for (const Move& move : span.moves) {
         const Place staged = staged_place(piece, {Space::shared, region.address - span.skew, region.offset}, move);
         const bool skewed = piece.route == Route::unaligned && move.bytes == kChunkBytes;
@@ -186,7 +199,7 @@ void flush_staged(Thread& thread, const RowToWrite& row, const Place& region) {
             skewed ? load_skewed(thread.code, staged, kChunkBytes / kWordBytes, 2 * kWordBytes, move.predicate)
                    : thread.code.load(staged, move.bytes, move.predicate);
         thread.code.store({Space::global, offset(span.origin, move.position), move.extra}, move.bytes, words,
-                          both(move.predicate, thread.is_wanted(plane, row.row)));
+                          both(move.predicate, thread.is_wanted(plane, row)));
     }
 }
 
@@ -305,7 +318,11 @@ void write_rows(Thread& thread, const std::vector<RowToWrite>& rows, Value stagi
         region += region_bytes(piece, {});
     }
     if (!staged.empty()) thread.code.sync();
-    for (const auto& [row, place] : staged) flush_staged(thread, *row, place);
+    for (size_t index = 0; index < staged.size();) {
+        const auto& [row, place] = staged[index];
+        flush_staged(thread, *row, place);
+        index += thread.tile.destination[row->plane].rows_at_once;
+    }
 }
 
 }  // namespace pixmill::kernel

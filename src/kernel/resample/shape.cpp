@@ -236,7 +236,7 @@ private:
 
 int tap_class(int taps) { return taps == 1 ? 1 : taps <= kMostUnrolledTaps ? round_up(taps, 2) : 0; }
 
-Tile resampled_tile(const Plan& plan) {
+Tile resampled_tile(const Plan& plan, int most_pixels) {
     const Resampling& resampling = *plan.resampling;
     const Format& to = *plan.destination.format;
     const int per_word = samples_per_word(resampling, *resampling.format);
@@ -259,7 +259,7 @@ Tile resampled_tile(const Plan& plan) {
     const ResampledPlane& plane = resampling.planes.front();
     const int halves = spacing_class(plan, resampling.table(plane, 1 - first_axis(resampling)));
     const int columns = plan.boxes ? kUsualColumns / 4 : kUsualColumns;
-    while (kLanes * tile.pixels * std::max(halves, 2) <= columns &&
+    while (2 * tile.pixels <= most_pixels && kLanes * tile.pixels * std::max(halves, 2) <= columns &&
            to.planes[0].row_bytes(2 * tile.pixels) <= kChunkBytes &&
            2 * tile.pixels * tile.rows <= kMostTileSamples / std::ssize(resampling.planes) * made.step_y())
         tile.pixels *= 2;

@@ -70,7 +70,7 @@ int tap_class(int taps);
 inline int first_axis(const Resampling& resampling) { return resampling.across_first ? kAcross : kDown; }
 
 // A tile for a plan with a resampling, as yet without pieces.
-Tile resampled_tile(const Plan& plan);
+Tile resampled_tile(const Plan& plan, int most_pixels);
 
 // Throws Status::unsupported if nothing fits in that much shared memory.
 BlockShape choose_shape(const Plan& plan, const Tile& tile, SharedBytes shared);
