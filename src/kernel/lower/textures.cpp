@@ -35,9 +35,10 @@ int wanted_rows(const Plan& plan, const TexelFormat& written) {
     return kRowsInSector * std::max(to.step_y(), plan.is_fill() ? 1 : plan.source.format->step_y());
 }
 
+// The widest piece that is read without staging, as timed on an H200.
 int most_direct_bytes(const TexelFormat& texels) {
     if (texels.is_typed()) return std::max(kMostDirectTexels * texels.bytes, kWordBytes);
-    return texels.bytes == 1 ? 2 * kWordBytes : kWordBytes;
+    return texels.bytes < kWordBytes ? 2 * kWordBytes : kWordBytes;
 }
 
 // A resampling stages nothing that it reads.
