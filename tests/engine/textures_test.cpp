@@ -34,7 +34,8 @@ TEST_F(Textures, EqualTheReferenceBesideDeviceAndHostFrames) {
 }
 
 TEST_F(Textures, APlanarArrayHoldsAllPlanes) {
-    for (const bool from_nv12 : {true, false}) EXPECT_EQ(difference_in_planar_arrays(70, 34, from_nv12), "");
+    EXPECT_EQ(difference_in_planar_arrays(70, 34, "nv12", "p010le"), "");
+    EXPECT_EQ(difference_in_planar_arrays(70, 34, "p010le", "nv12"), "");
 }
 
 TEST_F(Textures, ABatchMayMixThemWithBuffers) {

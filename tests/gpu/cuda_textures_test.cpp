@@ -1,4 +1,5 @@
 // Frames in CUDA arrays, on a real GPU.
+#include "api/refusals.hpp"
 #include "gpu/device_texture.hpp"
 #include "gpu/gpu_cases.hpp"
 #include "support/long_mode.hpp"
@@ -32,10 +33,31 @@ TEST_F(Arrays, UsualJobsEqualTheReference) {
 }
 
 TEST_F(Arrays, PlanarOnesEqualTheReference) {
-    for (int height = 34; height <= 140; height += 2)
-        EXPECT_EQ(difference_in_planar_arrays(300, height, height % 4 == 0), "") << height;
-    for (const auto& [width, height] : {std::pair{2, 34}, {66, 258}, {1920, 1080}, {8192, 36}})
-        EXPECT_EQ(difference_in_planar_arrays(width, height, true), "") << width << "x" << height;
+    for (const char* from : {"nv12", "p010le"}) {
+        for (const char* to : {"nv12", "p010le"}) {
+            SCOPED_TRACE(concat(from, " to ", to));
+            for (int height = 34; height <= 140; height += 2)
+                EXPECT_EQ(difference_in_planar_arrays(300, height, from, to), "") << height;
+            for (const auto& [width, height] : {std::pair{2, 34}, {66, 258}, {1920, 1080}, {8192, 36}})
+                EXPECT_EQ(difference_in_planar_arrays(width, height, from, to), "") << width << "x" << height;
+        }
+    }
+}
+
+TEST_F(Arrays, PlainOnesForVideoCodingEqualTheReference) {
+    for (const int height : {17, 33, 270}) {
+        TextureCase tried(plain_case({"bgra", 300, height}, {"rgba64le"}), 2, untyped_formats());
+        const DeviceTextures source(tried.source, cuda::ArrayShape::kVideo);
+        const DeviceTextures destination(tried.destination, cuda::ArrayShape::kVideo);
+        run(tried.c, make_converter(tried.c, {}), source.frame_or({}), destination.frame_or({}));
+        destination.download();
+        EXPECT_EQ(tried.difference(), "") << height;
+    }
+}
+
+TEST_F(Arrays, APlanarOneWithTooFewRowsIsRefused) {
+    const cuda::OwnedArray low = cuda::make_array(video_shape(300, 32, cuda::ArrayShape::Format::nv12));
+    expect_thrown([&] { wrap_cuda_array(low.get()); }, {"has a plane of 16 rows"}, kUnsupported);
 }
 
 // A kernel may start before the one before it has ended, and surfaces are read through a cache.

@@ -15,9 +15,10 @@ inline cuda::ArrayShape video_shape(size_t width, size_t height, cuda::ArrayShap
 // Copies of host textures in the current context.
 class DeviceTextures {
 public:
-    explicit DeviceTextures(HostTextures& host) : host_(host) {
+    explicit DeviceTextures(HostTextures& host, unsigned more_flags = 0) : host_(host) {
         for (const HostTexture& texture : host) {
-            const cuda::ArrayShape shape = cuda::array_shape(texture.width, texture.height, texture.texel_bytes);
+            cuda::ArrayShape shape = cuda::array_shape(texture.width, texture.height, texture.texel_bytes);
+            shape.flags |= more_flags;
             planes_.push_back(owned_.emplace_back(cuda::make_array(shape)).get());
         }
         copy(true);
@@ -75,17 +76,16 @@ inline std::string difference_in_arrays(const Case& c, int turn) {
     return tried.difference();
 }
 
-// From one planar array to another, of which one is NV12 and the other P010.
-inline std::string difference_in_planar_arrays(int width, int height, bool from_nv12) {
-    using enum cuda::ArrayShape::Format;
-    const Image narrow{"nv12", width, height};
-    const Image wide{"p010le", width, height};
-    TextureCase tried({.source = from_nv12 ? narrow : wide, .destination = from_nv12 ? wide : narrow, .rows = height},
-                      2, untyped_formats());
+// From one planar array to another. Each is nv12 or p010le.
+inline std::string difference_in_planar_arrays(int width, int height, std::string_view from, std::string_view to) {
+    const auto planar = [](std::string_view name) {
+        return name == "nv12" ? cuda::ArrayShape::Format::nv12 : cuda::ArrayShape::Format::p010;
+    };
+    TextureCase tried(plain_case({std::string(from), width, height}, {std::string(to)}), 2, untyped_formats());
     tried.source = tight_textures(tried.frames.source);
     tried.destination = tight_textures(tried.frames.destination);
-    const DeviceTextures source(tried.source, from_nv12 ? nv12 : p010);
-    const DeviceTextures destination(tried.destination, from_nv12 ? p010 : nv12);
+    const DeviceTextures source(tried.source, planar(from));
+    const DeviceTextures destination(tried.destination, planar(to));
     run(tried.c, make_converter(tried.c, {}), source.frame_or({}), destination.frame_or({}));
     destination.download();
     return tried.difference();

@@ -81,7 +81,7 @@ void expect_texture_bytes(const Case& c, int turn) {
     const std::vector formats = is_typed ? typed_formats() : untyped_formats();
     TextureCase tried(c, turn, formats);
     SCOPED_TRACE(concat("turn ", turn, ": ", describe(c)));
-    ASSERT_NO_THROW(interpret_case(tried, formats, is_typed && turn % 4 == 0 ? Passes::all : Passes::none));
+    ASSERT_NO_THROW(interpret_case(tried, formats, is_typed && turn / 6 % 2 == 0 ? Passes::all : Passes::none));
     EXPECT_EQ(tried.difference(), "");
 }
 
@@ -127,18 +127,21 @@ TEST(Textures, TheLeastSharedMemoryIsEnoughForTheLargestTiles) {
                                                                : texels(kind, {static_cast<uint8_t>(8 * bytes)});
         }
     };
-    constexpr std::array kLarge{"rgbaf32le", "gbrapf32le", "r12l", "v210", "yuva420p16le"};
+    constexpr std::array kLarge{"rgbaf32le", "gbrapf32le", "r12l", "v210", "yuva420p16le", "yuv410p"};
     for (const char* from : kLarge) {
         for (const char* to : kLarge) {
+            const bool has_fields = std::string_view(from) != "yuv410p" && std::string_view(to) != "yuv410p";
             const Converter converter({.format = from, .width = 96, .height = 8, .siting = Siting::center}, {to},
-                                      {.backend = Backend::reference, .interlaced = true});
+                                      {.backend = Backend::reference, .interlaced = has_fields});
             const Plan& plan = plan_of(converter);
             for (const auto kind : {TexelFormat::Kind::untyped, TexelFormat::Kind::integer}) {
                 TexelFormats formats;
                 usual_texels(*plan.source.format, kind, formats.source);
                 usual_texels(*plan.destination.format, kind, formats.destination);
-                EXPECT_NO_THROW(kernel::Program(plan, kernel::choose_tile(plan, true, formats), false, 16384))
-                    << from << " to " << to;
+                for (const bool aligned : {true, false}) {
+                    const kernel::Tile tile = kernel::choose_tile(plan, aligned, formats);
+                    EXPECT_NO_THROW(kernel::Program(plan, tile, false, kLeastSharedBytes)) << from << " to " << to;
+                }
             }
         }
     }

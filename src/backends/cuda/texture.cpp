@@ -63,9 +63,13 @@ void check_array(const ArrayShape& shape, size_t index) {
 std::vector<Array> planes_of(Array array) {
     if (texel_bytes(shape_of(array)) != 0) return {array};
     std::vector<Array> planes;
-    for (Array plane = nullptr; driver().array_plane(&plane, array, planes.size()) == kSuccess;)
+    for (;;) {
+        Array plane = nullptr;
+        const Result result = driver().array_plane(&plane, array, planes.size());
+        if (result == kInvalidValue) return planes.empty() ? std::vector{array} : planes;
+        check(result, "asking for an array's plane");
         planes.push_back(plane);
-    return planes.empty() ? std::vector{array} : planes;
+    }
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ using Module = CUmod_st*;
 using Stream = CUstream_st*;
 
 constexpr Result kSuccess = 0;
+constexpr Result kInvalidValue = 1;
 constexpr Result kOutOfMemory = 2;
 constexpr Result kNoDevice = 100;
 constexpr Result kNotReady = 600;

@@ -11,7 +11,7 @@ namespace {
 // sectors, which on an H200 takes up to twice as long.
 constexpr int kRowsInSector = 2;
 
-// Of a warp. Pairing rows can double its staging.
+// Rows are not paired where a warp would then stage more than this.
 constexpr int kMostPairedBytes = 8 * 1024;
 
 // A texture is at its full speed only where neighbouring lanes take neighbouring texels. For pieces of up to this many
@@ -36,14 +36,15 @@ int wanted_rows(const Plan& plan, const TexelFormat& written) {
 }
 
 // The widest piece that is read without staging, as timed on an H200.
-int most_direct_bytes(const TexelFormat& texels) {
+int most_direct_bytes(const TexelFormat& texels, const Plane& plane) {
     if (texels.is_typed()) return std::max(kMostDirectTexels * texels.bytes, kWordBytes);
-    return texels.bytes < kWordBytes ? 2 * kWordBytes : kWordBytes;
+    return plane.block_bytes < kWordBytes ? 2 * kWordBytes : kWordBytes;
 }
 
 // A resampling stages nothing that it reads.
-void route_reads(Piece& piece, int row_bytes, bool resamples) {
-    const bool is_wide = !resamples && piece.bytes > most_direct_bytes(piece.texels);
+void route_reads(Piece& piece, const Plane& plane, int width, bool resamples) {
+    const int row_bytes = plane.row_bytes(width);
+    const bool is_wide = !resamples && piece.bytes > most_direct_bytes(piece.texels, plane);
     if (piece.texels.is_typed()) {
         piece.chunk_bytes = std::max<int>(piece.texels.bytes, kWordBytes);
         piece.route = is_wide && row_bytes % piece.chunk_bytes == 0 ? Route::staged : Route::direct;
@@ -76,7 +77,7 @@ Tile with_texels(const Plan& plan, Tile tile, const TexelFormats& formats, bool 
         read.texels = formats.source[index];
         written.texels = formats.destination[index];
         if (read.texels.is_texture())
-            route_reads(read, plan.source.format->planes[index].row_bytes(plan.source.width), resamples);
+            route_reads(read, plan.source.format->planes[index], plan.source.width, resamples);
         if (!written.texels.is_texture()) continue;
         const Plane& plane = plan.destination.format->planes[index];
         route_writes(written, plane.row_bytes(plan.destination.width), resamples,
@@ -111,7 +112,7 @@ Tile choose_tile(const Plan& plan, bool aligned, const TexelFormats& formats, in
         most_pixels = std::min(most_pixels, kMostDirectTexels * plan.source.format->cell_pixels());
         rows = std::lcm(rows, kRowsInSector);
     }
-    if (plan.resampling && formats.destination[0].is_typed()) most_pixels = kMostDirectTexels;
+    if (plan.resampling && formats.destination[0].is_typed()) most_pixels = std::min(most_pixels, kMostDirectTexels);
     const Tile tile = choose_tile(plan, aligned, most_pixels, rows);
     const Tile paired = with_texels(plan, tile, formats, is_bound_by_memory(plan));
     return staging_bytes(paired, *plan.destination.format) <= kMostPairedBytes

@@ -10,7 +10,6 @@ namespace pixmill::stand_in {
 
 constexpr int kDevices = 3;
 
-constexpr int kInvalidValue = 1;
 constexpr int kLaunchOutOfResources = 701;
 constexpr int kLaunchFailed = 719;
 constexpr int kUnknownError = 999;

@@ -32,7 +32,7 @@ const Allocation* find(const Allocations& all, uint64_t address, size_t bytes) {
 void misuse(const std::string& what) {
     std::string& first = Machine::get().counts.misuse;
     if (first.empty()) first = what;
-    throw Refusal{kInvalidValue};
+    throw Refusal{cuda::kInvalidValue};
 }
 
 Machine& Machine::get() {
