@@ -35,16 +35,17 @@ int wanted_rows(const Plan& plan, const TexelFormat& written) {
     return kRowsInSector * std::max(to.step_y(), plan.is_fill() ? 1 : plan.source.format->step_y());
 }
 
-// The widest piece that is read without staging, as timed on an H200.
-int most_direct_bytes(const TexelFormat& texels, const Plane& plane) {
-    if (texels.is_typed()) return std::max(kMostDirectTexels * texels.bytes, kWordBytes);
-    return plane.block_bytes < kWordBytes ? 2 * kWordBytes : kWordBytes;
+// As timed on an H200. Staging also repays itself for a piece of one chunk, whose neighbours then need no loads.
+bool is_read_directly(const Piece& piece, const Plane& plane) {
+    if (piece.texels.is_typed()) return piece.bytes <= std::max(kMostDirectTexels * piece.texels.bytes, kWordBytes);
+    const int one_access = plane.block_bytes < kWordBytes ? 2 * kWordBytes : kWordBytes;
+    return one_access % piece.bytes == 0;
 }
 
 // A resampling stages nothing that it reads.
 void route_reads(Piece& piece, const Plane& plane, int width, bool resamples) {
     const int row_bytes = plane.row_bytes(width);
-    const bool is_wide = !resamples && piece.bytes > most_direct_bytes(piece.texels, plane);
+    const bool is_wide = !resamples && !is_read_directly(piece, plane);
     if (piece.texels.is_typed()) {
         piece.chunk_bytes = std::max<int>(piece.texels.bytes, kWordBytes);
         piece.route = is_wide && row_bytes % piece.chunk_bytes == 0 ? Route::staged : Route::direct;
