@@ -67,9 +67,10 @@ if(PIXMILL_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
 
-# Optimising sanitized code doubles the time that it takes to compile, and these spend next to none in running.
-foreach(target IN ITEMS pixmill_apps pixmill_bench pixmill_view)
-  if(PIXMILL_SANITIZE AND TARGET ${target})
-    target_compile_options(${target} PRIVATE -O0)
+# Optimising sanitized code doubles the time that it takes to compile, and these run too little to repay it.
+foreach(target IN ITEMS apps bench cli clips view
+    part_api part_cpu part_cpu_resizing part_cuda part_drivers part_engine part_kernel part_plan part_vulkan)
+  if(PIXMILL_SANITIZE AND TARGET pixmill_${target})
+    target_compile_options(pixmill_${target} PRIVATE -Og)
   endif()
 endforeach()

@@ -44,7 +44,7 @@ std::vector<std::string> library_names(const std::vector<Library>& libraries) {
 // Its value is a list with commas, which replaces `target`.
 template <class Value, class Parse>
 apps::Flag list_flag(std::string name, std::string help, std::vector<Value>& target, Parse parse) {
-    return {std::move(name), "LIST", std::move(help), [&target, parse](const std::string& typed) {
+    return {std::move(name), "LIST", std::move(help), [&target, parse = std::move(parse)](const std::string& typed) {
                 target.clear();
                 for (const std::string_view word : apps::split(typed, ','))
                     target.push_back(parse(apps::trimmed(word)));

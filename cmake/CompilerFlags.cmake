@@ -26,6 +26,8 @@ if(PIXMILL_SANITIZE)
   add_link_options(-fsanitize=${PIXMILL_SANITIZE})
   if(PIXMILL_SANITIZE MATCHES address)
     add_compile_options(-fno-sanitize=null,object-size,vptr) # Slow to compile, and they add little to it.
+    # Relocating the sanitizers' tables would take half of a short program's time.
+    add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)
   endif()
 endif()
 

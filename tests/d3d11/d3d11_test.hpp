@@ -89,6 +89,7 @@ public:
         // In the Itanium ABI, a virtual method's pointer starts with one more than its offset in the table.
         uintptr_t offset = 0;
         std::memcpy(&offset, &method, sizeof(offset));
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the offset counts bytes.
         entry_ = *reinterpret_cast<Function***>(object) + offset / sizeof(void*);
         DWORD before = 0;
         VirtualProtect(entry_, sizeof(void*), PAGE_EXECUTE_READWRITE, &before);

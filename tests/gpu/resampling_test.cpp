@@ -97,6 +97,7 @@ int expect_reference_boxes(const BoxCase& c, Memory box_memory, Passes passes = 
         const BoxSource source = job.source(index);
         sources.push_back({{plan.source.format, source.width, source.height}, source.view});
     }
+    destinations.reserve(job.box_count);
     for (size_t box = 0; box < job.box_count; ++box) destinations.push_back({plan.destination, job.destination(box)});
     const kernel::Kernel kernel = after(passes, program);
     const std::vector tables = kernel::pack_tables(plan);
