@@ -6,7 +6,6 @@ namespace {
 
 using Curve = TransferCurve;
 
-constexpr float kFloatNan = std::numeric_limits<float>::quiet_NaN();
 constexpr float kFloatInfinity = std::numeric_limits<float>::infinity();
 
 Image tagged(const char* format, Curve transfer = {}, float peak = 0, ColourPrimaries primaries = {}) {

@@ -247,7 +247,6 @@ TEST(LutTables, AConverterOutlivesItsLut) {
 }
 
 TEST(LutTables, WrongOnesAreRefused) {
-    constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
     expect_no_lut([](Tables& tables) { tables.all.size_1d = tables.all.size_3d = 0; }, {"neither"});
     for (const int32_t size : {-1, 1, 65537, kLargest}) {
         expect_no_lut([&](Tables& tables) { tables.all.size_1d = size; }, {"1D size", "2 to 65536"});
@@ -256,7 +255,7 @@ TEST(LutTables, WrongOnesAreRefused) {
     expect_no_lut([](Tables& tables) { tables.all.size_3d = 130; }, {"3D size is 130"});
     expect_no_lut([](Tables& tables) { tables.all.rows_1d = nullptr; }, {"1D rows", "null"});
     expect_no_lut([](Tables& tables) { tables.all.rows_3d = nullptr; }, {"3D rows", "null"});
-    for (const float bad : {kNan, std::numeric_limits<float>::infinity(), -2e18F}) {
+    for (const float bad : {kFloatNan, std::numeric_limits<float>::infinity(), -2e18F}) {
         expect_no_lut([&](Tables& tables) { tables.rows_1d[5] = bad; }, {"row 1", "1D", "1e18"});
         expect_no_lut([&](Tables& tables) { tables.rows_3d[21] = bad; }, {"row 7", "3D", "1e18"});
         expect_no_lut([&](Tables& tables) { tables.all.domain_1d = {{0, 0, bad}, {1, 1, 1}}; }, {"1D domain"});

@@ -15,6 +15,7 @@ constexpr pixmill_status kInvalid = PIXMILL_ERROR_INVALID_ARGUMENT;
 constexpr pixmill_status kUnsupported = PIXMILL_ERROR_UNSUPPORTED;
 constexpr pixmill_status kUnavailable = PIXMILL_ERROR_UNAVAILABLE;
 constexpr int32_t kLargest = std::numeric_limits<int32_t>::max();
+constexpr float kFloatNan = std::numeric_limits<float>::quiet_NaN();
 
 using Words = std::initializer_list<const char*>;
 
