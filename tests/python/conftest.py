@@ -3,6 +3,7 @@ import subprocess
 from importlib.util import find_spec
 
 import pytest
+from gpu_libraries import Cupy, Torch, warmed_up
 
 import pixmill
 
@@ -22,6 +23,11 @@ def gpu():
         return pixmill.devices("cuda")[0]
     except pixmill.UnavailableError as error:
         (pytest.fail if os.environ.get("PIXMILL_REQUIRE_GPU") else pytest.skip)(str(error))
+
+
+@pytest.fixture(scope="module", params=[Torch, Cupy])
+def library(request, gpu):
+    return warmed_up(request.param())
 
 
 @pytest.fixture
